@@ -1,0 +1,47 @@
+// Runs the test suites that are named as arguments, or all of them.
+import { runNode } from "./command.js";
+import { findOrInstallBrowser, hasJavaAndMaven } from "./programs.js";
+
+const java = {
+  isAvailable: hasJavaAndMaven,
+  remedy: "Install a JDK (17 or later) and Maven: `apt install default-jdk maven` or `brew install maven`.",
+};
+const browser = {
+  isAvailable: () => findOrInstallBrowser() !== undefined,
+  remedy: "Install Chromium or Chrome (`apt install chromium`), or set CASEMENT_BROWSER to its path.",
+};
+
+/** @param {string} project */
+const vitest = (project) => ["node_modules/vitest/vitest.mjs", "run", "--project", project];
+
+const suites = [
+  { name: "unit", command: vitest("unit") },
+  { name: "kafka", command: vitest("kafka"), needs: java },
+  { name: "java", command: vitest("java"), needs: java },
+  { name: "browser", command: ["node_modules/@playwright/test/cli.js", "test"], needs: browser },
+];
+
+const names = suites.map((suite) => suite.name);
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : names;
+const unknown = chosen.find((name) => !names.includes(name));
+if (unknown) {
+  console.error(`There is no suite "${unknown}". The suites are: ${names.join(", ")}.`);
+  process.exit(2);
+}
+
+const skipIsFailure = process.env.CASEMENT_TEST_ALL === "1";
+const summary = [];
+for (const { name, command, needs } of suites.filter((suite) => chosen.includes(suite.name))) {
+  if (needs && !needs.isAvailable()) {
+    summary.push(`${name}: ${skipIsFailure ? "FAILED, as it can't run" : "skipped"}. ${needs.remedy}`);
+    if (skipIsFailure) process.exitCode = 1;
+    continue;
+  }
+  const startedAt = Date.now();
+  const passed = runNode(command);
+  summary.push(
+    `${name}: ${passed ? "passed" : "FAILED"} in ${Math.round((Date.now() - startedAt) / 1000)} s`,
+  );
+  if (!passed) process.exitCode = 1;
+}
+console.log(`\n${summary.join("\n")}`);

@@ -1,0 +1,30 @@
+import { defineConfig } from "vitest/config";
+
+const sources = "{apps,packages}/*/src/**";
+
+// Tests wait for outcomes, never for a time, so these limits only end a test that hangs.
+const patience = { testTimeout: 120_000, hookTimeout: 180_000, expect: { poll: { timeout: 60_000 } } };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...patience,
+          name: "unit",
+          include: [`${sources}/*.test.{ts,tsx}`],
+          exclude: ["**/*.{kafka,java}.test.ts"],
+        },
+      },
+      { test: { ...patience, name: "java", include: [`${sources}/*.java.test.ts`] } },
+      {
+        test: {
+          ...patience,
+          name: "kafka",
+          include: [`${sources}/*.kafka.test.ts`],
+          globalSetup: ["apps/runner/src/broker/testing/global-setup.ts"],
+        },
+      },
+    ],
+  },
+});
