@@ -1,0 +1,49 @@
+import type { Json } from "@casement/topology";
+import type { OperatorFactory } from "../operators/operator.ts";
+import type { Checkpoint, Restore } from "./checkpoint.ts";
+import type { AdvanceOptions, AdvanceResult, Lane, LaneOptions } from "./input.ts";
+import type { InspectionAnswer, InspectionQuery } from "./inspection.ts";
+import type { Metrics, PlainRecord, SinkWriter } from "./output.ts";
+
+export interface InspectionOptions {
+  /** Memory for closed windows and sampled records, over all nodes. Default: 64 MB. */
+  budgetBytes?: number;
+  /** Rows kept for each `table` sink. They are part of checkpoints. Default: 10,000. */
+  tableRows?: number;
+}
+
+export interface EngineOptions {
+  /** By sink id. A sink with no writer only counts, as in a preview. */
+  sinks?: Record<string, SinkWriter>;
+  /** How long a caught-up lane is still waited for. Null: for ever. Default: 1,000. */
+  idleMs?: number | null;
+  /** False keeps nothing that only inspection needs, apart from a few dropped records. */
+  inspection?: InspectionOptions | false;
+  /** Track changes, so that `checkpoint` can be called. Default: false. */
+  checkpoints?: boolean;
+  /** Runs script nodes. It is loaded apart, and only a plan that has one needs it. */
+  scriptHost?: OperatorFactory<"script">;
+}
+
+/** Synchronous and deterministic. It does no I/O, and is handed its records and its wall clock. */
+export interface Engine {
+  /** Call it first, if at all. Throws a `CheckpointError` for a snapshot that it can't read. */
+  restore(snapshot: string): Restore;
+  /**
+   * Nothing is processed until every source has a lane, so open all of a source's partitions between two
+   * calls of `advance`. Opening a lane again drops what it had buffered, and keeps its position.
+   */
+  openLane(options: LaneOptions): Lane;
+  /** Merges the lanes by timestamp and processes all that it can, then runs the timers. */
+  advance(options: AdvanceOptions): AdvanceResult;
+  /** The input is over: closes every window and join, upstream first. Call it once `advance` says "ended". */
+  finish(): void;
+  /** A sink gives up on a record that it was handed. It is counted as `failed` and goes to its `dropped` port. */
+  reject(sink: string, record: PlainRecord, details: Record<string, Json>): void;
+  metrics(): Metrics;
+  checkpoint(): Checkpoint;
+  /** Changes nothing. Throws an `InspectionError` if the node can't answer. */
+  inspect<Query extends InspectionQuery>(query: Query): InspectionAnswer<Query>;
+  /** Frees what the garbage collector can't: script sandboxes. */
+  dispose(): void;
+}

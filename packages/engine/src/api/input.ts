@@ -1,0 +1,116 @@
+import type { Json } from "@casement/topology";
+
+/** A Kafka-style header. The engine passes headers on untouched. */
+export interface Header {
+  name: string;
+  value: Uint8Array | null;
+}
+
+/** Why a connector could not decode a record, and the text that stood there. */
+export interface Unreadable {
+  text: string;
+  message: string;
+}
+
+interface BatchBase {
+  count: number;
+  /**
+   * Where each record stands in its lane (an offset, a line number), strictly ascending over the lane's life.
+   * A single number is the first record's position, with the others following one by one.
+   */
+  positions: number | ArrayLike<number>;
+  /** Where to read on after this batch, if not at the last position + 1. An empty batch may carry one. */
+  nextPosition?: number;
+  /** What the connector needs to read this batch again, such as a byte offset. See `LanePosition`. */
+  hint?: Json;
+  /** The records' own timestamps, used when the source has no `time`. Without both, the wall clock is. */
+  timestamps?: ArrayLike<number>;
+  /** The records' own keys, used when the source has no `key`. */
+  keys?: readonly (string | null)[] | KeyRanges;
+  /** Called only for records whose headers are wanted, possibly long after the push. */
+  headers?: (index: number) => readonly Header[];
+  /** Records that the connector could not decode, by index. They go to the source's `dropped` port. */
+  unreadable?: ReadonlyMap<number, Unreadable>;
+}
+
+/** Keys as UTF-8 ranges of `bytes`, which spares making a string per record. A start of -1 is no key. */
+export interface KeyRanges {
+  bytes: Uint8Array;
+  starts: ArrayLike<number>;
+  ends: ArrayLike<number>;
+}
+
+/** Record i is the UTF-8 JSON in `bytes[starts[i], ends[i])`. A start of -1 is a tombstone. */
+export interface ByteBatch extends BatchBase {
+  bytes: Uint8Array;
+  starts: ArrayLike<number>;
+  ends: ArrayLike<number>;
+}
+
+/** Records that the connector decoded itself: CSV rows, Avro, a generator's output, a preview's sample. */
+export interface ValueBatch extends BatchBase {
+  values: readonly Json[];
+  /** A record's bytes as they came in (null for a tombstone), so that a sink can pass them on unchanged. */
+  raw?: { format: string; bytes: (index: number) => Uint8Array | null };
+}
+
+/** The engine keeps a pushed batch and never changes it. Nor may the caller: don't reuse its buffers. */
+export type Batch = ByteBatch | ValueBatch;
+
+export interface LaneOptions {
+  source: string;
+  /** Leave it out for a source that has no partitions, such as a file. */
+  partition?: number;
+  /** What a position is called in the details of a dropped record. Default: "offset" with a partition, else "line". */
+  positionName?: string;
+  /** Replaces the engine's `idleMs` for this lane. */
+  idleMs?: number | null;
+}
+
+/**
+ * How far a lane has been processed. To resume, read from `next`, or from anywhere before it (such as
+ * the place that `hint` names): the engine skips records whose position is below `next`.
+ */
+export interface LanePosition {
+  source: string;
+  partition: number | null;
+  next: number;
+  /** The hint of the batch that holds `next`, or of the last batch when all were used up. */
+  hint: Json;
+}
+
+/** One ordered stream of records into a source: a file, or one partition of a topic. */
+export interface Lane {
+  /** Null until the lane has had a batch, in this run or in the one that was restored. */
+  readonly position: LanePosition | null;
+  /** Records pushed and not yet processed. Read more when it runs low. */
+  readonly buffered: number;
+  /** Queues records. Any record makes the lane count as having more to come, until `caughtUp`. */
+  push(batch: Batch): void;
+  /** A read has shown that nothing follows what was pushed. The idle timer runs from the first such call. */
+  caughtUp(nowMs: number): void;
+  /** There are unread records after all, or nobody knows (the broker is away): wait for this lane again. */
+  behind(): void;
+  /** Nothing will ever follow. */
+  end(): void;
+}
+
+export interface AdvanceOptions {
+  /** The wall clock. */
+  nowMs: number;
+  /** Process at most this many records. 1 steps. */
+  limit?: number;
+  /** Stop before the first record with a later timestamp, to replay at a chosen speed. */
+  untilTime?: number;
+}
+
+export interface AdvanceResult {
+  /** Source records consumed, dropped ones included. */
+  processed: number;
+  /** "waiting": a lane needs a push, or all are idle. "ended": every lane has ended and is used up. */
+  stop: "limit" | "until" | "waiting" | "ended";
+  /** With "until": the timestamp of the record that goes next. */
+  nextTime: number | null;
+  /** When to call `advance` again even if nothing is pushed, because a timer runs out. */
+  wakeAtMs: number | null;
+}

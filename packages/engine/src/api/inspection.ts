@@ -1,0 +1,193 @@
+import type { Json } from "@casement/topology";
+import type { DropCounts, DropReason, PlainRecord } from "./output.ts";
+import type {
+  SeriesAnswer,
+  SeriesQuery,
+  TimelineAnswer,
+  TimelineQuery,
+  WindowAnswer,
+  WindowQuery,
+} from "./window-inspection.ts";
+
+/** Every question that the inspector can ask, with its answer. Both are plain data. */
+export interface Inspections {
+  timeline: { query: TimelineQuery; answer: TimelineAnswer };
+  window: { query: WindowQuery; answer: WindowAnswer };
+  series: { query: SeriesQuery; answer: SeriesAnswer };
+  clock: { query: { type: "clock"; node: string }; answer: ClockAnswer };
+  drops: { query: { type: "drops"; node: string }; answer: DropsAnswer };
+  join: { query: { type: "join"; node: string; search?: string }; answer: JoinAnswer };
+  /** An edge's latest records are those of the port that it leaves. */
+  records: { query: { type: "records"; node: string; port?: string }; answer: RecordsAnswer };
+  rows: { query: { type: "rows"; node: string; offset?: number; limit?: number }; answer: RowsAnswer };
+  silence: { query: { type: "silence"; node: string }; answer: SilenceAnswer };
+  script: { query: ScriptQuery; answer: ScriptAnswer };
+}
+
+export type InspectionQuery = Inspections[keyof Inspections]["query"];
+export type InspectionAnswer<Query extends InspectionQuery = InspectionQuery> =
+  Inspections[Query["type"]]["answer"];
+
+/** The query names a node that doesn't exist, or one of another type. */
+export class InspectionError extends Error {
+  override name = "InspectionError";
+}
+
+export interface LaneStatus {
+  source: string;
+  partition: number | null;
+  /**
+   * "reading": has records in hand. "unread": has more to fetch, or isn't known not to. "empty": is at its end,
+   * and is waited for until `idleAtMs`. "idle": is at its end, and no longer waited for.
+   */
+  state: "reading" | "unread" | "empty" | "idle" | "ended";
+  /** The highest timestamp taken from the lane. */
+  lastTime: number | null;
+  buffered: number;
+  /** Wall-clock time. Null when no idle timer runs. */
+  idleAtMs: number | null;
+  /** Other lanes have records in hand, which wait for this one. */
+  holdsBack: boolean;
+}
+
+export interface ClockAnswer {
+  clock: number | null;
+  /** The wall clock at the last `advance`. */
+  nowMs: number;
+  /** The clock value at which the next window closes or the next waiting record comes out. */
+  nextCloseAt: number | null;
+  /** The lanes upstream of the node, and any other lane that holds the merge back. */
+  lanes: LaneStatus[];
+  /** Set on a node with `closeAfterIdle`. `startsAtMs` (wall clock) is null while input isn't caught up. */
+  idleClose: { afterMs: number; startsAtMs: number | null } | null;
+  /** The input has ended and everything was closed. */
+  finished: boolean;
+}
+
+export interface DroppedRecord extends PlainRecord {
+  reason: DropReason;
+  /**
+   * The details that the `dropped` port gives: `message`, `line`, or `partition` and `offset`; for a late
+   * record `clock`, `windowStart`, `windowEnd`, `lateByMs` (since that window closed) and `graceNeededMs`.
+   */
+  details: Record<string, Json>;
+}
+
+export interface Lateness {
+  graceMs: number;
+  /** Keyed records that the window has judged, and those of them that were late. */
+  total: number;
+  late: number;
+  maxGraceNeededMs: number;
+  /**
+   * Ascending, at round durations from 0 to the first that keeps everything. `count` records needed a grace
+   * above the previous bucket's and up to this one's; that grace would keep `keptShare` (0 to 1) of all.
+   */
+  buckets: { graceMs: number; count: number; keptShare: number }[];
+  /** The smallest round grace above the present one that keeps 99% or more. Null when nothing was late. */
+  suggestion: { graceMs: number; keptShare: number } | null;
+}
+
+export interface DropsAnswer {
+  counts: DropCounts;
+  /** Newest first; a few for each reason. */
+  latest: DroppedRecord[];
+  trimmed: boolean;
+  /** Null unless the node is a window. */
+  lateness: Lateness | null;
+}
+
+export interface UnmatchedRecord extends PlainRecord {
+  side: "left" | "right";
+  /** The clock value at which it stops waiting. Null once it has. */
+  waitsUntil: number | null;
+  /**
+   * "missed": see `nearest`. "key-not-seen": the other side hasn't had this key (lately, if `trimmed`).
+   * "forgotten": a partner lay within bounds but came too late to meet it. "removed": by a tombstone.
+   */
+  why: "missed" | "key-not-seen" | "no-key" | "forgotten" | "removed";
+  /** The other side's record of this key that lies closest, and how far outside the bounds. */
+  nearest: { timestamp: number; missedByMs: number } | null;
+}
+
+export interface JoinSide {
+  seen: number;
+  /** Records that found at least one partner. */
+  matched: number;
+  /** Records whose time ran out with no partner, whether or not the join's kind gives them out. */
+  unmatched: number;
+  waiting: number;
+  /** Records held for partners to come; on a table's right side, its keys. */
+  remembered: number;
+  /** `matched / seen`, or null before the first record. */
+  matchRate: number | null;
+  /** Some of the waiting records, oldest first. */
+  waitingSample: UnmatchedRecord[];
+}
+
+export interface JoinAnswer {
+  with: "stream" | "table";
+  clock: number | null;
+  pairs: number;
+  left: JoinSide;
+  right: JoinSide;
+  /** Newest first. */
+  unmatched: UnmatchedRecord[];
+  trimmed: boolean;
+}
+
+export interface RecordsAnswer {
+  total: number;
+  /** Newest first. For a sink, what it was given. */
+  records: PlainRecord[];
+}
+
+/** The recent rows of a `table` sink, oldest first. `offset` counts from the oldest that is kept. */
+export interface RowsAnswer {
+  total: number;
+  kept: number;
+  rows: PlainRecord[];
+  trimmed: boolean;
+}
+
+export interface SilenceAnswer {
+  /** Null when the node has given something out. */
+  cause: {
+    code:
+      | "no-input"
+      | "all-dropped"
+      | "missing-field"
+      | "never-true"
+      | "still-open"
+      | "no-match"
+      | "no-output";
+    /** A sentence for the user, with the real figures. */
+    message: string;
+    /** The node to look at: this one, or the one upstream where records stop. */
+    node: string;
+    field?: string;
+  } | null;
+}
+
+export interface ScriptQuery {
+  type: "script";
+  node: string;
+  search?: string;
+  offset?: number;
+  limit?: number;
+}
+
+export interface ScriptLog {
+  level: "log" | "warn" | "error";
+  message: string;
+  /** Of the record or punctuation being handled. */
+  timestamp: number | null;
+  line: number | null;
+}
+
+export interface ScriptAnswer {
+  /** Newest first, errors included. */
+  logs: ScriptLog[];
+  trimmed: boolean;
+  store: { size: number; matched: number; entries: { key: string; value: Json }[] };
+}

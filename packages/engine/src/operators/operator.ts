@@ -1,0 +1,1 @@
+export type OperatorFactory<Type extends string> = (node: { type: Type }) => unknown;
