@@ -1,0 +1,32 @@
+import { create } from "zustand";
+
+export type Theme = "light" | "dark";
+
+const storageKey = "casement.theme";
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+
+function currentTheme(): Theme {
+  const chosen = localStorage.getItem(storageKey);
+  if (chosen === "light" || chosen === "dark") return chosen;
+  return systemIsDark.matches ? "dark" : "light";
+}
+
+/** Whatever paints on a canvas subscribes to this, and reads the tokens again when it changes. */
+export const useTheme = create<Theme>(currentTheme);
+
+function applyTheme(): void {
+  const theme = currentTheme();
+  document.documentElement.dataset.theme = theme;
+  useTheme.setState(theme, true);
+}
+
+export function toggleTheme(): void {
+  localStorage.setItem(storageKey, useTheme.getState() === "dark" ? "light" : "dark");
+  applyTheme();
+}
+
+/** Follows the system's setting until the user picks a theme. */
+export function startTheme(): void {
+  applyTheme();
+  systemIsDark.addEventListener("change", applyTheme);
+}

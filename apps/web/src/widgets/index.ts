@@ -1,0 +1,14 @@
+export { Button, IconButton, Spinner } from "./button.tsx";
+export { CopyBox } from "./copy-box.tsx";
+export { ConfirmDialog, Dialog } from "./dialog.tsx";
+export { download } from "./download.ts";
+export { EmptyState } from "./empty-state.tsx";
+export { errorMessage } from "./error-message.ts";
+export { Field } from "./field.tsx";
+export { Menu, MenuItem, MenuSeparator, Popover } from "./menu.tsx";
+export { Badge, Notice, type NoticeTone, type Tone, toneIcons } from "./notice.tsx";
+export { formatBytes, formatCompact, formatCount, plural } from "./numbers.ts";
+export { type Option, Segmented, Select } from "./select.tsx";
+export { TabList, TabPanel, Tabs } from "./tabs.tsx";
+export { Toasts, toast, toastError } from "./toast.tsx";
+export { Tooltip } from "./tooltip.tsx";

@@ -1,0 +1,23 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+/** Under `npm run dev`, the runner that answers the API while Vite serves the page. */
+const runner = process.env.CASEMENT_RUNNER ?? "http://127.0.0.1:4680";
+
+export default defineConfig({
+  plugins: [react()],
+  worker: { format: "es" },
+  build: {
+    target: "es2023",
+    // The content security policy allows no `data:` fonts.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 2000,
+    reportCompressedSize: false,
+  },
+  server: {
+    host: "127.0.0.1",
+    proxy: {
+      "^/(trpc|api)": { target: runner, ws: true, changeOrigin: true, headers: { origin: runner } },
+    },
+  },
+});
