@@ -1,0 +1,87 @@
+import { isJsonObject, type Json, type JsonObject, parseNumber, setField } from "./json.ts";
+
+/** Only a number of 16 digits or with a three-digit exponent can be changed by `JSON.parse`. */
+const mayLoseDigits = /(?:^|[:,[\s])-?(?:\d{16}|[\d.]+[eE]\+?\d{3})/;
+
+/** `JSON.parse`, but integers past 2^53 keep every digit. Throws a SyntaxError on text that isn't JSON. */
+export function parseJson(text: string): Json {
+  const value: Json = JSON.parse(text);
+  return mayLoseDigits.test(text) ? rebuildExactly(text) : value;
+}
+
+/**
+ * Builds the value of text that is known to be valid JSON. lossless-json would do, but it refuses
+ * duplicate names and assigns `__proto__`, where `JSON.parse` does neither.
+ */
+function rebuildExactly(text: string): Json {
+  const root: Json[] = [];
+  const open: (Json[] | JsonObject)[] = [root];
+  const token = /[{}[\]"]|[^\s{}[\]",:]+/g;
+  let name: string | undefined;
+  for (let match = token.exec(text); match; match = token.exec(text)) {
+    const [word] = match;
+    const parent = open.at(-1) ?? root;
+    let value: Json;
+    if (word === "}" || word === "]") {
+      open.pop();
+      continue;
+    }
+    if (word === '"') {
+      token.lastIndex = endOfString(text, match.index);
+      const string: string = JSON.parse(text.slice(match.index, token.lastIndex));
+      if (name === undefined && !Array.isArray(parent)) {
+        name = string;
+        continue;
+      }
+      value = string;
+    } else if (word === "{" || word === "[") {
+      value = word === "{" ? {} : [];
+      open.push(value);
+    } else {
+      value = word === "null" ? null : word === "true" || (word !== "false" && parseNumber(word));
+    }
+    if (Array.isArray(parent)) parent.push(value);
+    else setField(parent, name ?? "", value);
+    name = undefined;
+  }
+  return root[0] ?? null;
+}
+
+function endOfString(text: string, openingQuote: number): number {
+  let at = openingQuote + 1;
+  while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  return at + 1;
+}
+
+/** `JSON.stringify`, but a bigint is written as its digits. */
+export function stringifyJson(value: unknown, indent = 0): string {
+  try {
+    return JSON.stringify(value, null, indent) ?? "null";
+  } catch (error) {
+    // A bigint is rare, so the built-in is tried first, and a TypeError is how it reports one.
+    if (!(error instanceof TypeError)) throw error;
+    return write(value, " ".repeat(indent), indent > 0 ? "\n" : "", false);
+  }
+}
+
+/** The same text for all values that are equal by content: fields are sorted by name. */
+export function canonicalJson(value: unknown): string {
+  return write(value, "", "", true);
+}
+
+function write(value: unknown, step: string, margin: string, sorted: boolean): string {
+  if (typeof value === "bigint") return value.toString();
+  const inner = margin + step;
+  const wrap = (start: string, parts: string[], end: string) =>
+    parts.length === 0 ? start + end : start + inner + parts.join(`,${inner}`) + margin + end;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => write(item, step, inner, sorted));
+    return wrap("[", items, "]");
+  }
+  if (!isJsonObject(value) || typeof value.toJSON === "function") return JSON.stringify(value) ?? "null";
+  const names = Object.keys(value).filter((name) => value[name] !== undefined);
+  if (sorted) names.sort();
+  const colon = step ? ": " : ":";
+  const fields = names.map((name) => JSON.stringify(name) + colon + write(value[name], step, inner, sorted));
+  return wrap("{", fields, "}");
+}

@@ -1,0 +1,20 @@
+/** What a topology may ask for. Each is well above real use, and keeps one mistake from taking the machine. */
+export const limits = {
+  documentBytes: 5_000_000,
+  nodes: 1000,
+  edges: 5000,
+  idLength: 100,
+  /** Aggregates, branches, ports or fields in one option. */
+  listLength: 1000,
+  expressionLength: 100_000,
+  expressionDepth: 200,
+  patternLength: 1000,
+  /** An expression that would build longer text gives null. */
+  textLength: 10_000_000,
+  scriptLength: 500_000,
+  windowsPerRecord: 10_000,
+  /** How many times one record can be copied by edges that part and meet again. */
+  copiesPerRecord: 10_000,
+  /** A hundred years. */
+  durationMs: 36_500 * 86_400_000,
+} as const;

@@ -1,0 +1,26 @@
+import type { NodeType } from "../document/topology.ts";
+import type { JsonObject } from "../json/json.ts";
+import type { Option } from "../options/option.ts";
+
+/** An entry in the palette: a node type with the config that a new node starts from. */
+export interface Preset {
+  /** Also the stem of a new node's id. */
+  id: string;
+  type: NodeType;
+  group: "Sources" | "Transform" | "Windows" | "Joins" | "Sinks";
+  label: string;
+  help: string;
+  config: JsonObject;
+}
+
+export interface NodeDescription {
+  label: string;
+  help: string;
+  options: readonly Option[];
+  presets: readonly Omit<Preset, "type">[];
+  inputs: readonly string[];
+  /** The output ports, with `dropped` last. Takes any config, however wrong. */
+  outputs(config: JsonObject): string[];
+  /** The sentence on the node's card. Takes any config, however wrong. */
+  summarize(config: JsonObject): string;
+}

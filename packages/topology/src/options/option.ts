@@ -1,0 +1,50 @@
+import type { Json } from "../json/json.ts";
+
+/**
+ * One option of a node. The form, validation and the JSON Schema all come from this. A form removes an
+ * option from the config when its control is emptied.
+ */
+export type Option = Control & {
+  /** The name in `config`. */
+  name: string;
+  label: string;
+  help: string;
+  required?: boolean;
+  /** What holds when the option is left out. */
+  default?: Json;
+  /** An example, or what happens without the option, for an empty control to show. */
+  placeholder?: string;
+  /** The option applies only while each of these other options has one of the listed values. */
+  when?: Record<string, readonly string[]>;
+  /** A form keeps it folded away until it is set. */
+  advanced?: boolean;
+};
+
+export interface Choice {
+  value: string;
+  label: string;
+  help?: string;
+}
+
+/** The kind of value, which also picks the form's control. */
+export type Control =
+  /** `lookup` names what a form can offer to pick from. */
+  | { control: "text"; lookup?: "file" | "topic" | "connection" | "timeZone" }
+  | { control: "code"; language: "javascript" | "schema" }
+  /** On a join, `input` is the side whose fields the expression sees. */
+  | { control: "expression"; input?: "left" | "right" }
+  /** `nullable`: an explicit null means "no limit". */
+  | { control: "duration"; minMs: number; nullable?: boolean }
+  | { control: "number"; min: number; max: number; integer?: boolean }
+  | { control: "boolean" }
+  | { control: "choice"; choices: readonly Choice[] }
+  /** Date text or epoch milliseconds, or one of `choices`. */
+  | { control: "instant"; choices: readonly Choice[] }
+  /** A list of text. */
+  | { control: "names"; of: "field" | "port" }
+  /** A list of whole numbers from 0. */
+  | { control: "integers" }
+  /** An object from field name to expression. */
+  | { control: "assignments" }
+  /** A list of objects, each with the options `columns`. */
+  | { control: "rows"; noun: string; columns: readonly Option[] };

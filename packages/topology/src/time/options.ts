@@ -1,0 +1,18 @@
+export const timeUnits = ["s", "ms", "us", "ns"] as const;
+export type TimeUnit = (typeof timeUnits)[number];
+
+/** How a source reads what its `time` expression gives. */
+export interface TimeOptions {
+  /** Null: decided once, from the first number. */
+  timeUnit: TimeUnit | null;
+  /** The zone of date text that names none. */
+  timeZone: string;
+  /** A pattern in Java's letters. Null reads the usual spellings. */
+  timeFormat: string | null;
+}
+
+/** What a source has settled from its data. It belongs in a checkpoint, and on the screen. */
+export interface TimeGuesses {
+  unit: TimeUnit | null;
+  dateOrder: "day-first" | "month-first" | null;
+}

@@ -1,0 +1,31 @@
+/** Something wrong with a topology. The command and the canvas show it alike. */
+export interface Problem {
+  /** An error stops a run; a warning doesn't. */
+  severity: "error" | "warning";
+  /** A stable name for the kind of problem, such as "unknown-option". */
+  code: string;
+  /** The node's id. A problem of the whole document has none. */
+  node?: string;
+  /** The option, with a path into it where it has parts: "size", "aggregates[1].of", "set.total". */
+  field?: string;
+  /** The `edgeId` of the edge at fault. */
+  edge?: string;
+  /** The characters of an expression to underline; `to` is exclusive. */
+  range?: { from: number; to: number };
+  message: string;
+  remedy: string;
+}
+
+export function isError(problem: Problem): boolean {
+  return problem.severity === "error";
+}
+
+/** One line: `error: node "perMinute", option "size": ... remedy`. */
+export function formatProblem(problem: Problem): string {
+  const place = [
+    problem.node !== undefined && `node ${JSON.stringify(problem.node)}`,
+    problem.field !== undefined && `field ${JSON.stringify(problem.field)}`,
+  ].filter(Boolean);
+  const where = place.length > 0 ? `${place.join(", ")}: ` : "";
+  return `${problem.severity}: ${where}${problem.message} ${problem.remedy}`;
+}
