@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { formatShare } from "./numbers.ts";
+import { durationSetting, formatRange, formatSpan, formatTime } from "./time.ts";
+
+test("shows a time in the chosen zone, across a change to summer time", () => {
+  const start = Date.parse("2026-03-28T23:00:00Z");
+  const end = Date.parse("2026-03-29T22:00:00Z");
+  expect(formatRange(start, end, "Europe/Berlin")).toBe("2026-03-29 00:00:00 – 2026-03-30 00:00:00");
+  expect(formatTime(start + 250, "Asia/Kolkata")).toBe("2026-03-29 04:30:00.250");
+  expect(formatTime(start, "America/New_York")).toBe("2026-03-28 19:00:00");
+  expect(formatRange(start, start + 20_000, "UTC")).toBe("2026-03-28 23:00:00 – 23:00:20");
+});
+
+test("shows a time that no date can hold as its number", () => {
+  expect(formatTime(9e15, "Europe/Berlin")).toBe("9000000000000000 ms");
+});
+
+test.each([
+  [0, "0 s", "0s"],
+  [80, "80 ms", "80ms"],
+  [5001, "5.001 s", "5s1ms"],
+  [120_000, "2 min", "2m"],
+  [5_400_500, "1 h 30 min", "1h30m500ms"],
+])("spells %i ms for reading and for a setting", (ms, spoken, written) => {
+  expect([formatSpan(ms), durationSetting(ms)]).toEqual([spoken, written]);
+});
+
+test("never rounds a share to all or to none", () => {
+  expect([formatShare(99_999, 100_000), formatShare(1, 100_000), formatShare(5, 5)]).toEqual([
+    "99.9%",
+    "<0.1%",
+    "100%",
+  ]);
+});

@@ -1,0 +1,96 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** The furthest instant that a `Date` can hold. A record's time may lie beyond it. */
+const LAST_DATE_MS = 8.64e15;
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+function formatIn(zone: string): Intl.DateTimeFormat {
+  let format = formats.get(zone);
+  if (!format) {
+    format = new Intl.DateTimeFormat("en-US", { timeZone: zone, timeZoneName: "longOffset" });
+    formats.set(zone, format);
+  }
+  return format;
+}
+
+/** How far the zone's wall clock is ahead of UTC at that instant. */
+export function zoneOffsetMs(time: number, zone: string): number {
+  if (zone === "UTC" || !(Math.abs(time) <= LAST_DATE_MS)) return 0;
+  const [, sign, hours = 0, minutes = 0, seconds = 0] =
+    /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(formatIn(zone).format(time)) ?? [];
+  const offset = Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND;
+  return sign === "-" ? -offset : offset;
+}
+
+export interface WallClock {
+  /** `2026-03-29` */
+  date: string;
+  /** `14:05:09` */
+  time: string;
+  /** `.250`, or empty on a whole second. */
+  fraction: string;
+}
+
+export function wallClock(time: number, zone: string): WallClock {
+  const local = Math.floor(time) + zoneOffsetMs(time, zone);
+  if (!(Math.abs(local) <= LAST_DATE_MS)) return { date: "", time: `${time} ms`, fraction: "" };
+  const [date = "", rest = ""] = new Date(local).toISOString().split("T");
+  const fraction = rest.slice(8, 12);
+  return { date, time: rest.slice(0, 8), fraction: fraction === ".000" ? "" : fraction };
+}
+
+/** `2026-03-29 14:05:09`, with milliseconds only where there are any. */
+export function formatTime(time: number, zone: string): string {
+  const clock = wallClock(time, zone);
+  return `${clock.date} ${clock.time}${clock.fraction}`.trim();
+}
+
+/** As `formatTime`, but leaves the date out when it is that of `reference`, which the reader has just seen. */
+export function formatTimeNear(time: number, reference: number, zone: string): string {
+  const clock = wallClock(time, zone);
+  if (clock.date !== wallClock(reference, zone).date) return formatTime(time, zone);
+  return clock.time + clock.fraction;
+}
+
+export function formatRange(start: number, end: number, zone: string): string {
+  return `${formatTime(start, zone)} – ${formatTimeNear(end, start, zone)}`;
+}
+
+const UNITS = [
+  { ms: DAY, spoken: "d", written: "d" },
+  { ms: HOUR, spoken: "h", written: "h" },
+  { ms: MINUTE, spoken: "min", written: "m" },
+  { ms: SECOND, spoken: "s", written: "s" },
+  { ms: 1, spoken: "ms", written: "ms" },
+];
+
+/** `1 h 30 min`, `4.25 s`, `80 ms`: the two largest units, for reading. */
+export function formatSpan(spanMs: number): string {
+  const ms = Math.round(Math.abs(spanMs));
+  if (ms === 0) return "0 s";
+  if (ms < SECOND) return `${ms} ms`;
+  if (ms < MINUTE) return `${ms / SECOND} s`;
+  const largest = UNITS.findIndex((unit) => ms >= unit.ms);
+  const parts: string[] = [];
+  let rest = ms;
+  for (const unit of UNITS.slice(largest, largest + 2)) {
+    if (rest >= unit.ms) parts.push(`${Math.floor(rest / unit.ms)} ${unit.spoken}`);
+    rest %= unit.ms;
+  }
+  return parts.join(" ");
+}
+
+/** `1h30m`: exact, as a topology spells a duration. */
+export function durationSetting(spanMs: number): string {
+  let text = "";
+  let rest = Math.ceil(spanMs);
+  for (const unit of UNITS) {
+    if (rest >= unit.ms) text += `${Math.floor(rest / unit.ms)}${unit.written}`;
+    rest %= unit.ms;
+  }
+  return text || "0s";
+}
