@@ -1,0 +1,40 @@
+/** What an HTTP sink is doing now. `done` and `failed` are totals that survive a restart. */
+export interface TaskStatus {
+  /** Tasks in the outbox that are not finished, the ones in flight among them. */
+  queued: number;
+  /** How many the outbox holds before the sources are slowed. */
+  capacity: number;
+  inFlight: number;
+  /** Tasks that wait out a back-off. */
+  retrying: number;
+  done: number;
+  failed: number;
+  /** Attempts after a task's first, in total. */
+  retries: number;
+  /** Over the latest requests; null before the first reply. */
+  latencyMs: { p50: number; p95: number; p99: number } | null;
+  settings: TaskSettings;
+  /** The keys that have been held up longest, at most 20 of `stuckCount`. */
+  stuck: StuckKey[];
+  stuckCount: number;
+}
+
+export interface StuckKey {
+  key: string | null;
+  /** The last failure in words, such as "503 Service Unavailable", or that the reply is slow. */
+  reason: string;
+  attempts: number;
+  /** Wall clock of the first attempt. */
+  since: number;
+  /** Wall clock of the next attempt; null while one is in flight. */
+  retryAt: number | null;
+  /** The key's tasks that wait behind this one. */
+  waiting: number;
+}
+
+/** What can be changed while the sink runs. */
+export interface TaskSettings {
+  concurrency: number;
+  /** Requests a second; null for no limit. */
+  rateLimit: number | null;
+}
