@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { addKafkaCommand } from "./kafka.ts";
 
 /**
  * Adds one command to the program. Its action should `await import()` what it needs, so that no command
@@ -9,4 +10,5 @@ export type AddCommand = (program: Command) => void;
 /** In the order of `casement --help`. */
 export const commands: AddCommand[] = [
   // One line each.
+  addKafkaCommand,
 ];
