@@ -1,0 +1,153 @@
+import {
+  canConnect,
+  type DeploySettings,
+  type Json,
+  nodeDefinitions,
+  type Preset,
+  portsOf,
+  type Topology,
+  type TopologyEdge,
+  type TopologyNode,
+  withOption,
+} from "@casement/topology";
+import {
+  canSplice,
+  copyFor,
+  type Fragment,
+  freeId,
+  mainOutput,
+  nodeIds,
+  type Point,
+  plainEdge,
+  withNode,
+  withoutItems,
+  withPositions,
+  withSpliced,
+} from "./graph.ts";
+import { positioned, tidied, withRoomFor } from "./layout.ts";
+import { edit, findNode, select, selectNode, useEditor } from "./store.ts";
+
+/** How a new node joins the drawing: after an output, before an input, or in the middle of an edge. */
+export type Attachment =
+  | { kind: "after"; node: string; port: string }
+  | { kind: "before"; node: string; port: string }
+  | { kind: "on"; edge: string };
+
+export function canAttach(preset: Preset, attachment?: Attachment): boolean {
+  if (attachment?.kind === "after") return portsOf(preset).inputs.length > 0;
+  if (attachment?.kind === "before") return mainOutput(preset) !== undefined;
+  return !attachment || canSplice(preset);
+}
+
+function attached(topology: Topology, node: TopologyNode, attachment: Attachment): Topology {
+  if (attachment.kind === "on") return withRoomFor(withSpliced(topology, node, attachment.edge), node.id);
+  const edge =
+    attachment.kind === "after"
+      ? { from: attachment.node, fromPort: attachment.port, to: node.id, toPort: portsOf(node).inputs[0] }
+      : { from: node.id, fromPort: mainOutput(node), to: attachment.node, toPort: attachment.port };
+  return { ...topology, edges: [...topology.edges, plainEdge(edge)] };
+}
+
+export function addNode(preset: Preset, position: Point, attachment?: Attachment): string {
+  // Named by type, since the id stays when the node's kind or connector changes.
+  const id = freeId(preset.type, nodeIds(useEditor.getState().topology));
+  const node = {
+    id,
+    type: preset.type,
+    position: { x: Math.round(position.x), y: Math.round(position.y) },
+    config: preset.config,
+  };
+  edit((topology) => {
+    const added = { ...topology, nodes: [...topology.nodes, node] };
+    return attachment && canAttach(preset, attachment) ? attached(added, node, attachment) : added;
+  });
+  selectNode(id);
+  return id;
+}
+
+export function spliceNode(id: string, position: Point, edge: string): void {
+  edit((topology) => {
+    const node = findNode(topology, id);
+    const moved = withPositions(topology, new Map([[id, position]]));
+    return node ? attached(moved, node, { kind: "on", edge }) : topology;
+  });
+}
+
+/** Gives the reason when the edge is refused. */
+export function connect(edge: TopologyEdge): string | undefined {
+  const verdict = canConnect(useEditor.getState().topology, edge);
+  if (!verdict.ok) return verdict.reason;
+  edit((topology) => ({ ...topology, edges: [...topology.edges, plainEdge(edge)] }));
+}
+
+export function remove(nodes: readonly string[], edges: readonly string[] = []): void {
+  if (nodes.length + edges.length > 0) edit((topology) => withoutItems(topology, nodes, edges));
+}
+
+export function removeSelection(): void {
+  const { nodes, edges } = useEditor.getState().selection;
+  remove(nodes, edges);
+}
+
+export function insertFragment(fragment: Fragment, offset: Point): void {
+  const copy = copyFor(useEditor.getState().topology, fragment, offset);
+  edit((topology) => ({
+    ...topology,
+    nodes: [...topology.nodes, ...copy.nodes],
+    edges: [...topology.edges, ...copy.edges],
+  }));
+  select({ nodes: [...nodeIds(copy)] });
+}
+
+function changeNode(id: string, change: (node: TopologyNode) => TopologyNode, mergeKey: string): void {
+  edit(
+    (topology) => {
+      const node = findNode(topology, id);
+      return node ? withNode(topology, node, change(node)) : topology;
+    },
+    { mergeKey: `${id}\n${mergeKey}` },
+  );
+}
+
+/** Sets options of a node in one undo step. `undefined` removes an option. */
+export function updateConfig(id: string, patch: Record<string, Json | undefined>): void {
+  const change = (node: TopologyNode): TopologyNode => {
+    const { options } = nodeDefinitions[node.type];
+    let { config } = node;
+    for (const [name, value] of Object.entries(patch)) config = withOption(options, config, name, value);
+    return { ...node, config };
+  };
+  changeNode(id, change, `config ${Object.keys(patch)}`);
+}
+
+export function renameNode(id: string, label: string): void {
+  changeNode(id, ({ label: _old, ...node }) => (label ? { ...node, label } : node), "label");
+}
+
+export function moveNodes(positions: ReadonlyMap<string, Point>, mergeKey?: string): void {
+  edit((topology) => withPositions(topology, positions), { layoutOnly: true, mergeKey });
+}
+
+export function tidyLayout(): void {
+  edit(tidied, { layoutOnly: true });
+}
+
+export function renameTopology(name: string): void {
+  edit((topology) => ({ ...topology, name }), { mergeKey: "name" });
+}
+
+export function describeTopology(description: string): void {
+  edit(({ description: _old, ...topology }) => (description ? { ...topology, description } : topology), {
+    mergeKey: "description",
+  });
+}
+
+export function setDeploySettings(change: Partial<DeploySettings>): void {
+  edit((topology) => ({ ...topology, deploy: { ...topology.deploy, ...change } }), {
+    mergeKey: `deploy ${Object.keys(change)}`,
+  });
+}
+
+export function replaceTopology(topology: Topology): void {
+  edit(() => positioned(topology));
+}

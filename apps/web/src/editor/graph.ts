@@ -1,0 +1,129 @@
+import {
+  defaultInput,
+  defaultOutput,
+  droppedPort,
+  edgeId,
+  portsOf,
+  type Topology,
+  type TopologyEdge,
+  type TopologyNode,
+} from "@casement/topology";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Some nodes and the edges between them, as on the clipboard. */
+export type Fragment = Pick<Topology, "nodes" | "edges">;
+
+/** "filter", then "filter2", "filter3" and so on. */
+export function freeId(wanted: string, taken: ReadonlySet<string>): string {
+  if (!taken.has(wanted)) return wanted;
+  const stem = wanted.replace(/\d+$/, "");
+  let number = 2;
+  while (taken.has(`${stem}${number}`)) number++;
+  return `${stem}${number}`;
+}
+
+export function nodeIds({ nodes }: Fragment): Set<string> {
+  return new Set(nodes.map((node) => node.id));
+}
+
+/** Leaves default ports out, so that an exported edge is as short as one written by hand. */
+export function plainEdge({ from, fromPort, to, toPort }: TopologyEdge): TopologyEdge {
+  return {
+    from,
+    ...(fromPort && fromPort !== defaultOutput && { fromPort }),
+    to,
+    ...(toPort && toPort !== defaultInput && { toPort }),
+  };
+}
+
+export function mainOutput(node: TopologyNode): string | undefined {
+  return portsOf(node).outputs.find((port) => port !== droppedPort);
+}
+
+export function withoutItems(
+  topology: Topology,
+  nodes: readonly string[],
+  edges: readonly string[],
+): Topology {
+  const gone = new Set(nodes);
+  const stays = (edge: TopologyEdge): boolean =>
+    !gone.has(edge.from) && !gone.has(edge.to) && !edges.includes(edgeId(edge));
+  return {
+    ...topology,
+    nodes: topology.nodes.filter((node) => !gone.has(node.id)),
+    edges: topology.edges.filter(stays),
+  };
+}
+
+export function canSplice(node: TopologyNode): boolean {
+  return portsOf(node).inputs.length > 0 && mainOutput(node) !== undefined;
+}
+
+/** Puts a node in the middle of an edge. The halves take the edge's place, as the order of edges matters. */
+export function withSpliced(topology: Topology, node: TopologyNode, id: string): Topology {
+  const halves = (edge: TopologyEdge): TopologyEdge[] => [
+    plainEdge({ ...edge, to: node.id, toPort: portsOf(node).inputs[0] }),
+    plainEdge({ ...edge, from: node.id, fromPort: mainOutput(node) }),
+  ];
+  return {
+    ...topology,
+    edges: topology.edges.flatMap((edge) => (edgeId(edge) === id ? halves(edge) : edge)),
+  };
+}
+
+/** Replaces a node. When the change renames one of its outputs, the edges from that port follow. */
+export function withNode(topology: Topology, before: TopologyNode, after: TopologyNode): Topology {
+  const [oldPorts, newPorts] = [portsOf(before).outputs, portsOf(after).outputs];
+  const lost = oldPorts.filter((port) => !newPorts.includes(port));
+  const gained = newPorts.filter((port) => !oldPorts.includes(port));
+  const renamed = lost.length === 1 && gained.length === 1;
+  const follow = (edge: TopologyEdge): TopologyEdge =>
+    edge.from === before.id && (edge.fromPort ?? defaultOutput) === lost[0]
+      ? plainEdge({ ...edge, fromPort: gained[0] })
+      : edge;
+  return {
+    ...topology,
+    nodes: topology.nodes.map((node) => (node === before ? after : node)),
+    edges: renamed ? topology.edges.map(follow) : topology.edges,
+  };
+}
+
+export function withPositions(topology: Topology, positions: ReadonlyMap<string, Point>): Topology {
+  const nodes = topology.nodes.map((node) => {
+    const wanted = positions.get(node.id);
+    if (!wanted) return node;
+    const position = { x: Math.round(wanted.x), y: Math.round(wanted.y) };
+    return position.x === node.position?.x && position.y === node.position.y ? node : { ...node, position };
+  });
+  return nodes.every((node, index) => node === topology.nodes[index]) ? topology : { ...topology, nodes };
+}
+
+export function fragmentOf(topology: Topology, ids: readonly string[]): Fragment {
+  const inside = new Set(ids);
+  return {
+    nodes: topology.nodes.filter((node) => inside.has(node.id)),
+    edges: topology.edges.filter((edge) => inside.has(edge.from) && inside.has(edge.to)),
+  };
+}
+
+/** A copy of a fragment, moved by `offset`, whose ids don't clash with the topology's. */
+export function copyFor(topology: Topology, fragment: Fragment, offset: Point): Fragment {
+  const taken = nodeIds(topology);
+  const newIds = new Map<string, string>();
+  const nodes = fragment.nodes.map((node) => {
+    const id = freeId(node.id, taken);
+    taken.add(id);
+    newIds.set(node.id, id);
+    const { x, y } = node.position ?? { x: 0, y: 0 };
+    return { ...node, id, position: { x: x + offset.x, y: y + offset.y } };
+  });
+  const edges = fragment.edges.flatMap((edge) => {
+    const [from, to] = [newIds.get(edge.from), newIds.get(edge.to)];
+    return from && to ? { ...edge, from, to } : [];
+  });
+  return { nodes, edges };
+}

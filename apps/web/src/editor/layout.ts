@@ -1,0 +1,80 @@
+import { defaultInput, defaultOutput, portsOf, type Topology, type TopologyNode } from "@casement/topology";
+import { Graph, layout } from "@dagrejs/dagre";
+import { type Fragment, type Point, withPositions } from "./graph.ts";
+
+export const cardWidth = 208;
+/** From one card's left side to the next one's, with room for the edge's count. */
+export const columnWidth = cardWidth + 72;
+const rowGap = 24;
+
+/** A close guess, so that a layout needs no rendered cards. */
+export function cardHeight(node: TopologyNode): number {
+  const { inputs, outputs } = portsOf(node);
+  const namedInputs = inputs.filter((port) => port !== defaultInput).length;
+  const namedOutputs = outputs.slice(0, -1).filter((port) => port !== defaultOutput).length;
+  return 100 + 20 * Math.max(namedInputs, namedOutputs);
+}
+
+/** Lays the graph out from left to right. */
+export function tidied(topology: Topology): Topology {
+  const graph = new Graph();
+  graph.setGraph({ rankdir: "LR", ranksep: columnWidth - cardWidth, nodesep: rowGap });
+  for (const node of topology.nodes) graph.setNode(node.id, { width: cardWidth, height: cardHeight(node) });
+  for (const { from, to } of topology.edges) {
+    if (graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to, {});
+  }
+  layout(graph);
+  const corners = topology.nodes.map(({ id }): [string, Point] => {
+    const { x, y, width, height } = graph.node(id);
+    return [id, { x: x - width / 2, y: y - height / 2 }];
+  });
+  return withPositions(topology, new Map(corners));
+}
+
+/** A topology written by hand has no positions. */
+export function positioned(topology: Topology): Topology {
+  return topology.nodes.every((node) => node.position) ? topology : tidied(topology);
+}
+
+function overlaps(node: TopologyNode, { x, y }: Point): boolean {
+  if (!node.position) return false;
+  return Math.abs(node.position.x - x) < cardWidth && Math.abs(node.position.y - y) < cardHeight(node);
+}
+
+/** The first place, going down from `wanted`, where a card covers no other. */
+export function freeSpot({ nodes }: Fragment, wanted: Point): Point {
+  const spot = { x: Math.round(wanted.x), y: Math.round(wanted.y) };
+  for (;;) {
+    const blocker = nodes.find((node) => overlaps(node, spot));
+    if (!blocker?.position) return spot;
+    spot.y = blocker.position.y + cardHeight(blocker) + rowGap;
+  }
+}
+
+function downstreamOf({ edges }: Topology, id: string): Set<string> {
+  const reached = new Set([id]);
+  for (const from of reached) {
+    for (const edge of edges) if (edge.from === from) reached.add(edge.to);
+  }
+  reached.delete(id);
+  return reached;
+}
+
+/** Moves a node that was put on an edge clear of the node before it, and the nodes after it clear of that. */
+export function withRoomFor(topology: Topology, id: string): Topology {
+  const positionOf = (wanted?: string): Point | undefined =>
+    topology.nodes.find((node) => node.id === wanted)?.position;
+  const own = positionOf(id);
+  const before = positionOf(topology.edges.find((edge) => edge.to === id)?.from);
+  const after = positionOf(topology.edges.find((edge) => edge.from === id)?.to);
+  if (!own || !before || !after || after.x < before.x) return topology;
+
+  const x = Math.max(own.x, before.x + columnWidth);
+  const shift = Math.max(0, x + columnWidth - after.x);
+  const positions = new Map([[id, { x, y: before.y === after.y ? before.y : own.y }]]);
+  for (const later of downstreamOf(topology, id)) {
+    const position = positionOf(later);
+    if (position) positions.set(later, { x: position.x + shift, y: position.y });
+  }
+  return withPositions(topology, positions);
+}

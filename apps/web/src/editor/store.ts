@@ -1,0 +1,155 @@
+import {
+  checkTopology,
+  edgeId,
+  emptyTopology,
+  type Plan,
+  type Problem,
+  type Topology,
+  type TopologyEdge,
+  type TopologyNode,
+} from "@casement/topology";
+import { create } from "zustand";
+
+/** Node ids, and edges by their `edgeId`. */
+export interface Selection {
+  nodes: readonly string[];
+  edges: readonly string[];
+}
+
+export interface EditorState {
+  topologyId: string;
+  topology: Topology;
+  problems: Problem[];
+  /** Null while the draft has an error. It stays the same object when nodes only move. */
+  plan: Plan | null;
+  selection: Selection;
+  /** A viewer can select and inspect, but no edit applies. */
+  readOnly: boolean;
+  past: Topology[];
+  future: Topology[];
+}
+
+const noSelection: Selection = { nodes: [], edges: [] };
+const undoDepth = 200;
+const mergeWithinMs = 1500;
+
+export const useEditor = create<EditorState>(() => ({
+  topologyId: "",
+  topology: emptyTopology(""),
+  problems: [],
+  plan: null,
+  selection: noSelection,
+  readOnly: false,
+  past: [],
+  future: [],
+}));
+
+function check(topology: Topology): Pick<EditorState, "problems" | "plan"> {
+  const { problems, plan } = checkTopology(topology);
+  return { problems, plan };
+}
+
+function stillThere(selection: Selection, topology: Topology): Selection {
+  const nodes = selection.nodes.filter((id) => findNode(topology, id));
+  const edges = selection.edges.filter((id) => findEdge(topology, id));
+  const same = nodes.length === selection.nodes.length && edges.length === selection.edges.length;
+  return same ? selection : { nodes, edges };
+}
+
+function showing(topology: Topology): Partial<EditorState> {
+  return { topology, ...check(topology), selection: stillThere(useEditor.getState().selection, topology) };
+}
+
+let lastEdit: { mergeKey?: string; atMs: number } = { atMs: 0 };
+
+export function openTopology(topologyId: string, topology: Topology, readOnly: boolean): void {
+  lastEdit = { atMs: 0 };
+  useEditor.setState({
+    ...showing(topology),
+    topologyId,
+    readOnly,
+    selection: noSelection,
+    past: [],
+    future: [],
+  });
+}
+
+interface EditOptions {
+  /** Edits with the same key in quick succession are one undo step, as when typing in a box. */
+  mergeKey?: string;
+  /** The edit only moves nodes, so the check and the preview needn't run again. */
+  layoutOnly?: boolean;
+}
+
+/** Every change to the document goes through here. */
+export function edit(change: (topology: Topology) => Topology, options: EditOptions = {}): void {
+  const { topology: before, past, readOnly } = useEditor.getState();
+  const topology = readOnly ? before : change(before);
+  if (topology === before) return;
+
+  const { mergeKey, layoutOnly } = options;
+  const merges = mergeKey && mergeKey === lastEdit.mergeKey && Date.now() - lastEdit.atMs < mergeWithinMs;
+  lastEdit = { mergeKey, atMs: Date.now() };
+  useEditor.setState({
+    ...(layoutOnly ? { topology } : showing(topology)),
+    past: merges ? past : [...past.slice(1 - undoDepth), before],
+    future: [],
+  });
+}
+
+export function undo(): void {
+  const { topology, past, future } = useEditor.getState();
+  const previous = past.at(-1);
+  if (!previous) return;
+  lastEdit = { atMs: 0 };
+  useEditor.setState({ ...showing(previous), past: past.slice(0, -1), future: [topology, ...future] });
+}
+
+export function redo(): void {
+  const { topology, past, future } = useEditor.getState();
+  const [next, ...rest] = future;
+  if (!next) return;
+  lastEdit = { atMs: 0 };
+  useEditor.setState({ ...showing(next), past: [...past, topology], future: rest });
+}
+
+export function select(selection: Partial<Selection>): void {
+  useEditor.setState({ selection: { ...noSelection, ...selection } });
+}
+
+export function selectNode(id: string): void {
+  select({ nodes: [id] });
+}
+
+// Every card looks itself up on every change, which would be quadratic without an index.
+const nodeIndexes = new WeakMap<TopologyNode[], Map<string, TopologyNode>>();
+
+export function findNode({ nodes }: Topology, id: string): TopologyNode | undefined {
+  let index = nodeIndexes.get(nodes);
+  if (!index) {
+    index = new Map(nodes.map((node) => [node.id, node]));
+    nodeIndexes.set(nodes, index);
+  }
+  return index.get(id);
+}
+
+export function findEdge(topology: Topology, id: string): TopologyEdge | undefined {
+  return topology.edges.find((edge) => edgeId(edge) === id);
+}
+
+/** The selected node, if it is the only one. */
+export function selectedNode({ topology, selection }: EditorState): TopologyNode | undefined {
+  const [id] = selection.nodes;
+  return id !== undefined && selection.nodes.length === 1 ? findNode(topology, id) : undefined;
+}
+
+/** The selected edge, if nothing else is selected. */
+export function selectedEdge({ topology, selection }: EditorState): TopologyEdge | undefined {
+  const [id] = selection.edges;
+  const alone = selection.edges.length === 1 && selection.nodes.length === 0;
+  return id !== undefined && alone ? findEdge(topology, id) : undefined;
+}
+
+export function nodeName(node: TopologyNode): string {
+  return node.label || node.id;
+}

@@ -1,0 +1,75 @@
+import { Moon, Sun } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { Link, useLocation } from "wouter";
+import { toggleTheme, useTheme } from "../styles/theme.ts";
+import { IconButton } from "../widgets/index.ts";
+import "./shell.css";
+
+const sections = [
+  { path: "/", label: "Topologies" },
+  { path: "/deployments", label: "Deployments" },
+  { path: "/connections", label: "Connections" },
+];
+
+export function usePageTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · Casement`;
+  }, [title]);
+}
+
+export function Logo(): ReactNode {
+  return <img src="/icon.svg" alt="" width={22} height={22} />;
+}
+
+export function ThemeButton(): ReactNode {
+  const dark = useTheme() === "dark";
+  return (
+    <IconButton icon={dark ? Sun : Moon} label={dark ? "Light theme" : "Dark theme"} onClick={toggleTheme} />
+  );
+}
+
+/** The frame of every page but the editor. */
+export function Page({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const [location] = useLocation();
+  usePageTitle(title);
+  return (
+    <div className="page">
+      <header className="top-bar">
+        <Link href="/" className="brand">
+          <Logo />
+          Casement
+        </Link>
+        <nav className="page-nav grow" aria-label="Sections">
+          {sections.map(({ path, label }) => (
+            <Link key={path} href={path} aria-current={location === path ? "page" : undefined}>
+              {label}
+            </Link>
+          ))}
+        </nav>
+        <ThemeButton />
+      </header>
+      <main className="page-scroll">
+        <div className="page-content">{children}</div>
+      </main>
+    </div>
+  );
+}
+
+interface PageHeadingProps {
+  title: string;
+  description: string;
+  /** The page's main buttons. */
+  children?: ReactNode;
+}
+
+export function PageHeading({ title, description, children }: PageHeadingProps): ReactNode {
+  return (
+    <div className="page-heading row">
+      <div className="grow">
+        <h1>{title}</h1>
+        <p className="muted">{description}</p>
+      </div>
+      {children}
+    </div>
+  );
+}
