@@ -12,6 +12,12 @@ export interface OutputRecord {
   readonly rawFormat: string | null;
   /** The value's bytes as they came in. Null for a tombstone, and when `rawFormat` is null. */
   readonly raw: Uint8Array | null;
+  /** The key's bytes as they came in, if the batch had `KeyRanges` and nothing has replaced the key. */
+  readonly rawKey: Uint8Array | null;
+  /** Where the value is at hand as UTF-8 JSON, it is `bytes[start, end)`, which can be copied without a view. */
+  readonly bytes: Uint8Array | null;
+  readonly start: number;
+  readonly end: number;
   /** The value as UTF-8 JSON: the original bytes where there are any (these may hold line breaks). */
   jsonBytes(): Uint8Array;
 }

@@ -1,1 +1,69 @@
-export type OperatorFactory<Type extends string> = (node: { type: Type }) => unknown;
+import type { Json, NodeType, PlanNodeOf } from "@casement/topology";
+import type { Inspections } from "../api/inspection.ts";
+import type { DropReason, NodeMetrics } from "../api/output.ts";
+import type { FieldScanner } from "../decoding/scanner.ts";
+import type { ExpressionCompiler } from "../records/fields.ts";
+import type { StreamRecord } from "../records/record.ts";
+import type { DurableMap, ValueCodec } from "../state/durable-map.ts";
+import type { Journal, RowCodec } from "../state/journal.ts";
+
+export type Receiver = (record: StreamRecord) => void;
+
+/** What the engine lends to one node. Ask for outputs, expressions and state while the operator is being made. */
+export interface OperatorContext {
+  readonly compile: ExpressionCompiler;
+  /** Memory that the node may spend on what only inspection needs. 0 when inspection is off. */
+  readonly inspectionBytes: number;
+  output(port?: string): { send: Receiver };
+  /** Counts the record by reason, and sends it to the port `dropped`. */
+  drop(record: StreamRecord, reason: DropReason, details?: Record<string, Json>): void;
+  /** Keyed state that checkpoints save by themselves. */
+  durableMap<Value>(name: string, codec: ValueCodec<Value>): DurableMap<Value>;
+  /** For state in a layout of the operator's own. */
+  journal(name: string, codec: RowCodec): Journal;
+  /** For a node that gives out bytes: finds the fields read downstream. Call it once records flow. */
+  scanner(): FieldScanner;
+}
+
+/** One node's behaviour. A node without state needs only `input`. */
+export interface Operator {
+  input(port: string): Receiver;
+  state?: OperatorState;
+  time?: StreamTime;
+  answers?: Answers;
+  dispose?(): void;
+}
+
+/** The small part of a node's state, which is written whole with every checkpoint. */
+export interface OperatorState {
+  save(): Json;
+  /** Called after the node's maps and journals have been restored. */
+  load(saved: Json): void;
+  metrics(): Pick<NodeMetrics, "stateBytes" | "openWindows" | "closedWindows" | "waiting">;
+}
+
+/** The clock of a node that holds records back. */
+export interface StreamTime {
+  /** -Infinity before the first record. */
+  readonly clock: number;
+  /** The clock value at which something next comes out, at the earliest. Infinity when nothing is held. */
+  readonly nextCloseAt: number;
+  readonly closeAfterIdleMs: number | null;
+  /** Moves the clock forward without a record. */
+  moveTo(time: number): void;
+  /** The input has ended: gives out all that is held. */
+  closeAll(): void;
+  /** Called after every `advance`, for upkeep that changes no result. */
+  tick?(nowMs: number): void;
+}
+
+export type Answers = {
+  [Type in "timeline" | "window" | "series" | "join" | "rows" | "script"]?: (
+    query: Inspections[Type]["query"],
+  ) => Inspections[Type]["answer"];
+} & { lateness?: () => Inspections["drops"]["answer"]["lateness"] };
+
+export type OperatorFactory<Type extends NodeType> = (
+  node: PlanNodeOf<Type>,
+  context: OperatorContext,
+) => Operator;

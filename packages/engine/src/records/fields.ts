@@ -1,0 +1,124 @@
+import {
+  type Ast,
+  compileCondition,
+  compileExpression,
+  compileKey,
+  type Expression,
+  getField,
+  type Json,
+  type JsonObject,
+  type RecordAccess,
+  setField,
+} from "@casement/topology";
+import { valueAtPath, type WantedField } from "../decoding/scanner.ts";
+import { decodeText } from "../decoding/text.ts";
+import type { StreamRecord } from "./record.ts";
+
+export type Reader<Result> = (record: StreamRecord) => Result;
+
+/** Longer paths are followed in the decoded value of their first steps. */
+const LONGEST_SCANNED_PATH = 8;
+
+/** Gives each path that a topology reads one slot, so that a record's fields mean the same at every node. */
+export class FieldSlots {
+  private readonly byPath = new Map<string, WantedField>();
+
+  of(path: readonly string[]): WantedField {
+    const name = JSON.stringify(path);
+    const field = this.byPath.get(name) ?? { slot: this.byPath.size, path };
+    this.byPath.set(name, field);
+    return field;
+  }
+}
+
+const wholeRecord: RecordAccess<StreamRecord> = {
+  field: (name) => (record) => getField(record.value, name),
+  value: (record) => record.value,
+  key: (record) => record.key,
+  time: (record) => (Number.isNaN(record.timestamp) ? null : record.timestamp),
+  headers: headersAsJson,
+  partition: (record) => record.origin?.partition ?? null,
+  offset: (record) => record.origin?.positionAt(record.index) ?? null,
+};
+
+function headersAsJson(record: StreamRecord): Json {
+  const headers: JsonObject = {};
+  for (const { name, value } of record.headers) {
+    setField(headers, name, value === null ? null : decodeText(value, 0, value.length));
+  }
+  return headers;
+}
+
+/** Compiles one node's expressions, and notes the fields that they read. */
+export class ExpressionCompiler {
+  readonly fieldsRead = new Set<WantedField>();
+
+  constructor(private readonly slots: FieldSlots) {}
+
+  value(expression: Expression): Reader<Json> {
+    return compileExpression(...this.prepare(expression));
+  }
+
+  condition(expression: Expression): Reader<boolean> {
+    return compileCondition(...this.prepare(expression));
+  }
+
+  key(expression: Expression): Reader<string | null> {
+    return compileKey(...this.prepare(expression));
+  }
+
+  private prepare(expression: Expression): [Expression, RecordAccess<StreamRecord>] {
+    const ast = joinPaths(expression.ast, (path) => this.fieldsRead.add(this.slots.of(path)));
+    if (expression.ignoreCase) return [expression, wholeRecord];
+    const field = (name: string) => fieldReader(this.slots.of(JSON.parse(name)));
+    return [
+      { ...expression, ast },
+      { ...wholeRecord, field },
+    ];
+  }
+}
+
+function fieldReader({ slot, path }: WantedField): Reader<Json> {
+  return (record) => {
+    const { fields } = record;
+    const scanned = slot < fields.length ? fields[slot] : undefined;
+    return scanned === undefined ? valueAtPath(record.value, path) : scanned;
+  };
+}
+
+function pathOf(ast: Ast): string[] | null {
+  if (ast.kind === "field") return [ast.name];
+  if (ast.kind !== "member") return null;
+  const parent = pathOf(ast.object);
+  return parent && parent.length < LONGEST_SCANNED_PATH ? [...parent, ast.name] : null;
+}
+
+/** Turns `user.country` into one field, named by its path as JSON, so that `user` need not be decoded. */
+function joinPaths(ast: Ast, found: (path: string[]) => void): Ast {
+  const path = pathOf(ast);
+  if (path) {
+    found(path);
+    return { kind: "field", name: JSON.stringify(path), from: ast.from, to: ast.to };
+  }
+  const join = (part: Ast) => joinPaths(part, found);
+  switch (ast.kind) {
+    case "list":
+      return { ...ast, items: ast.items.map(join) };
+    case "member":
+      return { ...ast, object: join(ast.object) };
+    case "index":
+      return { ...ast, object: join(ast.object), index: join(ast.index) };
+    case "unary":
+      return { ...ast, operand: join(ast.operand) };
+    case "binary":
+      return { ...ast, left: join(ast.left), right: join(ast.right) };
+    case "conditional":
+      return { ...ast, test: join(ast.test), whenTrue: join(ast.whenTrue), whenFalse: join(ast.whenFalse) };
+    case "call":
+      return { ...ast, args: ast.args.map(join) };
+    case "literal":
+    case "field":
+    case "variable":
+      return ast;
+  }
+}

@@ -1,0 +1,69 @@
+import type { Batch, ByteBatch, Header, KeyRanges, ValueBatch } from "../api/input.ts";
+import { internText } from "../decoding/text.ts";
+import { viewOf } from "./arena.ts";
+
+const noBytes = new Uint8Array(0);
+const noRanges = new Int32Array(0);
+
+/** A pushed batch and where it came from, in one layout whatever form the connector chose. */
+export class Origin {
+  readonly count: number;
+  readonly values: ValueBatch["values"] | null;
+  readonly raw: ValueBatch["raw"];
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
+  readonly starts: ByteBatch["starts"];
+  readonly ends: ByteBatch["ends"];
+  readonly timestamps: Batch["timestamps"];
+  readonly unreadable: Batch["unreadable"];
+  readonly keyRanges: KeyRanges | null;
+  private readonly keys: readonly (string | null)[] | null;
+
+  constructor(
+    readonly batch: Batch,
+    readonly partition: number | null,
+    readonly positionName: string,
+  ) {
+    const encoded = "values" in batch ? null : batch;
+    const decoded = "values" in batch ? batch : null;
+    this.count = batch.count;
+    this.values = decoded?.values ?? null;
+    this.raw = decoded?.raw;
+    this.bytes = encoded ? plainBytes(encoded.bytes) : noBytes;
+    this.view = viewOf(this.bytes);
+    this.starts = encoded?.starts ?? noRanges;
+    this.ends = encoded?.ends ?? noRanges;
+    this.timestamps = batch.timestamps;
+    this.unreadable = batch.unreadable?.size ? batch.unreadable : undefined;
+    const { keys } = batch;
+    this.keyRanges = keys && "bytes" in keys ? { ...keys, bytes: plainBytes(keys.bytes) } : null;
+    this.keys = keys && !("bytes" in keys) ? keys : null;
+  }
+
+  positionAt(index: number): number {
+    const { positions } = this.batch;
+    return typeof positions === "number" ? positions + index : (positions[index] as number);
+  }
+
+  keyAt(index: number): string | null {
+    const ranges = this.keyRanges;
+    if (ranges === null) return this.keys?.[index] ?? null;
+    const start = ranges.starts[index] as number;
+    return start < 0 ? null : internText(ranges.bytes, start, ranges.ends[index] as number);
+  }
+
+  headersAt(index: number): readonly Header[] | undefined {
+    return this.batch.headers?.(index);
+  }
+
+  /** Where a record stood, for the details of a drop. */
+  placeOf(index: number): Record<string, number> {
+    const position = { [this.positionName]: this.positionAt(index) };
+    return this.partition === null ? position : { partition: this.partition, ...position };
+  }
+}
+
+/** The hot loops stay fastest when they meet one class of array, and never Node's Buffer as well. */
+function plainBytes(bytes: Uint8Array): Uint8Array {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}

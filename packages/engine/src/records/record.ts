@@ -1,0 +1,116 @@
+import { type Json, stringifyJson } from "@casement/topology";
+import type { Header } from "../api/input.ts";
+import type { OutputRecord, PlainRecord } from "../api/output.ts";
+import type { Fields } from "../decoding/scanner.ts";
+import { parseBytes } from "../decoding/values.ts";
+import { Arena } from "./arena.ts";
+import type { Origin } from "./origin.ts";
+import { estimateBytes } from "./size.ts";
+
+export const noFields: Fields = [];
+const noHeaders: readonly Header[] = [];
+const encoded = new Arena();
+
+/** The record itself, and a typed array's own bookkeeping. */
+const OVERHEAD_BYTES = 200;
+
+/** A record on its way through the graph. Nothing changes it once it has been sent. */
+export class StreamRecord implements OutputRecord {
+  /** The batch that it came in, and its index there: the way to its headers, partition and offset. */
+  origin: Origin | null = null;
+  index = 0;
+  /** What the field scanner found in `bytes`. */
+  fields = noFields;
+  private ownKey = true;
+  private ownValue = true;
+
+  /** The value is `decoded`, or else the valid JSON in `bytes[start, end)`. */
+  constructor(
+    public key: string | null,
+    public timestamp: number,
+    private decoded: Json | undefined,
+    readonly bytes: Uint8Array | null = null,
+    readonly start = 0,
+    readonly end = 0,
+  ) {}
+
+  get value(): Json {
+    if (this.decoded === undefined) {
+      this.decoded = this.bytes === null ? null : parseBytes(this.bytes, this.start, this.end);
+    }
+    return this.decoded;
+  }
+
+  get headers(): readonly Header[] {
+    return this.origin?.headersAt(this.index) ?? noHeaders;
+  }
+
+  get rawFormat(): string | null {
+    if (this.origin === null || !this.ownValue) return null;
+    return this.origin.values === null ? "json" : (this.origin.raw?.format ?? null);
+  }
+
+  get raw(): Uint8Array | null {
+    if (this.origin === null || !this.ownValue) return null;
+    return this.bytes?.subarray(this.start, this.end) ?? this.origin.raw?.bytes(this.index) ?? null;
+  }
+
+  get rawKey(): Uint8Array | null {
+    const ranges = this.ownKey ? this.origin?.keyRanges : null;
+    const start = ranges?.starts[this.index] ?? -1;
+    return ranges && start >= 0 ? ranges.bytes.subarray(start, ranges.ends[this.index]) : null;
+  }
+
+  get sizeBytes(): number {
+    return OVERHEAD_BYTES + (this.bytes === null ? estimateBytes(this.value) : this.end - this.start);
+  }
+
+  jsonBytes(): Uint8Array {
+    return this.bytes?.subarray(this.start, this.end) ?? encoded.encode(stringifyJson(this.value));
+  }
+
+  /** For whoever is still building the record. */
+  replaceKey(key: string | null): void {
+    this.key = key;
+    this.ownKey = false;
+  }
+
+  withKey(key: string | null): StreamRecord {
+    const copy = new StreamRecord(key, this.timestamp, this.decoded, this.bytes, this.start, this.end);
+    copy.origin = this.origin;
+    copy.index = this.index;
+    copy.fields = this.fields;
+    copy.ownKey = this.ownKey && key === this.key;
+    copy.ownValue = this.ownValue;
+    return copy;
+  }
+
+  withValue(value: Json, key = this.key, timestamp = this.timestamp): StreamRecord {
+    return new StreamRecord(key, timestamp, value).causedBy(this);
+  }
+
+  /** Makes a new record pass on the headers, partition and offset of the one that led to it. */
+  causedBy(cause: StreamRecord): this {
+    this.origin = cause.origin;
+    this.index = cause.index;
+    this.ownKey = cause.ownKey && this.key === cause.key;
+    this.ownValue = false;
+    return this;
+  }
+
+  /** A copy to keep for long, which doesn't hold the whole batch in memory. */
+  detached(arena?: Arena): StreamRecord {
+    const { key, timestamp, bytes, start, end } = this;
+    if (bytes === null) return this.origin === null ? this : new StreamRecord(key, timestamp, this.decoded);
+    if (!arena) return new StreamRecord(key, timestamp, undefined, bytes.slice(start, end), 0, end - start);
+    arena.begin(end - start);
+    arena.append(bytes, start, end);
+    return new StreamRecord(key, timestamp, undefined, arena.chunk, arena.start, arena.end);
+  }
+
+  /** Doesn't keep the decoded value, so that looking at a kept record doesn't make it grow. */
+  toPlain(): PlainRecord {
+    const value = this.bytes === null ? this.value : parseBytes(this.bytes, this.start, this.end);
+    return { key: this.key, timestamp: this.timestamp, value };
+  }
+}

@@ -1,0 +1,75 @@
+import { CheckpointError } from "../api/checkpoint.ts";
+import { viewOf } from "../records/arena.ts";
+import { StateReader, type StateWriter } from "./encoding.ts";
+
+export const GONE = -1;
+
+/**
+ * Rows that were written together, as one entry of the store. The entry never changes. When some of its rows
+ * have been replaced or removed, a second entry, the mask, has a bit set for each of them.
+ */
+export class Segment {
+  /** How many of `rows` aren't GONE. */
+  live: number;
+  hasMask = false;
+
+  constructor(
+    readonly key: string,
+    readonly rows: number[],
+  ) {
+    this.live = rows.length;
+  }
+
+  get maskKey(): string {
+    return maskKeyOf(this.key);
+  }
+
+  mask(): Uint8Array {
+    const mask = new Uint8Array(Math.ceil(this.rows.length / 8));
+    this.rows.forEach((row, index) => {
+      if (row === GONE) mask[index >> 3] = (mask[index >> 3] as number) | (1 << (index & 7));
+    });
+    return mask;
+  }
+}
+
+export function maskKeyOf(segmentKey: string): string {
+  return `${segmentKey}.gone`;
+}
+
+export function isMasked(mask: Uint8Array | undefined, index: number): boolean {
+  return (((mask?.[index >> 3] ?? 0) >> (index & 7)) & 1) === 1;
+}
+
+/** Ends the rows in `writer` with where each starts, their number, and a checksum of it all. */
+export function sealSegment(writer: StateWriter, rowStarts: readonly number[]): Uint8Array {
+  for (const start of rowStarts) writer.count(start);
+  writer.count(rowStarts.length);
+  writer.count(0);
+  const entry = writer.take();
+  viewOf(entry).setUint32(entry.length - 4, checksum(entry.subarray(0, -4)), true);
+  return entry;
+}
+
+/** Gives the number of rows, and a reader that `seek(index)` points at one of them. */
+export function openSegment(key: string, entry: Uint8Array) {
+  const view = viewOf(entry);
+  if (entry.length < 8 || view.getUint32(entry.length - 4, true) !== checksum(entry.subarray(0, -4))) {
+    throw new CheckpointError(`The checkpoint's entry ${key} is damaged.`);
+  }
+  const count = view.getUint32(entry.length - 8, true);
+  const starts = entry.length - 8 - count * 4;
+  const reader = new StateReader(entry);
+  return { count, seek: (index: number) => reader.seek(view.getUint32(starts + index * 4, true)) };
+}
+
+/** Each step is one-to-one, so any change within one word is caught for certain. */
+function checksum(bytes: Uint8Array): number {
+  const view = viewOf(bytes);
+  const mix = (hash: number, word: number) => Math.imul(((hash << 13) | (hash >>> 19)) ^ word, 0x9e3779b1);
+  let hash = bytes.length;
+  let at = 0;
+  for (; at + 4 <= bytes.length; at += 4) hash = mix(hash, view.getInt32(at, true));
+  for (; at < bytes.length; at++) hash = mix(hash, view.getUint8(at));
+  return hash >>> 0;
+}
