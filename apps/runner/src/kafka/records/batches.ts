@@ -1,0 +1,126 @@
+import { readInt64 } from "../wire.ts";
+import { AbortedFilter, type AbortedTransaction } from "./aborted.ts";
+import { compressions, loadCodec } from "./codecs.ts";
+import { crc32c } from "./crc32c.ts";
+import { At, Attribute, magic } from "./layout.ts";
+import { VarintReader } from "./varint.ts";
+
+export interface ReadBounds {
+  from: number;
+  /** Not included. */
+  to: number;
+  aborted: readonly AbortedTransaction[];
+}
+
+/** A batch of committed records, which stand in `[start, end)` of the selection's bytes. */
+export interface DataBatch {
+  start: number;
+  end: number;
+  count: number;
+  baseOffset: number;
+  baseTimestamp: number;
+  /** Set when the broker stamps the records: then they all have this timestamp. */
+  appendTime: number | null;
+}
+
+export interface Selection {
+  bytes: Buffer;
+  batches: DataBatch[];
+  nextOffset: number;
+}
+
+/** What is left of a well-compressed fetch after this much is fetched again, which bounds memory. */
+const enoughUnpackedBytes = 16 * 1024 * 1024;
+const smallestRecordBytes = 7;
+
+/** Checks a fetch's batches, and unpacks those that hold committed records into one buffer. */
+export async function selectBatches(log: Buffer, { from, to, aborted }: ReadBounds): Promise<Selection> {
+  const filter = new AbortedFilter(aborted);
+  const batches: DataBatch[] = [];
+  const unpacked = new Map<DataBatch, Uint8Array>();
+  let unpackedBytes = 0;
+  let nextOffset = from;
+
+  for (let at = 0, end = 0; at + At.leaderEpoch <= log.length; at = end) {
+    end = at + At.leaderEpoch + log.readUInt32BE(at + At.length);
+    if (end > log.length || nextOffset >= to || unpackedBytes > enoughUnpackedBytes) break;
+    const baseOffset = readInt64(log, at + At.baseOffset);
+    verify(log, at, end, baseOffset);
+
+    // Compaction removes records but keeps a batch's range, so even an empty batch moves us on.
+    const lastOffset = baseOffset + log.readInt32BE(at + At.lastOffsetDelta);
+    nextOffset = Math.max(nextOffset, Math.min(lastOffset + 1, to));
+    filter.advanceTo(lastOffset);
+    const attributes = log.readInt16BE(at + At.attributes);
+    const count = log.readInt32BE(at + At.count);
+    if (count <= 0) continue;
+    if (attributes & Attribute.transactional) {
+      const producerId = readInt64(log, at + At.producerId);
+      if (attributes & Attribute.control && isAbortMarker(log, at)) filter.sawAbortMarker(producerId);
+      if (filter.isAborted(producerId)) continue;
+    }
+    if (attributes & Attribute.control) continue;
+
+    const baseTimestamp = readInt64(log, at + At.baseTimestamp);
+    const appendTime = attributes & Attribute.logAppendTime ? readInt64(log, at + At.maxTimestamp) : null;
+    const batch = { start: at + At.records, end, count, baseOffset, baseTimestamp, appendTime };
+    let size = end - batch.start;
+    if (attributes & Attribute.codec) {
+      const content = await unpack(log.subarray(batch.start, end), attributes & Attribute.codec, baseOffset);
+      unpacked.set(batch, content);
+      size = content.length;
+      unpackedBytes += size;
+    }
+    if (count * smallestRecordBytes > size) throw damaged(baseOffset, "it is too short for its records");
+    batches.push(batch);
+  }
+  return { bytes: unpacked.size === 0 ? log : gather(log, batches, unpacked), batches, nextOffset };
+}
+
+export function damaged(baseOffset: number, cause: string): Error {
+  return new Error(`the batch at offset ${baseOffset} is damaged (${cause})`);
+}
+
+function verify(log: Buffer, at: number, end: number, baseOffset: number): void {
+  if (end > at + At.magic && log[at + At.magic] !== magic) {
+    throw new Error(`the batch at offset ${baseOffset} has a format from before Kafka 0.11`);
+  }
+  if (end < at + At.records) throw damaged(baseOffset, "its header is cut off");
+  if (crc32c(log, at + At.attributes, end) !== log.readUInt32BE(at + At.crc)) {
+    throw damaged(baseOffset, "its checksum is wrong");
+  }
+}
+
+/** A marker is one record whose key is a version and a type, of two bytes each. Type 0 aborts. */
+function isAbortMarker(log: Buffer, at: number): boolean {
+  const reader = new VarintReader(log, at + At.records);
+  reader.next(); // length
+  reader.at++; // attributes
+  reader.next(); // timestamp
+  reader.next(); // offset
+  return reader.next() >= 4 && log.readInt16BE(reader.at + 2) === 0;
+}
+
+async function unpack(packed: Buffer, codecNumber: number, baseOffset: number): Promise<Uint8Array> {
+  const compression = compressions[codecNumber];
+  if (!compression) throw new Error(`the batch at offset ${baseOffset} has the unknown codec ${codecNumber}`);
+  const codec = await loadCodec(compression);
+  try {
+    return codec.decompress(packed);
+  } catch (error) {
+    throw damaged(baseOffset, `${compression}: ${(error as Error).message}`);
+  }
+}
+
+/** Joins the batches' records in a new buffer, and points each batch at its place there. */
+function gather(log: Buffer, batches: DataBatch[], unpacked: Map<DataBatch, Uint8Array>): Buffer {
+  let size = 0;
+  const contents = batches.map((batch) => {
+    const content = unpacked.get(batch) ?? log.subarray(batch.start, batch.end);
+    batch.start = size;
+    size += content.length;
+    batch.end = size;
+    return content;
+  });
+  return Buffer.concat(contents, size);
+}

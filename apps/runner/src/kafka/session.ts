@@ -1,0 +1,189 @@
+/// <reference path="./kafkajs-internals.d.ts" />
+import { connect as connectTcp, isIP, type Socket } from "node:net";
+import { connect as connectTls } from "node:tls";
+import Broker from "kafkajs/src/broker/index.js";
+import ConnectionPool, { type Connection, type RequestQueue } from "kafkajs/src/network/connectionPool.js";
+import { diagnose, type Stage, timedOut } from "./diagnosis.ts";
+import { KafkaError } from "./errors.ts";
+import { type Address, type ClusterSettings, formatAddress } from "./settings.ts";
+import { WireWriter } from "./wire.ts";
+
+const clientId = "casement";
+const connectTimeoutMs = 5000;
+const requestTimeoutMs = 30_000;
+/** kafkajs' own timers are set so that ours, which also close the socket, always fire first. */
+const neverMs = 3_600_000;
+
+const ignore = () => {};
+const silentLogger = {
+  namespace: () => silentLogger,
+  debug: ignore,
+  info: ignore,
+  warn: ignore,
+  error: ignore,
+};
+
+/**
+ * One signed-in connection to one broker, which kafkajs opens, authenticates and frames. It is never
+ * reopened: after any failure it is closed, so no late answer can be taken for another request's.
+ */
+export class Session {
+  readonly ready: Promise<void>;
+  private readonly broker: Broker;
+  private readonly connection: Connection;
+  private socket: Socket | undefined;
+  private socketError: Error | undefined;
+  private stage: Stage = "connecting";
+  private failure: KafkaError | undefined;
+  private readonly waiting = new Set<(error: KafkaError) => void>();
+
+  constructor(
+    private readonly address: Address,
+    private readonly settings: ClusterSettings,
+  ) {
+    const connectionPool = new ConnectionPool({
+      ...address,
+      clientId,
+      logger: silentLogger,
+      sasl: settings.sasl ? { ...settings.sasl } : null,
+      socketFactory: ({ onConnect }: { onConnect(): void }) => this.openSocket(onConnect),
+      connectionTimeout: neverMs,
+      requestTimeout: neverMs,
+      enforceRequestTimeout: false,
+    });
+    this.connection = connectionPool.pool[0];
+    stopIdleTimerLoop(this.connection.requestQueue);
+    this.broker = new Broker({ connectionPool, logger: silentLogger });
+    this.ready = this.guard(connectTimeoutMs, async () => {
+      await this.broker.connect();
+      this.stage = "first-request";
+    });
+  }
+
+  get isClosed(): boolean {
+    return this.failure !== undefined || (this.stage === "working" && !this.connection.isConnected());
+  }
+
+  /** Sends a request's body without copying it, and gives the answer's body. */
+  async exchange(apiKey: number, version: number, body: Uint8Array[]): Promise<Buffer> {
+    const offered = this.broker.versions?.[apiKey];
+    if (!offered || version < offered.minVersion || version > offered.maxVersion) {
+      const message = `Kafka at ${formatAddress(this.address)} lacks version ${version} of API ${apiKey}. Casement needs Kafka 2.4 or later.`;
+      throw new KafkaError("broker", message);
+    }
+    return this.guard(requestTimeoutMs, async () => {
+      await this.connection.authenticate();
+      const payload = await this.send(apiKey, version, body);
+      this.stage = "working";
+      return payload;
+    });
+  }
+
+  /** A broker that enforces a quota asks for a pause before the next request. */
+  throttle(pauseMs: number): void {
+    this.connection.requestQueue.maybeThrottle(pauseMs);
+  }
+
+  close(): void {
+    this.fail(new Error("closed"));
+  }
+
+  private send(apiKey: number, version: number, body: Uint8Array[]): Promise<Buffer> {
+    const { connection } = this;
+    connection.failIfNotConnected();
+    const correlationId = connection.nextCorrelationId();
+    const header = new WireWriter()
+      .int32(0)
+      .int16(apiKey)
+      .int16(version)
+      .int32(correlationId)
+      .string(clientId);
+    const parts = [...header.parts(), ...body];
+    (parts[0] as Buffer).writeInt32BE(parts.reduce((size, part) => size + part.length, -4));
+    return new Promise((resolve, reject) => {
+      connection.requestQueue.push({
+        entry: { correlationId, resolve: ({ payload }) => resolve(payload), reject },
+        expectResponse: true,
+        sendRequest() {
+          connection.socket.cork();
+          for (const part of parts) connection.socket.write(part);
+          connection.socket.uncork();
+        },
+      });
+    });
+  }
+
+  /** Runs a step against a deadline. However it fails, the session closes and the caller gets the diagnosis. */
+  private guard<T>(timeoutMs: number, step: () => Promise<T>): Promise<T> {
+    if (this.failure) return Promise.reject(this.failure);
+    let timer: NodeJS.Timeout;
+    let giveUp: (error: KafkaError) => void;
+    return new Promise<T>((resolve, reject) => {
+      giveUp = reject;
+      this.waiting.add(giveUp);
+      timer = setTimeout(
+        () => this.fail(Object.assign(new Error("timed out"), { code: timedOut })),
+        timeoutMs,
+      );
+      step().then(resolve, (error: Error) => this.fail(error));
+    }).finally(() => {
+      clearTimeout(timer);
+      this.waiting.delete(giveUp);
+    });
+  }
+
+  private fail(error: Error): void {
+    if (this.failure) return;
+    this.failure = diagnose({
+      address: formatAddress(this.address),
+      stage: this.stage === "greeting" && this.broker.versions ? "signing-in" : this.stage,
+      error: this.socketError ?? error,
+      settings: this.settings,
+    });
+    // An error on the socket is what makes kafkajs drop its requests and timers.
+    this.socket?.destroy(this.failure);
+    for (const giveUp of this.waiting) giveUp(this.failure);
+  }
+
+  private openSocket(onConnect: () => void): Socket {
+    if (this.socket || this.failure) throw new Error("Not connected");
+    const { host, port } = this.address;
+    const { tls } = this.settings;
+    const connected = () => {
+      this.stage = "greeting";
+      onConnect();
+    };
+    try {
+      this.socket = tls
+        ? connectTls({
+            host,
+            port,
+            servername: isIP(host) ? undefined : host,
+            ca: tls.ca || undefined,
+            cert: tls.cert || undefined,
+            key: tls.key || undefined,
+            rejectUnauthorized: tls.verify ?? true,
+          })
+            .once("connect", () => {
+              this.stage = "securing";
+            })
+            .once("secureConnect", connected)
+        : connectTcp({ host, port }, connected);
+    } catch (error) {
+      this.socketError = error as Error;
+      throw error;
+    }
+    this.socket.on("error", (error) => {
+      this.socketError ??= error;
+    });
+    return this.socket.setNoDelay(true).setKeepAlive(true, 60_000);
+  }
+}
+
+/** kafkajs' check for held-back requests sets its timer again even when there are none, every millisecond. */
+function stopIdleTimerLoop(queue: RequestQueue): void {
+  const schedule = queue.scheduleCheckPendingRequests.bind(queue);
+  queue.scheduleCheckPendingRequests = () => {
+    if (queue.pending.length > 0) schedule();
+  };
+}

@@ -1,0 +1,85 @@
+// The big-endian primitives of Kafka's protocol. Its 64-bit integers (offsets, timestamps, producer ids)
+// stay far below 2^53, so they are plain numbers here.
+
+export function readInt64(bytes: Buffer, at: number): number {
+  return bytes.readInt32BE(at) * 2 ** 32 + bytes.readUInt32BE(at + 4);
+}
+
+export function writeInt64(bytes: Buffer, at: number, value: number): void {
+  const high = Math.floor(value / 2 ** 32);
+  bytes.writeInt32BE(high, at);
+  bytes.writeUInt32BE(value - high * 2 ** 32, at + 4);
+}
+
+export class WireReader {
+  private at = 0;
+
+  constructor(private readonly source: Buffer) {}
+
+  int16(): number {
+    return this.source.readInt16BE(this.take(2));
+  }
+
+  int32(): number {
+    return this.source.readInt32BE(this.take(4));
+  }
+
+  int64(): number {
+    return readInt64(this.source, this.take(8));
+  }
+
+  string(): string {
+    const length = Math.max(0, this.int16());
+    return this.source.toString("utf8", this.take(length), this.at);
+  }
+
+  /** A view, not a copy. */
+  bytes(): Buffer {
+    const length = Math.max(0, this.int32());
+    return this.source.subarray(this.take(length), this.at);
+  }
+
+  array<T>(readItem: () => T): T[] {
+    const items: T[] = [];
+    for (let left = this.int32(); left > 0; left--) items.push(readItem());
+    return items;
+  }
+
+  private take(length: number): number {
+    this.at += length;
+    return this.at - length;
+  }
+}
+
+/** Builds a message as a list of parts, so that record batches go to the socket uncopied. */
+export class WireWriter {
+  private readonly finished: Uint8Array[] = [];
+  private small: number[] = [];
+
+  int16(value: number): this {
+    this.small.push((value >> 8) & 0xff, value & 0xff);
+    return this;
+  }
+
+  int32(value: number): this {
+    return this.int16(value >> 16).int16(value);
+  }
+
+  string(value: string | null): this {
+    if (value === null) return this.int16(-1);
+    const bytes = Buffer.from(value);
+    this.int16(bytes.length).small.push(...bytes);
+    return this;
+  }
+
+  bytes(value: Uint8Array): this {
+    this.int32(value.length).parts().push(value);
+    return this;
+  }
+
+  parts(): Uint8Array[] {
+    if (this.small.length > 0) this.finished.push(Buffer.from(this.small));
+    this.small = [];
+    return this.finished;
+  }
+}
