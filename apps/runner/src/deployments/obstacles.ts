@@ -1,0 +1,58 @@
+import { resolve } from "node:path";
+import { checkTopology, nodesOfType, type Plan, type Problem } from "@casement/topology";
+import { CasementError } from "../errors.ts";
+import { connectionUses } from "../store/connections.ts";
+import type { ReviewContext } from "./review.ts";
+
+/** What keeps a valid plan from running on this runner: its files, its connections, its other deployments. */
+export function findObstacles({ store, others }: ReviewContext, plan: Plan, sinksOff: boolean): Problem[] {
+  const problems: Problem[] = [];
+  const attempt = (place: { code: string; node: string; field: string }, check: () => void): void => {
+    try {
+      check();
+    } catch (error) {
+      if (!(error instanceof CasementError)) throw error;
+      problems.push({ severity: "error", ...place, ...splitRemedy(error.message) });
+    }
+  };
+
+  for (const { node, name, type } of connectionUses(plan, sinksOff)) {
+    attempt({ code: "unusable-connection", node, field: "connection" }, () => {
+      if (store.connections.resolve(name).type === type) return;
+      throw new CasementError(`The connection "${name}" is not of the type ${type}. Choose one that is.`);
+    });
+  }
+
+  for (const { node, path } of filesOf(plan, "source")) {
+    attempt({ code: "missing-file", node, field: "path" }, () => store.files.info(path));
+  }
+
+  const users = [
+    ...filesOf(plan, "source").map(({ node, path }) => ({ path, who: `read by the source "${node}"` })),
+    ...others.flatMap(({ id, version }) => {
+      const other = version && !version.sinksOff && checkTopology(version.topology).plan;
+      const who = `written by the deployment "${store.topologies.summary(id).name}"`;
+      return other ? filesOf(other, "sink").map(({ path }) => ({ path, who })) : [];
+    }),
+  ];
+  for (const { node, path } of sinksOff ? [] : filesOf(plan, "sink")) {
+    attempt({ code: "unusable-path", node, field: "path" }, () => {
+      store.files.resolve(path);
+      const user = users.find((each) => resolve(store.files.folder, each.path) === resolve(store.files.folder, path));
+      if (user) throw new CasementError(`"${path}" is ${user.who}. Write to another file.`);
+    });
+  }
+  return problems;
+}
+
+function filesOf(plan: Plan, type: "source" | "sink"): { node: string; path: string }[] {
+  return nodesOfType(plan, type).flatMap(({ id, connector }) =>
+    connector.kind === "file" ? [{ node: id, path: connector.path }] : [],
+  );
+}
+
+/** An error's last sentence is its remedy. */
+function splitRemedy(text: string): { message: string; remedy: string } {
+  const end = text.lastIndexOf(". ");
+  return end < 0 ? { message: text, remedy: "" } : { message: text.slice(0, end + 1), remedy: text.slice(end + 2) };
+}

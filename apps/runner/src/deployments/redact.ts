@@ -1,0 +1,13 @@
+import { type Connection, secretsOf } from "../store/connection-schema.ts";
+
+/** A shorter secret is likely to be an ordinary word, and blanking it in a sentence would give it away. */
+const MIN_LENGTH = 8;
+
+/** Blanks secrets in text that a library or a remote system wrote, before it is logged or shown. */
+export function redactor(connections: Record<string, Connection>): (text: string) => string {
+  const secrets = Object.values(connections)
+    .flatMap((connection) => [...secretsOf(connection).values()])
+    .flatMap((secret) => secret.split(/\r?\n/))
+    .filter((secret) => secret.length >= MIN_LENGTH);
+  return (text) => secrets.reduce((result, secret) => result.replaceAll(secret, "[secret]"), text);
+}

@@ -1,0 +1,39 @@
+import type { EngineName } from "@casement/topology";
+import type { PipelineState } from "../pipeline/status.ts";
+import type { VersionSummary } from "../store/versions.ts";
+import type { Report } from "./instance.ts";
+
+/** A pipeline's states, and two that only its supervisor sees. A fenced copy is "failed", by that problem. */
+export type DeploymentState = PipelineState | "stopping" | "restarting";
+
+export interface DeploymentStatus extends Omit<Report, "state"> {
+  /** The topology's id. */
+  id: string;
+  name: string;
+  engine: EngineName;
+  version: VersionSummary;
+  state: DeploymentState;
+  /** When it entered this state. */
+  since: number;
+  /** Whether inspection queries are answered now. */
+  inspectable: boolean;
+  /** Whether the draft would run differently. Moving a node or changing its label doesn't count. */
+  draftDiffers: boolean;
+  /** Crashes since this version was deployed or the runner started. */
+  restarts: number;
+  /** While "restarting": when it is launched again. */
+  retryAt: number | null;
+  pid: number | null;
+}
+
+export const emptyReport: Report = {
+  state: "starting",
+  problem: null,
+  metrics: null,
+  lanes: {},
+  tasks: {},
+  notes: [],
+  fullSinks: [],
+  checkpoint: null,
+  memory: { usedBytes: 0, limitBytes: null },
+};

@@ -1,0 +1,104 @@
+import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
+import type { Topology } from "@casement/topology";
+import { z } from "zod";
+import { renewSourceTokens, sourcePath, sourceToken } from "../deployments/source-tokens.ts";
+import { CasementError } from "../errors.ts";
+import { MAX_INGEST_BYTES } from "../pipeline/protocol.ts";
+import { Refusal } from "../store/refusal.ts";
+import type { Store } from "../store/store.ts";
+import { byId, byNode, editorProcedure, router, viewerProcedure } from "./trpc.ts";
+import { watch } from "./watch.ts";
+
+/** A query that can't be answered just now doesn't end the subscription: the deployment may come back. */
+export type LiveAnswer = { answer: InspectionAnswer; error: null } | { answer: null; error: string };
+
+const inspection = byId.extend({ query: z.custom<InspectionQuery>((query) => typeof query === "object") });
+
+const deployInput = byId.extend({
+  /** An earlier version to roll back to, which leaves the draft as it is. By default the draft is deployed. */
+  version: z.int().min(1).optional(),
+  /** The draft's revision that the user is looking at. Fails with CONFLICT if it has been saved since. */
+  revision: z.int().optional(),
+  sinksOff: z.boolean().optional(),
+  reset: z.boolean().optional(),
+});
+
+const taskSettings = z.strictObject({
+  concurrency: z.int().min(1).max(10_000).optional(),
+  rateLimit: z.number().positive().nullable().optional(),
+});
+
+export const deploymentsRouter = router({
+  list: viewerProcedure.query(({ ctx }) => ctx.deployments.statuses()),
+  watchList: viewerProcedure.subscription(({ ctx, signal }) =>
+    watch(ctx, signal, () => ctx.deployments.statuses()),
+  ),
+
+  /** Null before the first deploy. */
+  status: viewerProcedure.input(byId).query(({ ctx, input }) => ctx.deployments.get(input.id).status()),
+  watchStatus: viewerProcedure
+    .input(byId)
+    .subscription(({ ctx, input, signal }) => watch(ctx, signal, () => ctx.deployments.get(input.id).status())),
+
+  inspect: viewerProcedure
+    .input(inspection)
+    .query(({ ctx, input }): Promise<InspectionAnswer> => ctx.deployments.get(input.id).inspect(input.query)),
+  watchInspection: viewerProcedure.input(inspection).subscription(({ ctx, input, signal }) =>
+    watch(ctx, signal, async (): Promise<LiveAnswer> => {
+      const deployment = ctx.deployments.get(input.id);
+      try {
+        return { answer: await deployment.inspect(input.query), error: null };
+      } catch (error) {
+        if (!(error instanceof CasementError)) throw error;
+        return { answer: null, error: error.message };
+      }
+    }),
+  ),
+
+  /** What `deploy` would do with the same input. */
+  review: editorProcedure
+    .input(deployInput)
+    .query(({ ctx, input }) => ctx.deployments.review(input.id, chosenTopology(ctx.store, input), input)),
+
+  /** Fails with PRECONDITION_FAILED if the review needs confirmation and `confirmed` is not set. */
+  deploy: editorProcedure
+    .input(deployInput.extend({ confirmed: z.boolean().optional(), canary: z.boolean().optional() }))
+    .mutation(({ ctx, input }) =>
+      ctx.deployments.deploy(input.id, {
+        ...input,
+        topology: chosenTopology(ctx.store, input),
+        by: ctx.user.name,
+        rollbackOf: input.version,
+      }),
+    ),
+
+  pause: editorProcedure.input(byId).mutation(({ ctx, input }) => ctx.deployments.pause(input.id)),
+  /** After a pause, a stop or a failure: goes on with the same version, from its last checkpoint. */
+  resume: editorProcedure.input(byId).mutation(({ ctx, input }) => ctx.deployments.resume(input.id)),
+  stop: editorProcedure.input(byId).mutation(({ ctx, input }) => ctx.deployments.stop(input.id)),
+
+  /** Changes an HTTP sink while it runs, until the next deploy. */
+  configureTasks: editorProcedure
+    .input(byNode.extend({ settings: taskSettings }))
+    .mutation(({ ctx, input }) => ctx.deployments.get(input.id).configureTasks(input.node, input.settings)),
+
+  /** Where to post to an HTTP source, from the app's own origin. Known before the first deploy too. */
+  httpSource: editorProcedure.input(byNode).query(({ ctx, input: { id, node } }) => {
+    const deployment = ctx.deployments.get(id);
+    // The secret behind the token must be on disk before anyone relies on it.
+    if (deployment.version === null) deployment.update({});
+    return { path: sourcePath(id, node), token: sourceToken(deployment, node), maxBytes: MAX_INGEST_BYTES };
+  }),
+  renewSourceTokens: editorProcedure
+    .input(byId)
+    .mutation(({ ctx, input }) => renewSourceTokens(ctx.deployments.get(input.id))),
+});
+
+function chosenTopology(store: Store, { id, version, revision }: z.output<typeof deployInput>): Topology {
+  if (version !== undefined) return store.versions.get(id, version).topology;
+  const draft = store.topologies.get(id);
+  if (revision !== undefined && revision !== draft.revision) {
+    throw new Refusal("CONFLICT", "The draft has been changed elsewhere. Load it again before you deploy.");
+  }
+  return draft.topology;
+}

@@ -1,0 +1,33 @@
+import { connectionsRouter } from "./connections.ts";
+import { deploymentsRouter } from "./deployments.ts";
+import { filesRouter } from "./files.ts";
+import { samplesRouter } from "./samples.ts";
+import { topologiesRouter } from "./topologies.ts";
+import { router } from "./trpc.ts";
+import { versionsRouter } from "./versions.ts";
+
+export const appRouter = router({
+  topologies: topologiesRouter,
+  versions: versionsRouter,
+  deployments: deploymentsRouter,
+  samples: samplesRouter,
+  files: filesRouter,
+  connections: connectionsRouter,
+});
+
+export type AppRouter = typeof appRouter;
+
+export type { StuckKey, TaskSettings, TaskStatus } from "../connectors/http/status.ts";
+export type { Note } from "../connectors/types.ts";
+export type { Backlog } from "../deployments/backlog.ts";
+export type { OutsideSink, Review } from "../deployments/review.ts";
+export type { DeploymentState, DeploymentStatus } from "../deployments/status.ts";
+export type { SampleRecord, SourceSample } from "../samples/sample.ts";
+export type { Session } from "../server/routes/session.ts";
+export type { Role, User } from "../server/tokens.ts";
+export type { ConnectionInput, ConnectionView, SecretInput, SecretView } from "../store/connection-schema.ts";
+export type { FileInfo } from "../store/files.ts";
+export type { PinnedSample } from "../store/pinned-samples.ts";
+export type { SavedTopology, TopologySummary } from "../store/topologies.ts";
+export type { Version, VersionSummary } from "../store/versions.ts";
+export type { LiveAnswer } from "./deployments.ts";

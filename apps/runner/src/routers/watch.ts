@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { stringifyJson } from "@casement/topology";
+import { TRPCError } from "@trpc/server";
+import { explainFailure, internalFailure } from "../server/failures.ts";
+import { runnerLimits } from "../server/limits.ts";
+import type { Context } from "./trpc.ts";
+
+const INTERVAL_MS = 150;
+/** However slow a read is, the next follows within this time. */
+const MAX_REST_MS = 2000;
+/** With more than this unsent, a browser is behind. */
+const BACKLOG_BYTES = 64 * 1024;
+
+/**
+ * Gives what `read` returns now, and again whenever it has changed. Each value is whole, never a difference,
+ * so a browser that is behind simply gets fewer, and one that reconnects has missed nothing.
+ */
+export async function* watch<T>(
+  { live, log }: Pick<Context, "live" | "log">,
+  signal: AbortSignal | undefined,
+  read: () => T | Promise<T>,
+): AsyncGenerator<T, void, unknown> {
+  if (live === null) throw new TRPCError({ code: "BAD_REQUEST", message: "Subscribe over the WebSocket." });
+  const limit = runnerLimits.subscriptionsPerSocket;
+  if (live.subscriptions >= limit) {
+    throw new TRPCError({ code: "TOO_MANY_REQUESTS", message: `A socket can hold ${limit} subscriptions.` });
+  }
+  live.subscriptions++;
+  try {
+    let sent: string | undefined;
+    while (!signal?.aborted) {
+      let readMs = 0;
+      if (live.socket.bufferedAmount <= BACKLOG_BYTES) {
+        const startedAt = performance.now();
+        const value = await read();
+        const text = stringifyJson(value);
+        readMs = performance.now() - startedAt;
+        if (text !== sent) yield value;
+        sent = text;
+      }
+      // A costly query is asked less often, so that watching takes little from the deployment.
+      await sleep(Math.min(Math.max(INTERVAL_MS, 5 * readMs), MAX_REST_MS), undefined, { signal });
+    }
+  } catch (error) {
+    if (signal?.aborted) return;
+    const failure = explainFailure(error);
+    if (failure === null) log.error({ err: error }, "subscription failed");
+    throw new TRPCError(failure ?? internalFailure);
+  } finally {
+    live.subscriptions--;
+  }
+}

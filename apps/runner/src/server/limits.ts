@@ -1,0 +1,24 @@
+const MB = 1024 * 1024;
+
+/** What one runner takes. docs/limits.md states them, and a test keeps the two alike. */
+export const runnerLimits = {
+  /** Running, paused or finished at one time. Each is a process. */
+  deployments: 100,
+  /** The body of an API request or a WebSocket message, such as a topology or a pinned sample. */
+  requestBytes: 32 * MB,
+  /** The default of `--max-upload`. */
+  uploadBytes: 10_240 * MB,
+  /** For each token, or each address where there are no tokens. Posts to HTTP sources don't count. */
+  requestsPerSecond: 500,
+  requestBurst: 2000,
+  /** Wrong tokens from one address. */
+  failedSignInsPerMinute: 60,
+  sockets: 200,
+  subscriptionsPerSocket: 100,
+  /** The JSON text of one source's sample. */
+  sampleBytes: 16 * MB,
+} as const;
+
+export function megabytes(bytes: number): string {
+  return `${(bytes / MB).toLocaleString("en-US")} MB`;
+}

@@ -1,0 +1,112 @@
+import type { NodeMetrics } from "@casement/engine";
+import type { DeploymentStatus } from "../deployments/status.ts";
+
+type Point = [labels: Record<string, string | number>, value: number | null | undefined];
+
+interface Family {
+  name: string;
+  help: string;
+  points(status: DeploymentStatus): Point[];
+}
+
+const perNode =
+  (read: (node: NodeMetrics) => number | undefined) =>
+  ({ metrics }: DeploymentStatus): Point[] =>
+    Object.entries(metrics?.nodes ?? {}).map(([node, counts]) => [{ node }, read(counts)]);
+
+const lagIn =
+  (unit: "records" | "bytes") =>
+  ({ lanes }: DeploymentStatus): Point[] =>
+    Object.entries(lanes).flatMap(([node, partitions]) =>
+      partitions
+        .filter((lane) => lane.unit === unit)
+        .map(({ partition, lag }): Point => [{ node, partition }, lag]),
+    );
+
+/** A name that ends in _total is a counter, and any other a gauge. */
+const families: Family[] = [
+  {
+    name: "casement_deployment_up",
+    help: "1 while the deployment is running or has finished its input.",
+    points: ({ state }) => [[{}, Number(state === "running" || state === "finished")]],
+  },
+  {
+    name: "casement_deployment_state",
+    help: "1 for the state that the deployment is in.",
+    points: ({ state }) => [[{ state }, 1]],
+  },
+  {
+    name: "casement_deployment_version",
+    help: "The version that is deployed.",
+    points: ({ version }) => [[{}, version.number]],
+  },
+  {
+    name: "casement_deployment_restarts_total",
+    help: "Restarts after a crash or a hang.",
+    points: ({ restarts }) => [[{}, restarts]],
+  },
+  {
+    name: "casement_deployment_memory_bytes",
+    help: "Memory that the deployment's process uses.",
+    points: ({ memory, pid }) => [[{}, pid === null ? null : memory.usedBytes]],
+  },
+  {
+    name: "casement_checkpoint_age_seconds",
+    help: "Time since the last checkpoint, or 0 if nothing has happened since.",
+    points: ({ checkpoint }) => [
+      [{}, checkpoint && (checkpoint.current ? 0 : Math.max(0, Date.now() - checkpoint.at) / 1000)],
+    ],
+  },
+  { name: "casement_records_in_total", help: "Records that a node took.", points: perNode((node) => node.in) },
+  {
+    name: "casement_records_out_total",
+    help: "Records that a node gave, or that a sink wrote.",
+    points: perNode((node) => node.out),
+  },
+  {
+    name: "casement_records_dropped_total",
+    help: "Records that a node dropped, by reason.",
+    points: ({ metrics }) =>
+      Object.entries(metrics?.nodes ?? {}).flatMap(([node, { dropped }]) =>
+        Object.entries(dropped).map(([reason, count]): Point => [{ node, reason }, count]),
+      ),
+  },
+  { name: "casement_open_windows", help: "Windows still open.", points: perNode((node) => node.openWindows) },
+  {
+    name: "casement_join_waiting_records",
+    help: "Records that wait for a partner.",
+    points: perNode((node) => node.waiting),
+  },
+  { name: "casement_lag_records", help: "Unread records of a partition.", points: lagIn("records") },
+  { name: "casement_lag_bytes", help: "Unread bytes of a file.", points: lagIn("bytes") },
+  {
+    name: "casement_tasks_queued",
+    help: "Unfinished tasks of an HTTP sink.",
+    points: ({ tasks }) => Object.entries(tasks).map(([node, { queued }]) => [{ node }, queued]),
+  },
+];
+
+/** Prometheus' text format. */
+export function prometheusText(statuses: DeploymentStatus[]): string {
+  const lines = families.flatMap(({ name, help, points }) => [
+    `# HELP ${name} ${help}`,
+    `# TYPE ${name} ${name.endsWith("_total") ? "counter" : "gauge"}`,
+    ...statuses.flatMap((status) =>
+      points(status)
+        .filter(([, value]) => typeof value === "number")
+        .map(([labels, value]) => `${name}{${labelText({ deployment: status.id, name: status.name, ...labels })}} ${value}`),
+    ),
+  ]);
+  lines.push(
+    "# HELP process_resident_memory_bytes Memory that the runner's own process uses.",
+    "# TYPE process_resident_memory_bytes gauge",
+    `process_resident_memory_bytes ${process.memoryUsage.rss()}`,
+  );
+  return `${lines.join("\n")}\n`;
+}
+
+function labelText(labels: Point[0]): string {
+  return Object.entries(labels)
+    .map(([name, value]) => `${name}="${String(value).replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n")}"`)
+    .join(",");
+}

@@ -1,0 +1,41 @@
+import { stringifyJson } from "@casement/topology";
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import type { Runner } from "../runner.ts";
+import { asDownload, findDeployment, sendJson } from "./replies.ts";
+
+type NodeRoute = { Params: { id: string; node: string } };
+
+const time = z.union([z.string().regex(/^\d+$/).transform(Number), z.iso.datetime({ offset: true }).transform(Date.parse)], {
+  error: "Give epoch milliseconds, or a time such as 2024-05-01T12:00:00Z",
+});
+const count = z.coerce.number().int().min(0);
+
+const windowsQuery = z.strictObject({
+  key: z.string().optional(),
+  search: z.string().optional(),
+  from: time.optional(),
+  to: time.optional(),
+  sort: z.enum(["activity", "recent", "key"]).optional(),
+  offset: count.optional(),
+  limit: count.min(1).max(1000).optional(),
+  maxPerRow: count.min(1).max(5000).optional(),
+});
+
+const tableQuery = z.strictObject({ format: z.enum(["jsonl", "csv"]).default("jsonl") });
+
+export function resultRoutes(app: FastifyInstance, runner: Runner): void {
+  app.get<NodeRoute>("/api/v1/deployments/:id/windows/:node", async ({ params, query }, reply) => {
+    const timeline = { type: "timeline", node: params.node, ...windowsQuery.parse({ ...(query as object) }) } as const;
+    return sendJson(reply, await findDeployment(runner, params.id).inspect(timeline));
+  });
+
+  app.get<NodeRoute>("/api/v1/deployments/:id/tables/:node", async ({ params, query }, reply) => {
+    const { format } = tableQuery.parse({ ...(query as object) });
+    const deployment = findDeployment(runner, params.id);
+    const { rows } = await deployment.inspect({ type: "rows", node: params.node, offset: 0, limit: 1_000_000 });
+    return asDownload(reply, `${params.node}.${format}`)
+      .type("application/jsonl")
+      .send(rows.map((row) => `${stringifyJson(row)}\n`).join(""));
+  });
+}

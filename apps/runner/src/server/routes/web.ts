@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import fastifyStatic from "@fastify/static";
+import type { FastifyInstance } from "fastify";
+import { Refusal } from "../../store/refusal.ts";
+
+/** The app's own files hold no data, and the sign-in page is among them, so they need no token. */
+export async function webRoutes(app: FastifyInstance, folder: string): Promise<void> {
+  await app.register(async (scope) => {
+    scope.addHook("onRoute", (route) => {
+      route.config = { ...route.config, access: "open" };
+    });
+    await scope.register(fastifyStatic, { root: folder, cacheControl: false, suppressWarning: true });
+    scope.addHook("onSend", async (request, reply) => {
+      // The name of a file under assets/ changes with its content.
+      const lasting = request.url.startsWith("/assets/") && reply.statusCode < 400;
+      reply.header("cache-control", lasting ? "max-age=31536000, immutable" : "no-cache");
+    });
+
+    scope.setNotFoundHandler((request, reply) => {
+      const isPage = request.method === "GET" && !/^\/(api|trpc|assets)\//.test(request.url);
+      if (!isPage) throw new Refusal("NOT_FOUND", "There is no such route.");
+      if (!existsSync(join(folder, "index.html"))) {
+        throw new Refusal("NOT_FOUND", "The app has not been built. Run: npm run build");
+      }
+      return reply.sendFile("index.html");
+    });
+  });
+}

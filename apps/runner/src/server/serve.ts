@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { isIPv6 } from "node:net";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Deployments } from "../deployments/deployments.ts";
+import { type Engines, engines } from "../deployments/engines.ts";
+import { CasementError, codeOf, InputError, messageOf } from "../errors.ts";
+import { openStore } from "../store/store.ts";
+import { Access } from "./access.ts";
+import { createApp } from "./app.ts";
+import { runnerLimits } from "./limits.ts";
+import type { Log } from "./log.ts";
+import { isLoopback, type Reach } from "./origins.ts";
+import type { Token } from "./tokens.ts";
+
+export interface ServeOptions extends Reach {
+  port: number;
+  data: string;
+  tokens: Token[];
+  log: Log;
+  uploadBytes?: number;
+  /** The folder that Casement is installed in. By default it is found from the bundle's place in it. */
+  home?: string;
+  engines?: Engines;
+}
+
+export interface Server {
+  url: string;
+  dataFolder: string;
+  /** Each deployment takes a last checkpoint, and comes back when the folder is next served. */
+  close(): Promise<void>;
+}
+
+export async function serve(options: ServeOptions): Promise<Server> {
+  const { host, port, tokens, log } = options;
+  if (tokens.length === 0 && (!isLoopback(host) || options.publicUrl !== null)) {
+    throw new InputError(
+      `Others could reach the runner at ${options.publicUrl?.origin ?? host}, so it needs tokens. ` +
+        "Set CASEMENT_TOKENS, or give --tokens FILE, with entries of the form name:editor:token " +
+        "or name:viewer:token.",
+    );
+  }
+  const home = options.home ?? fileURLToPath(new URL("../../..", import.meta.url));
+  const store = await openStore(options.data, (error) =>
+    log.error({ error: messageOf(error) }, "skipped a topology"),
+  );
+  try {
+    const earthquakes = join(home, "data", "earthquakes.jsonl");
+    if (existsSync(earthquakes)) store.files.provide("examples/earthquakes.jsonl", earthquakes);
+    const deployments = new Deployments({ store, log, engines: options.engines ?? engines });
+    const app = await createApp(
+      { store, deployments, log, access: new Access(tokens) },
+      {
+        ...options,
+        webFolder: join(home, "apps", "web", "dist"),
+        uploadBytes: options.uploadBytes ?? runnerLimits.uploadBytes,
+      },
+    );
+    await app.listen({ host, port }).catch((error: unknown) => {
+      throw explainListening(error, options);
+    });
+    deployments.reviveAll();
+    return {
+      url: `http://${isIPv6(host) ? `[${host}]` : host}:${app.addresses()[0]?.port}`,
+      dataFolder: store.path,
+      async close() {
+        await deployments.close();
+        for (const socket of app.websocketServer.clients) socket.terminate();
+        await app.close();
+        await store.close();
+      },
+    };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+function explainListening(error: unknown, { host, port }: ServeOptions): CasementError {
+  switch (codeOf(error)) {
+    case "EADDRINUSE":
+      return new CasementError(
+        `Port ${port} on ${host} is taken. Stop what is using it, or give another --port (0 picks a free one).`,
+      );
+    case "EACCES":
+      return new CasementError(`This user may not listen on port ${port}. Give a --port above 1023.`);
+    default:
+      return new InputError(`Can't listen on ${host}: ${messageOf(error)}. Give another --host.`);
+  }
+}

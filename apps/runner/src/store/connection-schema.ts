@@ -1,0 +1,134 @@
+import { z } from "zod";
+
+/** A Kafka cluster as a connector gets it, with its secrets. */
+export type KafkaConnection = KafkaConnectionOf<string>;
+/** Credentials for an HTTP sink as a connector gets them, with their secrets. */
+export type HttpConnection = HttpConnectionOf<string>;
+export type Connection = ConnectionOf<string>;
+
+/** A secret as it is stored: its text, or the environment variable of the runner that holds it. */
+export type Secret = string | { env: string };
+/** A secret as the API shows it. Sent back as it is, `{ stored: true }` keeps the stored text. */
+export type SecretView = { stored: true } | { env: string };
+export type SecretInput = Secret | SecretView;
+
+export type ConnectionView = ConnectionOf<SecretView>;
+export type ConnectionInput = ConnectionOf<SecretInput>;
+
+export type ConnectionOf<S> = KafkaConnectionOf<S> | HttpConnectionOf<S>;
+
+export interface KafkaConnectionOf<S> {
+  type: "kafka";
+  name: string;
+  /** Each as host:port. */
+  brokers: string[];
+  /** Present, even if empty, for TLS. Certificates and the key are PEM text. */
+  tls?: { ca?: string; cert?: string; key?: S };
+  sasl?: { mechanism: "plain" | "scram-sha-256" | "scram-sha-512"; username: string; password: S };
+  registry?: { url: string; username?: string; password?: S };
+}
+
+export interface HttpConnectionOf<S> {
+  type: "http";
+  name: string;
+  /** If set, as in https://api.example.com, no sink with another origin may use these credentials. */
+  origin?: string;
+  auth:
+    | { kind: "bearer"; token: S }
+    | { kind: "basic"; username: string; password: S }
+    | { kind: "header"; header: string; value: S };
+}
+
+const pem = z.string().max(200_000).includes("-----BEGIN", { error: "Paste it in PEM form" });
+const username = z.string().min(1).max(1000);
+
+const environmentName = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,199}$/, "Give the variable's name, such as KAFKA_PASSWORD")
+  .refine((name) => !/^CASEMENT_TOKENS?$/i.test(name), "The runner's own tokens can't be used here");
+
+const secret = z.union([
+  z.string().min(1).max(200_000),
+  z.strictObject({ env: environmentName }),
+  z.strictObject({ stored: z.literal(true) }),
+]);
+
+const webAddress = z
+  .url({ protocol: /^https?$/, error: "Give an address that starts with http:// or https://" })
+  .max(2000)
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "Put the user name and password in their own fields");
+
+const broker = z
+  .string()
+  .trim()
+  .regex(/^([\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}$/, "Give each broker as host:port, such as localhost:9092");
+
+const name = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,99}$/u, "Use letters, digits, spaces, dots and dashes");
+
+export const connectionSchema: z.ZodType<ConnectionInput, ConnectionInput> = z.discriminatedUnion("type", [
+  z.strictObject({
+    type: z.literal("kafka"),
+    name,
+    brokers: z.array(broker).min(1, "Give at least one broker").max(100),
+    tls: z.strictObject({ ca: pem.optional(), cert: pem.optional(), key: secret.optional() }).optional(),
+    sasl: z
+      .strictObject({
+        mechanism: z.enum(["plain", "scram-sha-256", "scram-sha-512"]),
+        username,
+        password: secret,
+      })
+      .optional(),
+    registry: z
+      .strictObject({ url: webAddress, username: username.optional(), password: secret.optional() })
+      .optional(),
+  }),
+  z.strictObject({
+    type: z.literal("http"),
+    name,
+    origin: webAddress.optional(),
+    auth: z.discriminatedUnion("kind", [
+      z.strictObject({ kind: z.literal("bearer"), token: secret }),
+      z.strictObject({ kind: z.literal("basic"), username, password: secret }),
+      z.strictObject({
+        kind: z.literal("header"),
+        header: z.string().regex(/^[\w-]{1,200}$/, "Give a header's name, such as X-Api-Key"),
+        value: secret,
+      }),
+    ]),
+  }),
+]);
+
+/** The one place that knows which fields are secret. `field` is a path such as "sasl.password". */
+export function mapSecrets<A, B>(
+  connection: ConnectionOf<A>,
+  change: (secret: A, field: string) => B,
+): ConnectionOf<B> {
+  if (connection.type === "http") {
+    const { auth } = connection;
+    switch (auth.kind) {
+      case "bearer":
+        return { ...connection, auth: { ...auth, token: change(auth.token, "auth.token") } };
+      case "basic":
+        return { ...connection, auth: { ...auth, password: change(auth.password, "auth.password") } };
+      case "header":
+        return { ...connection, auth: { ...auth, value: change(auth.value, "auth.value") } };
+    }
+  }
+  const { tls, sasl, registry, ...rest } = connection;
+  const optional = (value: A | undefined, field: string): B | undefined =>
+    value === undefined ? undefined : change(value, field);
+  return {
+    ...rest,
+    ...(tls && { tls: { ...tls, key: optional(tls.key, "tls.key") } }),
+    ...(sasl && { sasl: { ...sasl, password: change(sasl.password, "sasl.password") } }),
+    ...(registry && { registry: { ...registry, password: optional(registry.password, "registry.password") } }),
+  };
+}
+
+export function secretsOf<S>(connection: ConnectionOf<S>): Map<string, S> {
+  const secrets = new Map<string, S>();
+  mapSecrets(connection, (value, field) => secrets.set(field, value));
+  return secrets;
+}

@@ -1,0 +1,106 @@
+import { randomUUID } from "node:crypto";
+import { constants, copyFileSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { mkdir, open, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { confinedTo, type PathResolver } from "../connectors/paths.ts";
+import { CasementError, codeOf } from "../errors.ts";
+import { listFolder, syncFolder } from "./documents.ts";
+import { Refusal } from "./refusal.ts";
+
+export interface FileInfo {
+  /** As a topology names it. */
+  path: string;
+  bytes: number;
+  modifiedAt: number;
+}
+
+const MAX_LISTED = 10_000;
+
+/** Uploads and the output of file sinks: the only part of the data folder that a topology can reach. */
+export class FileStore {
+  readonly folder: string;
+  readonly resolve: PathResolver;
+  readonly #incoming: string;
+
+  constructor(dataFolder: string) {
+    this.folder = join(dataFolder, "files");
+    this.resolve = confinedTo(this.folder);
+    this.#incoming = join(dataFolder, "incoming");
+    rmSync(this.#incoming, { recursive: true, force: true });
+    for (const folder of [this.folder, this.#incoming]) mkdirSync(folder, { recursive: true });
+  }
+
+  /** Puts a file that ships with Casement in place, unless the user has one of that name. */
+  provide(path: string, original: string): void {
+    const target = this.resolve(path);
+    if (existsSync(target)) return;
+    mkdirSync(dirname(target), { recursive: true });
+    copyFileSync(original, target, constants.COPYFILE_EXCL);
+  }
+
+  /** Links are left out, as they might lead anywhere. */
+  list(): FileInfo[] {
+    const files: FileInfo[] = [];
+    const visit = (prefix: string): void => {
+      for (const name of listFolder(join(this.folder, prefix)).sort()) {
+        if (files.length >= MAX_LISTED) return;
+        const path = prefix + name;
+        const stats = lstatSync(join(this.folder, path), { throwIfNoEntry: false });
+        if (stats?.isDirectory()) visit(`${path}/`);
+        else if (stats?.isFile()) files.push({ path, bytes: stats.size, modifiedAt: stats.mtimeMs });
+      }
+    };
+    visit("");
+    return files;
+  }
+
+  info(path: string): FileInfo {
+    const target = this.resolve(path);
+    const stats = existsSync(target) ? lstatSync(target) : null;
+    if (!stats?.isFile()) {
+      throw new Refusal("NOT_FOUND", `The runner has no file "${path}". Upload it, or choose another.`);
+    }
+    return { path, bytes: stats.size, modifiedAt: stats.mtimeMs };
+  }
+
+  /** The file appears whole or not at all, and one that it replaces stays until then. */
+  async receive(path: string, content: AsyncIterable<Uint8Array>): Promise<FileInfo> {
+    const target = this.resolve(path);
+    const staged = join(this.#incoming, randomUUID());
+    try {
+      const file = await open(staged, "wx");
+      try {
+        for await (const chunk of content) await file.appendFile(chunk);
+        await file.sync();
+      } finally {
+        await file.close();
+      }
+      await mkdir(dirname(target), { recursive: true });
+      await rename(staged, target);
+      syncFolder(dirname(target));
+    } catch (error) {
+      await rm(staged, { force: true });
+      throw explain(error, path);
+    }
+    return this.info(path);
+  }
+
+  delete(path: string): void {
+    rmSync(this.resolve(this.info(path).path));
+  }
+}
+
+function explain(error: unknown, path: string): unknown {
+  switch (codeOf(error)) {
+    case "ENOSPC":
+      return new CasementError(`The runner's disk is full, so "${path}" was not stored. Free some space.`);
+    case "ENAMETOOLONG":
+      return new Refusal("BAD_REQUEST", "The file's name is too long. Choose a shorter one.");
+    case "EISDIR":
+    case "ENOTDIR":
+    case "EEXIST":
+      return new Refusal("CONFLICT", `"${path}" clashes with a folder or a file. Choose another name.`);
+    default:
+      return error;
+  }
+}

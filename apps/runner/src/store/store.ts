@@ -1,0 +1,31 @@
+import { ConnectionStore } from "./connections.ts";
+import { openDataFolder } from "./data-folder.ts";
+import { FileStore } from "./files.ts";
+import { PinnedSampleStore } from "./pinned-samples.ts";
+import { TopologyStore } from "./topologies.ts";
+import { VersionStore } from "./versions.ts";
+
+/** Everything that the runner keeps in its data folder. */
+export interface Store {
+  path: string;
+  topologies: TopologyStore;
+  versions: VersionStore;
+  pinnedSamples: PinnedSampleStore;
+  connections: ConnectionStore;
+  files: FileStore;
+  close(): Promise<void>;
+}
+
+export async function openStore(folder: string, onDamage: (error: unknown) => void): Promise<Store> {
+  const { path, release } = await openDataFolder(folder);
+  const topologies = new TopologyStore(path, onDamage);
+  return {
+    path,
+    topologies,
+    versions: new VersionStore(topologies),
+    pinnedSamples: new PinnedSampleStore(topologies),
+    connections: new ConnectionStore(path),
+    files: new FileStore(path),
+    close: release,
+  };
+}
