@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { addKafkaCommand } from "./kafka.ts";
+import { addServeCommand } from "./serve.ts";
 
 /**
  * Adds one command to the program. Its action should `await import()` what it needs, so that no command
@@ -10,5 +11,6 @@ export type AddCommand = (program: Command) => void;
 /** In the order of `casement --help`. */
 export const commands: AddCommand[] = [
   // One line each.
+  addServeCommand,
   addKafkaCommand,
 ];

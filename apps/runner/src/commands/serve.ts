@@ -16,7 +16,7 @@ interface ServeFlags {
   logLevel: string;
 }
 
-export const addServe: AddCommand = (program) => {
+export const addServeCommand: AddCommand = (program) => {
   program
     .command("serve")
     .description("serve the app, and run what is deployed from it")

@@ -25,8 +25,13 @@ const MAX_OPEN_REQUESTS = 2000;
 export function builtinEngine(overrides: Partial<ChildOptions> = {}): DeploymentEngine {
   const entry = fileURLToPath(new URL("deployment.js", import.meta.url));
   const options = { entry, hangMs: 60_000, stopMs: 30_000, ...overrides };
-  return { launch: (launch, onReport) => new ChildInstance(launch, onReport, options) };
+  return {
+    launch: (launch, onReport) => new ChildInstance(launch, onReport, options),
+    openStopped: (launch) => new ChildInstance({ ...launch, inspectOnly: true }, () => {}, options),
+  };
 }
+
+type ChildLaunch = Launch & Pick<StartOptions, "inspectOnly">;
 
 interface OpenRequest {
   resolve(result: unknown): void;
@@ -43,7 +48,7 @@ class ChildInstance implements Instance {
   /** Why the process died, where more is known than its exit status. */
   #cause: string | null = null;
 
-  constructor(launch: Launch, onReport: (report: Report) => void, options: ChildOptions) {
+  constructor(launch: ChildLaunch, onReport: (report: Report) => void, options: ChildOptions) {
     const { memoryLimitMb } = launch.plan.deploy;
     const { CASEMENT_TOKENS: _, CASEMENT_TOKEN: __, ...env } = process.env;
     const redact = redactor(launch.connections);
@@ -156,9 +161,9 @@ class ChildInstance implements Instance {
   }
 }
 
-function startOptions(launch: Launch): StartOptions {
+function startOptions(launch: ChildLaunch): StartOptions {
   const { topology, identity, stateFolder, filesFolder, connections } = launch;
-  const { reset, sinksOff, paused, taskSettings, plan } = launch;
+  const { reset, sinksOff, paused, taskSettings, inspectOnly } = launch;
   return {
     topology,
     identity,
@@ -169,7 +174,7 @@ function startOptions(launch: Launch): StartOptions {
     sinksOff,
     paused,
     taskSettings,
-    memoryLimitMb: plan.deploy.memoryLimitMb,
+    inspectOnly,
   };
 }
 

@@ -13,6 +13,7 @@ import type { Instance, Launch, Report } from "./instance.ts";
 import { behaviourOf, planOf } from "./plans.ts";
 import { type DeploymentRecord, newRecord, readRecord, writeRecord } from "./record.ts";
 import type { DeploymentState, DeploymentStatus } from "./status.ts";
+import { StoppedView } from "./stopped-view.ts";
 import { Supervisor } from "./supervisor.ts";
 
 export interface Runtime {
@@ -28,6 +29,7 @@ export class Deployment {
   readonly #folder: string;
   readonly #log: Log;
   readonly #supervisor: Supervisor;
+  readonly #stoppedView = new StoppedView();
   #record: DeploymentRecord;
   #version: Version | null;
   #draft = { revision: 0, version: 0, differs: false };
@@ -66,7 +68,7 @@ export class Deployment {
       version: summarizeVersion(this.#version),
       state,
       since,
-      inspectable: instance !== null && state !== "starting" && state !== "stopping",
+      inspectable: this.#canOpenStopped() || (instance !== null && state !== "starting" && state !== "stopping"),
       draftDiffers: this.#draftDiffers(this.#version),
       restarts,
       retryAt,
@@ -90,7 +92,7 @@ export class Deployment {
     const mayUpgrade = sameState && this.#record.wanted === "running";
     if (mayUpgrade && (await instance?.upgrade?.({ ...this.#describeLaunch(version), canary }))) return commit();
     // The old version must have ended before the record changes, or its last reports would count for the new.
-    await this.#supervisor.stop();
+    await this.suspend();
     commit();
     this.#supervisor.start(sameState);
   }
@@ -105,7 +107,7 @@ export class Deployment {
   async resume(): Promise<void> {
     if (this.#version === null) throw this.#notRunning();
     const wasStopped = this.#record.wanted === "stopped" || this.#supervisor.state === "failed";
-    if (wasStopped) await this.#supervisor.stop();
+    if (wasStopped) await this.suspend();
     this.update({ wanted: "running", lastReport: null });
     if (wasStopped) this.#supervisor.start(true);
     else await this.#supervisor.instance?.resume();
@@ -119,12 +121,13 @@ export class Deployment {
   }
 
   /** Ends the instance but not the wish for it, so that the next runner revives it. */
-  suspend(): Promise<void> {
-    return this.#supervisor.stop();
+  async suspend(): Promise<void> {
+    await this.#stoppedView.closeWhile(() => this.#supervisor.stop());
   }
 
   async inspect<Query extends InspectionQuery>(query: Query): Promise<InspectionAnswer<Query>> {
-    return (await this.instance().inspect(query)) as InspectionAnswer<Query>;
+    const view = this.#canOpenStopped() ? this.#stoppedView.use(() => this.#openStopped()) : undefined;
+    return (await (view ?? this.instance()).inspect(query)) as InspectionAnswer<Query>;
   }
 
   async configureTasks(node: string, settings: Partial<TaskSettings>): Promise<TaskSettings> {
@@ -172,11 +175,24 @@ export class Deployment {
     return engine.launch(launch, onReport);
   }
 
-  #describeLaunch({ topology, number, sinksOff }: Version): Launch {
+  /** After a failure, the saved state may be the very thing that can't be loaded. */
+  #canOpenStopped(): boolean {
+    const engine = this.#runtime.engines[this.#version?.topology.deploy?.engine ?? "builtin"];
+    const { state, report } = this.#supervisor;
+    const hasState = report.metrics !== null && !this.#record.resetPending;
+    return state === "stopped" && hasState && engine?.openStopped !== undefined;
+  }
+
+  #openStopped(): Instance | undefined {
+    const launch = this.#version && this.#describeLaunch(this.#version, false);
+    return launch ? this.#runtime.engines[launch.plan.deploy.engine]?.openStopped?.(launch) : undefined;
+  }
+
+  #describeLaunch({ topology, number, sinksOff }: Version, connect = true): Launch {
     const { store } = this.#runtime;
     const { identity, resetPending, wanted, taskSettings } = this.#record;
     const plan: Plan = planOf(topology);
-    const names = connectionUses(plan, sinksOff).map(({ name }) => name);
+    const names = connect ? connectionUses(plan, sinksOff).map(({ name }) => name) : [];
     return {
       topology,
       plan,

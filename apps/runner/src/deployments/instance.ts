@@ -10,6 +10,8 @@ import type { Connection } from "../store/connection-schema.ts";
 export interface DeploymentEngine {
   /** Returns at once. Slow work, such as a build, shows in reports with the state "starting". */
   launch(launch: Launch, onReport: (report: Report) => void): Instance;
+  /** Answers queries from a stopped deployment's saved state, and reads and writes nothing else. */
+  openStopped?(launch: Launch): Instance;
   /** Sentences for the review before a deploy, such as whether it can be a rolling restart. */
   remarks?(deployed: Plan | null, next: Plan): string[];
 }

@@ -16,10 +16,10 @@ export function findObstacles({ store, others }: ReviewContext, plan: Plan, sink
     }
   };
 
-  for (const { node, name, type } of connectionUses(plan, sinksOff)) {
+  for (const { node, name, kind } of connectionUses(plan, sinksOff)) {
     attempt({ code: "unusable-connection", node, field: "connection" }, () => {
-      if (store.connections.resolve(name).type === type) return;
-      throw new CasementError(`The connection "${name}" is not of the type ${type}. Choose one that is.`);
+      if (store.connections.resolve(name).kind === kind) return;
+      throw new CasementError(`The connection "${name}" is not of the kind ${kind}. Choose one that is.`);
     });
   }
 

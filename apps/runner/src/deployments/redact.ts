@@ -7,7 +7,8 @@ const MIN_LENGTH = 8;
 export function redactor(connections: Record<string, Connection>): (text: string) => string {
   const secrets = Object.values(connections)
     .flatMap((connection) => [...secretsOf(connection).values()])
-    .flatMap((secret) => secret.split(/\r?\n/))
+    // Parts count too: a line of a key, or the token in "Bearer token".
+    .flatMap((secret) => [secret, ...secret.split(/\s+/)])
     .filter((secret) => secret.length >= MIN_LENGTH);
   return (text) => secrets.reduce((result, secret) => result.replaceAll(secret, "[secret]"), text);
 }

@@ -20,7 +20,7 @@ const lagIn =
     Object.entries(lanes).flatMap(([node, partitions]) =>
       partitions
         .filter((lane) => lane.unit === unit)
-        .map(({ partition, lag }): Point => [{ node, partition }, lag]),
+        .map(({ partition, lag }): Point => [{ node, partition: partition ?? 0 }, lag]),
     );
 
 /** A name that ends in _total is a counter, and any other a gauge. */

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { isIPv6 } from "node:net";
+import { type AddressInfo, isIPv6 } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Deployments } from "../deployments/deployments.ts";
@@ -61,7 +61,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
     });
     deployments.reviveAll();
     return {
-      url: `http://${isIPv6(host) ? `[${host}]` : host}:${app.addresses()[0]?.port}`,
+      url: `http://${isIPv6(host) ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`,
       dataFolder: store.path,
       async close() {
         await deployments.close();

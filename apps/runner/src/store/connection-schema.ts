@@ -18,25 +18,23 @@ export type ConnectionInput = ConnectionOf<SecretInput>;
 export type ConnectionOf<S> = KafkaConnectionOf<S> | HttpConnectionOf<S>;
 
 export interface KafkaConnectionOf<S> {
-  type: "kafka";
+  kind: "kafka";
   name: string;
   /** Each as host:port. */
   brokers: string[];
-  /** Present, even if empty, for TLS. Certificates and the key are PEM text. */
-  tls?: { ca?: string; cert?: string; key?: S };
+  /** Present, even if empty, for TLS. Certificates and the key are PEM text. `verify` is on by default. */
+  tls?: { ca?: string; cert?: string; key?: S; verify?: boolean };
   sasl?: { mechanism: "plain" | "scram-sha-256" | "scram-sha-512"; username: string; password: S };
   registry?: { url: string; username?: string; password?: S };
 }
 
 export interface HttpConnectionOf<S> {
-  type: "http";
+  kind: "http";
   name: string;
-  /** If set, as in https://api.example.com, no sink with another origin may use these credentials. */
-  origin?: string;
-  auth:
-    | { kind: "bearer"; token: S }
-    | { kind: "basic"; username: string; password: S }
-    | { kind: "header"; header: string; value: S };
+  /** Such as https://api.example.com. A sink with another origin can't use these credentials. */
+  origin: string;
+  /** By name, such as Authorization. */
+  headers: Record<string, S>;
 }
 
 const pem = z.string().max(200_000).includes("-----BEGIN", { error: "Paste it in PEM form" });
@@ -67,12 +65,12 @@ const name = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,99}$/u, "Use letters, digits, spaces, dots and dashes");
 
-export const connectionSchema: z.ZodType<ConnectionInput, ConnectionInput> = z.discriminatedUnion("type", [
+export const connectionSchema: z.ZodType<ConnectionInput, ConnectionInput> = z.discriminatedUnion("kind", [
   z.strictObject({
-    type: z.literal("kafka"),
+    kind: z.literal("kafka"),
     name,
     brokers: z.array(broker).min(1, "Give at least one broker").max(100),
-    tls: z.strictObject({ ca: pem.optional(), cert: pem.optional(), key: secret.optional() }).optional(),
+    tls: z.strictObject({ ca: pem.optional(), cert: pem.optional(), key: secret.optional(), verify: z.boolean().optional() }).optional(),
     sasl: z
       .strictObject({
         mechanism: z.enum(["plain", "scram-sha-256", "scram-sha-512"]),
@@ -85,18 +83,12 @@ export const connectionSchema: z.ZodType<ConnectionInput, ConnectionInput> = z.d
       .optional(),
   }),
   z.strictObject({
-    type: z.literal("http"),
+    kind: z.literal("http"),
     name,
-    origin: webAddress.optional(),
-    auth: z.discriminatedUnion("kind", [
-      z.strictObject({ kind: z.literal("bearer"), token: secret }),
-      z.strictObject({ kind: z.literal("basic"), username, password: secret }),
-      z.strictObject({
-        kind: z.literal("header"),
-        header: z.string().regex(/^[\w-]{1,200}$/, "Give a header's name, such as X-Api-Key"),
-        value: secret,
-      }),
-    ]),
+    origin: webAddress.transform((url) => new URL(url).origin),
+    headers: z
+      .record(z.string().regex(/^[\w-]{1,200}$/, "Give a header's name, such as X-Api-Key"), secret)
+      .refine((headers) => Object.keys(headers).length <= 50, "Give at most 50 headers"),
   }),
 ]);
 
@@ -105,16 +97,9 @@ export function mapSecrets<A, B>(
   connection: ConnectionOf<A>,
   change: (secret: A, field: string) => B,
 ): ConnectionOf<B> {
-  if (connection.type === "http") {
-    const { auth } = connection;
-    switch (auth.kind) {
-      case "bearer":
-        return { ...connection, auth: { ...auth, token: change(auth.token, "auth.token") } };
-      case "basic":
-        return { ...connection, auth: { ...auth, password: change(auth.password, "auth.password") } };
-      case "header":
-        return { ...connection, auth: { ...auth, value: change(auth.value, "auth.value") } };
-    }
+  if (connection.kind === "http") {
+    const headers = Object.entries(connection.headers).map(([name, value]) => [name, change(value, `headers.${name}`)]);
+    return { ...connection, headers: Object.fromEntries(headers) };
   }
   const { tls, sasl, registry, ...rest } = connection;
   const optional = (value: A | undefined, field: string): B | undefined =>

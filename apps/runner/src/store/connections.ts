@@ -52,7 +52,7 @@ export class ConnectionStore {
 
   resolveKafka(name: string): KafkaConnection {
     const connection = this.resolve(name);
-    if (connection.type !== "kafka") {
+    if (connection.kind !== "kafka") {
       throw new Refusal("BAD_REQUEST", `The connection "${name}" is not to Kafka. Choose one that is.`);
     }
     return connection;
@@ -90,7 +90,7 @@ export class ConnectionStore {
 export interface ConnectionUse {
   node: string;
   name: string;
-  type: Connection["type"];
+  kind: Connection["kind"];
 }
 
 /** The connections that a plan names. With sinks off, only its sources' count. */
@@ -99,16 +99,16 @@ export function connectionUses(plan: Plan, sinksOff = false): ConnectionUse[] {
     if (node.type !== "source" && (node.type !== "sink" || sinksOff)) return [];
     const { connector } = node;
     if (!("connection" in connector) || connector.connection === null) return [];
-    return [{ node: node.id, name: connector.connection, type: connector.kind }];
+    return [{ node: node.id, name: connector.connection, kind: connector.kind }];
   });
 }
 
 /** Where the secret in `field` is sent, and how. */
 function destination(connection: ConnectionOf<unknown>, field: string): string {
-  if (connection.type === "http") return connection.origin ?? "";
+  if (connection.kind === "http") return connection.origin;
   if (field === "registry.password") return connection.registry?.url ?? "";
   const { brokers, tls } = connection;
-  return JSON.stringify([brokers.toSorted(), tls && (tls.ca ?? "")]);
+  return JSON.stringify([brokers.toSorted(), tls && [tls.ca ?? "", tls.verify ?? true]]);
 }
 
 function toView(stored: Stored): ConnectionView {
