@@ -14,6 +14,7 @@ for (const [name, folder] of Object.entries(assets)) {
 }
 
 const bundler = await context({
+  absWorkingDir: process.cwd(),
   // Each process or worker has an entry, and its bundle stands directly in dist/, as do all the chunks.
   entryPoints: readdirSync("src/entries").map((file) => `src/entries/${file}`),
   outdir: "dist",

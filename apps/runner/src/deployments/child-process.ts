@@ -3,7 +3,14 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
 import type { TaskSettings } from "../connectors/http/status.ts";
-import type { ChildMessage, IngestResult, Method, Params, Result, StartOptions } from "../pipeline/protocol.ts";
+import type {
+  ChildMessage,
+  IngestResult,
+  Method,
+  Params,
+  Result,
+  StartOptions,
+} from "../pipeline/protocol.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { DeploymentEngine, Instance, Launch, Report } from "./instance.ts";
 import { redactor } from "./redact.ts";
@@ -135,7 +142,10 @@ class ChildInstance implements Instance {
     return new Promise((resolve, reject) => {
       if (!this.#child.connected) throw gone();
       if (this.#requests.size >= MAX_OPEN_REQUESTS) {
-        throw new Refusal("TOO_MANY_REQUESTS", "The deployment is behind with its answers. Try again shortly.");
+        throw new Refusal(
+          "TOO_MANY_REQUESTS",
+          "The deployment is behind with its answers. Try again shortly.",
+        );
       }
       const id = this.#nextRequest++;
       this.#requests.set(id, { resolve, reject });

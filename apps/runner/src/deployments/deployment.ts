@@ -43,7 +43,11 @@ export class Deployment {
     const { version, lastReport } = this.#record;
     this.#version = version === null ? null : runtime.store.versions.get(id, version);
     this.#supervisor = new Supervisor(
-      { launch: (onReport) => this.#launch(onReport), onState: (state) => this.#onState(state), log: this.#log },
+      {
+        launch: (onReport) => this.#launch(onReport),
+        onState: (state) => this.#onState(state),
+        log: this.#log,
+      },
       lastReport,
     );
   }
@@ -68,7 +72,8 @@ export class Deployment {
       version: summarizeVersion(this.#version),
       state,
       since,
-      inspectable: this.#canOpenStopped() || (instance !== null && state !== "starting" && state !== "stopping"),
+      inspectable:
+        this.#canOpenStopped() || (instance !== null && state !== "starting" && state !== "stopping"),
       draftDiffers: this.#draftDiffers(this.#version),
       restarts,
       retryAt,
@@ -90,7 +95,8 @@ export class Deployment {
       this.#version = version;
     };
     const mayUpgrade = sameState && this.#record.wanted === "running";
-    if (mayUpgrade && (await instance?.upgrade?.({ ...this.#describeLaunch(version), canary }))) return commit();
+    if (mayUpgrade && (await instance?.upgrade?.({ ...this.#describeLaunch(version), canary })))
+      return commit();
     // The old version must have ended before the record changes, or its last reports would count for the new.
     await this.suspend();
     commit();
@@ -171,7 +177,8 @@ export class Deployment {
     if (this.#version === null) throw this.#notRunning();
     const launch = this.#describeLaunch(this.#version);
     const engine = this.#runtime.engines[launch.plan.deploy.engine];
-    if (!engine) throw new Refusal("BAD_REQUEST", `This runner has no engine "${launch.plan.deploy.engine}".`);
+    if (!engine)
+      throw new Refusal("BAD_REQUEST", `This runner has no engine "${launch.plan.deploy.engine}".`);
     return engine.launch(launch, onReport);
   }
 

@@ -38,7 +38,9 @@ export function findObstacles({ store, others }: ReviewContext, plan: Plan, sink
   for (const { node, path } of sinksOff ? [] : filesOf(plan, "sink")) {
     attempt({ code: "unusable-path", node, field: "path" }, () => {
       store.files.resolve(path);
-      const user = users.find((each) => resolve(store.files.folder, each.path) === resolve(store.files.folder, path));
+      const user = users.find(
+        (each) => resolve(store.files.folder, each.path) === resolve(store.files.folder, path),
+      );
       if (user) throw new CasementError(`"${path}" is ${user.who}. Write to another file.`);
     });
   }
@@ -54,5 +56,7 @@ function filesOf(plan: Plan, type: "source" | "sink"): { node: string; path: str
 /** An error's last sentence is its remedy. */
 function splitRemedy(text: string): { message: string; remedy: string } {
   const end = text.lastIndexOf(". ");
-  return end < 0 ? { message: text, remedy: "" } : { message: text.slice(0, end + 1), remedy: text.slice(end + 2) };
+  return end < 0
+    ? { message: text, remedy: "" }
+    : { message: text.slice(0, end + 1), remedy: text.slice(end + 2) };
 }

@@ -63,9 +63,12 @@ export async function reviewDeploy(
   const { deployment, store, engines } = context;
   const { stateVersion, confirmed, inputEnded } = deployment.record;
   const deployed =
-    stateVersion === null ? null : checkTopology(store.versions.get(deployment.id, stateVersion).topology).plan;
+    stateVersion === null
+      ? null
+      : checkTopology(store.versions.get(deployment.id, stateVersion).topology).plan;
   const startsOver = whyStartOver({ ...choices, inputEnded }, deployed, plan);
-  const state = deployed === null ? [] : compareState(deployed, plan).map((change) => afresh(change, startsOver));
+  const state =
+    deployed === null ? [] : compareState(deployed, plan).map((change) => afresh(change, startsOver));
 
   const outsideSinks = choices.sinksOff ? [] : nodesOfType(plan, "sink").flatMap(asOutsideSink);
   const resumed = state.filter(({ outcome }) => outcome === "kept").map(({ node }) => node);

@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { type Deployment } from "./deployment.ts";
+import type { Deployment } from "./deployment.ts";
 import { newSourceSecret } from "./record.ts";
 
 /** The token that lets a program post to one HTTP source, and do nothing else. It outlasts redeploys. */

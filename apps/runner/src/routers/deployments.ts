@@ -38,7 +38,9 @@ export const deploymentsRouter = router({
   status: viewerProcedure.input(byId).query(({ ctx, input }) => ctx.deployments.get(input.id).status()),
   watchStatus: viewerProcedure
     .input(byId)
-    .subscription(({ ctx, input, signal }) => watch(ctx, signal, () => ctx.deployments.get(input.id).status())),
+    .subscription(({ ctx, input, signal }) =>
+      watch(ctx, signal, () => ctx.deployments.get(input.id).status()),
+    ),
 
   inspect: viewerProcedure
     .input(inspection)

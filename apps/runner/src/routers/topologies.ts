@@ -9,7 +9,10 @@ export const topologiesRouter = router({
     const statuses = new Map(ctx.deployments.statuses().map((status) => [status.id, status]));
     return ctx.store.topologies.list().map((summary) => {
       const status = statuses.get(summary.id);
-      return { ...summary, deployment: status ? { state: status.state, version: status.version.number } : null };
+      return {
+        ...summary,
+        deployment: status ? { state: status.state, version: status.version.number } : null,
+      };
     });
   }),
 

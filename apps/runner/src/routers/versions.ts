@@ -11,7 +11,9 @@ export const versionsRouter = router({
     .input(byId.extend({ limit: z.int().min(1).max(10_000).default(200) }))
     .query(({ ctx, input }) => ctx.store.versions.list(input.id, input.limit)),
 
-  get: viewerProcedure.input(byVersion).query(({ ctx, input }) => ctx.store.versions.get(input.id, input.version)),
+  get: viewerProcedure
+    .input(byVersion)
+    .query(({ ctx, input }) => ctx.store.versions.get(input.id, input.version)),
 
   /** What changed from a version to the draft, or to the version `to`. */
   compare: viewerProcedure

@@ -57,7 +57,11 @@ const families: Family[] = [
       [{}, checkpoint && (checkpoint.current ? 0 : Math.max(0, Date.now() - checkpoint.at) / 1000)],
     ],
   },
-  { name: "casement_records_in_total", help: "Records that a node took.", points: perNode((node) => node.in) },
+  {
+    name: "casement_records_in_total",
+    help: "Records that a node took.",
+    points: perNode((node) => node.in),
+  },
   {
     name: "casement_records_out_total",
     help: "Records that a node gave, or that a sink wrote.",
@@ -94,7 +98,10 @@ export function prometheusText(statuses: DeploymentStatus[]): string {
     ...statuses.flatMap((status) =>
       points(status)
         .filter(([, value]) => typeof value === "number")
-        .map(([labels, value]) => `${name}{${labelText({ deployment: status.id, name: status.name, ...labels })}} ${value}`),
+        .map(
+          ([labels, value]) =>
+            `${name}{${labelText({ deployment: status.id, name: status.name, ...labels })}} ${value}`,
+        ),
     ),
   ]);
   lines.push(

@@ -31,7 +31,9 @@ export function parseTokens(text: string, origin: string): Token[] {
     const [, name, role, secret] = /^([^:]+):(viewer|editor):([!-~]+)$/.exec(entry) ?? [];
     if (!name || !secret) throw wrong("is not of the form name:role:token, with the role viewer or editor");
     if (secret.length < MIN_SECRET_LENGTH) {
-      throw wrong(`has a token of under ${MIN_SECRET_LENGTH} characters. Make one with: openssl rand -hex 24`);
+      throw wrong(
+        `has a token of under ${MIN_SECRET_LENGTH} characters. Make one with: openssl rand -hex 24`,
+      );
     }
     if (tokens.some((other) => other.secret === secret)) throw wrong("repeats an earlier token");
     tokens.push({ name, role: role === "editor" ? "editor" : "viewer", secret });

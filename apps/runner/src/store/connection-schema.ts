@@ -70,7 +70,14 @@ export const connectionSchema: z.ZodType<ConnectionInput, ConnectionInput> = z.d
     kind: z.literal("kafka"),
     name,
     brokers: z.array(broker).min(1, "Give at least one broker").max(100),
-    tls: z.strictObject({ ca: pem.optional(), cert: pem.optional(), key: secret.optional(), verify: z.boolean().optional() }).optional(),
+    tls: z
+      .strictObject({
+        ca: pem.optional(),
+        cert: pem.optional(),
+        key: secret.optional(),
+        verify: z.boolean().optional(),
+      })
+      .optional(),
     sasl: z
       .strictObject({
         mechanism: z.enum(["plain", "scram-sha-256", "scram-sha-512"]),
@@ -98,7 +105,10 @@ export function mapSecrets<A, B>(
   change: (secret: A, field: string) => B,
 ): ConnectionOf<B> {
   if (connection.kind === "http") {
-    const headers = Object.entries(connection.headers).map(([name, value]) => [name, change(value, `headers.${name}`)]);
+    const headers = Object.entries(connection.headers).map(([name, value]) => [
+      name,
+      change(value, `headers.${name}`),
+    ]);
     return { ...connection, headers: Object.fromEntries(headers) };
   }
   const { tls, sasl, registry, ...rest } = connection;
@@ -108,7 +118,9 @@ export function mapSecrets<A, B>(
     ...rest,
     ...(tls && { tls: { ...tls, key: optional(tls.key, "tls.key") } }),
     ...(sasl && { sasl: { ...sasl, password: change(sasl.password, "sasl.password") } }),
-    ...(registry && { registry: { ...registry, password: optional(registry.password, "registry.password") } }),
+    ...(registry && {
+      registry: { ...registry, password: optional(registry.password, "registry.password") },
+    }),
   };
 }
 

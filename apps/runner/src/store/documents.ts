@@ -30,7 +30,8 @@ export function readDocument<T>(path: string): T | null {
     if (codeOf(error) === "ENOENT") return null;
     throw unreadable(path, messageOf(error));
   }
-  if (!isJsonObject(stored) || typeof stored.format !== "number") throw unreadable(path, "it names no format");
+  if (!isJsonObject(stored) || typeof stored.format !== "number")
+    throw unreadable(path, "it names no format");
   const { format, ...content } = stored;
   if (format > DATA_FORMAT) {
     throw new CasementError(

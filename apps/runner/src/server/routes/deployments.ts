@@ -74,7 +74,8 @@ async function deployDocument(
 
   const { version, record } = deployments.get(id);
   const status = deployments.get(id).status();
-  const same = version?.sinksOff === choices.sinksOff && behaviourOf(version.topology) === behaviourOf(topology);
+  const same =
+    version?.sinksOff === choices.sinksOff && behaviourOf(version.topology) === behaviourOf(topology);
   // So that a job can deploy every file of a repository on each commit, and disturb only what changed.
   if (status !== null && same && !choices.reset && record.wanted !== "stopped") {
     return { outcome: "unchanged", deployment: status };
@@ -89,7 +90,11 @@ async function deployDocument(
   }
   // Edits that someone made in the app and has not deployed are theirs to keep.
   if (!status?.draftDiffers) store.topologies.save(id, topology, store.topologies.summary(id).revision);
-  return { outcome: "deployed", review, deployment: await deployments.deploy(id, { ...choices, topology, by }) };
+  return {
+    outcome: "deployed",
+    review,
+    deployment: await deployments.deploy(id, { ...choices, topology, by }),
+  };
 }
 
 function readJson(body: unknown): unknown {

@@ -6,9 +6,12 @@ import { asDownload, findDeployment, sendJson } from "./replies.ts";
 
 type NodeRoute = { Params: { id: string; node: string } };
 
-const time = z.union([z.string().regex(/^\d+$/).transform(Number), z.iso.datetime({ offset: true }).transform(Date.parse)], {
-  error: "Give epoch milliseconds, or a time such as 2024-05-01T12:00:00Z",
-});
+const time = z.union(
+  [z.string().regex(/^\d+$/).transform(Number), z.iso.datetime({ offset: true }).transform(Date.parse)],
+  {
+    error: "Give epoch milliseconds, or a time such as 2024-05-01T12:00:00Z",
+  },
+);
 const count = z.coerce.number().int().min(0);
 
 const windowsQuery = z.strictObject({
@@ -26,14 +29,23 @@ const tableQuery = z.strictObject({ format: z.enum(["jsonl", "csv"]).default("js
 
 export function resultRoutes(app: FastifyInstance, runner: Runner): void {
   app.get<NodeRoute>("/api/v1/deployments/:id/windows/:node", async ({ params, query }, reply) => {
-    const timeline = { type: "timeline", node: params.node, ...windowsQuery.parse({ ...(query as object) }) } as const;
+    const timeline = {
+      type: "timeline",
+      node: params.node,
+      ...windowsQuery.parse({ ...(query as object) }),
+    } as const;
     return sendJson(reply, await findDeployment(runner, params.id).inspect(timeline));
   });
 
   app.get<NodeRoute>("/api/v1/deployments/:id/tables/:node", async ({ params, query }, reply) => {
     const { format } = tableQuery.parse({ ...(query as object) });
     const deployment = findDeployment(runner, params.id);
-    const { rows } = await deployment.inspect({ type: "rows", node: params.node, offset: 0, limit: 1_000_000 });
+    const { rows } = await deployment.inspect({
+      type: "rows",
+      node: params.node,
+      offset: 0,
+      limit: 1_000_000,
+    });
     return asDownload(reply, `${params.node}.${format}`)
       .type("application/jsonl")
       .send(rows.map((row) => `${stringifyJson(row)}\n`).join(""));

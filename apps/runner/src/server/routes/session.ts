@@ -21,7 +21,8 @@ export function sessionRoutes(app: FastifyInstance, { access, log }: Runner): vo
 
   app.post("/api/session", open, (request, reply): Session => {
     const token = access.findToken(signInSchema.parse(request.body).token);
-    if (!token) throw access.unknown(request.raw, "The runner doesn't know this token. Check it and try again.");
+    if (!token)
+      throw access.unknown(request.raw, "The runner doesn't know this token. Check it and try again.");
     const { name, role } = token;
     log.info({ user: name }, "signed in");
     reply.header("set-cookie", cookie(request, createSession(token, Date.now()), SESSION_SECONDS));

@@ -36,7 +36,10 @@ export function sourceRoutes(app: FastifyInstance, { store, deployments, access 
     { config: { access: "open" }, bodyLimit: MAX_INGEST_BYTES, onRequest },
     async ({ params: { id, node }, body = Buffer.alloc(0) }, reply) => {
       const behind = (): Refusal =>
-        new Refusal("TOO_MANY_REQUESTS", "The deployment is behind, and took none of this. Send it again later.");
+        new Refusal(
+          "TOO_MANY_REQUESTS",
+          "The deployment is behind, and took none of this. Send it again later.",
+        );
       if ((heldBytes.get(id) ?? 0) + body.length > MAX_HELD_BYTES) throw behind();
       const instance = deployments.get(id).instance();
       if (!instance.ingest) throw new Refusal("NOT_FOUND", "This deployment has no HTTP source.");
