@@ -6,7 +6,7 @@ export class CasementError extends Error {
   /** 2 for a bad topology, argument or input; 1 for any other failure. */
   readonly exitStatus: 1 | 2;
   /** The id of the node at fault, if there is one. */
-  readonly node: string | undefined;
+  node: string | undefined;
 
   constructor(message: string, options: CasementErrorOptions & { exitStatus?: 1 | 2 } = {}) {
     super(message, { cause: options.cause });

@@ -1,6 +1,6 @@
 import type { Batch, LanePosition, OutputRecord, PlainRecord } from "@casement/engine";
 import type { Json, Plan, SinkPlan, SourcePlan } from "@casement/topology";
-import type { TaskSettings, TaskStatus } from "./http/status.ts";
+import type { IngestResult, TaskSettings, TaskStatus } from "./http/status.ts";
 import type { PathResolver } from "./paths.ts";
 
 /**
@@ -67,6 +67,8 @@ export interface Source {
   readonly lanes: readonly Lane[];
   /** These positions are in a checkpoint, and nothing before them will be asked for again. */
   committed?(positions: readonly LanePosition[]): void | Promise<void>;
+  /** Only for a source to which records are posted. */
+  ingest?(body: Uint8Array): Promise<IngestResult>;
   /** Settles the reads that are waiting, in any way; their results are ignored. */
   close(): Promise<void>;
 }
@@ -80,7 +82,7 @@ export interface Lane {
   readonly startsAt?: number;
   /**
    * The next records, best some 64 kB to 1 MB of them, in a buffer that is never written to again. Only one
-   * read per lane is open at a time, and none while the pipeline is paused or a sink is full.
+   * read per lane is open at a time, and the next one starts when the engine runs low on the lane's records.
    *
    * - `caught-up`: nothing is unread just now. Say it once; the next read waits for records.
    * - `behind`: it is no longer known to be caught up, as in an outage. The merge waits for the lane again.
@@ -123,9 +125,9 @@ export interface Sink {
   start(start: SinkStart): Promise<void>;
   /** Takes a record without waiting. It is still called when full, for what the engine has in hand. */
   write(record: OutputRecord, topic?: Json): void;
-  /** Called after each run of writes: the time to start sending them. */
+  /** Called after each run of writes and each `wake`, never within a checkpoint: the time to start sending. */
   flush?(): void;
-  /** While true, no source is read. Call `wake` when there is room again. */
+  /** While true, no record is processed. Call `wake` when there is room again. */
   isFull(): boolean;
   /** Makes all writes so far safe, and gives what `start` will need, such as a file's length. */
   prepare(entries: EntryWriter): Promise<Json>;
@@ -168,7 +170,8 @@ export interface CommitRequest {
 
 export interface TaskControl {
   /** Tasks that are neither done nor failed. A run doesn't end before this is 0. */
-  unfinished(): number;
+  readonly unfinished: number;
+  readonly inFlight: number;
   status(): TaskStatus;
   configure(settings: Partial<TaskSettings>): void;
   /** While held, no new request starts. */

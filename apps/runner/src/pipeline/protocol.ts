@@ -1,5 +1,5 @@
 import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
-import type { TaskSettings } from "../connectors/http/status.ts";
+import type { IngestResult, TaskSettings } from "../connectors/http/status.ts";
 import type { PipelineStatus } from "./status.ts";
 
 /*
@@ -42,15 +42,7 @@ export interface StartOptions {
   taskSettings?: Record<string, Partial<TaskSettings>>;
 }
 
-export type IngestResult =
-  /** The records are on disk. */
-  | { outcome: "accepted"; records: number }
-  /** For a 400. None of the body was taken. */
-  | { outcome: "invalid"; message: string }
-  /** For a 429. */
-  | { outcome: "behind"; retryAfterSeconds: number }
-  /** For a 503: the source is not open just now. */
-  | { outcome: "unavailable"; message: string };
+export type { IngestResult };
 
 /** Each request that the process answers. */
 export interface DeploymentApi {

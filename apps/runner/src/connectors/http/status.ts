@@ -38,3 +38,13 @@ export interface TaskSettings {
   /** Requests a second; null for no limit. */
   rateLimit: number | null;
 }
+
+export type IngestResult =
+  /** The records are on disk. */
+  | { outcome: "accepted"; records: number }
+  /** For a 400. None of the body was taken. */
+  | { outcome: "invalid"; message: string }
+  /** For a 429. */
+  | { outcome: "behind"; retryAfterSeconds: number }
+  /** For a 503: the source is not open just now. */
+  | { outcome: "unavailable"; message: string };

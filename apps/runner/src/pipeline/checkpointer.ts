@@ -1,0 +1,108 @@
+import { randomBytes } from "node:crypto";
+import type { Checkpoint, Engine } from "@casement/engine";
+import type { Change } from "../checkpoints/blocks.ts";
+import type { CheckpointStore } from "../checkpoints/store.ts";
+import type { Sinks } from "./sinks.ts";
+import type { Sources } from "./sources.ts";
+import type { PipelineStatus } from "./status.ts";
+import type { Wiring } from "./wiring.ts";
+
+export interface SessionParts {
+  engine: Engine;
+  sources: Sources;
+  sinks: Sinks;
+  wiring: Wiring;
+  store: CheckpointStore | null;
+}
+
+/** A checkpoint that a connector asks for comes no sooner than this after the last. */
+const MIN_GAP_MS = 100;
+
+/** Decides when a checkpoint is due, and takes it in the steps that `Sink` describes. */
+export class Checkpointer {
+  readonly #parts: SessionParts;
+  readonly #intervalMs: number;
+  #last: Omit<NonNullable<PipelineStatus["checkpoint"]>, "current"> | null;
+  /** A monotonic time, so that a step of the wall clock can't put checkpoints off. */
+  #lastEndedAt = performance.now();
+  #savedProgress: string | null = null;
+
+  constructor(parts: SessionParts, intervalMs: number) {
+    this.#parts = parts;
+    this.#intervalMs = intervalMs;
+    const restored = parts.store?.checkpoint;
+    this.#last = restored ? { id: restored.id, at: restored.at, durationMs: 0, bytes: 0 } : null;
+  }
+
+  status(): PipelineStatus["checkpoint"] {
+    return this.#last && { ...this.#last, current: !this.#changed() };
+  }
+
+  /** 0 or less when it is time to call `takeIfChanged`. */
+  get dueInMs(): number {
+    const hurriedMs = Math.min(this.#intervalMs, Math.max(MIN_GAP_MS, 2 * (this.#last?.durationMs ?? 0)));
+    const gapMs = this.#parts.wiring.checkpointRequested ? hurriedMs : this.#intervalMs;
+    return this.#lastEndedAt + gapMs - performance.now();
+  }
+
+  async takeIfChanged(): Promise<void> {
+    if (this.#changed()) await this.take();
+    else this.#lastEndedAt = performance.now();
+  }
+
+  async take(): Promise<void> {
+    const { engine, sources, sinks, wiring, store } = this.#parts;
+    const startedAt = performance.now();
+    const savedSinks = await sinks.prepare(engine);
+    if (wiring.failure) throw wiring.failure.error;
+    wiring.checkpointRequested = false;
+    const progress = this.#progress();
+    const sinkChanges = sinks.entries.takeChanges();
+    const { transaction } = sinks;
+    const id = nextId(this.#last?.id);
+    const at = Date.now();
+
+    let positions = sources.positions();
+    let bytes = 0;
+    if (store) {
+      const state = engine.checkpoint();
+      positions = state.positions;
+      const summary = { id, at, transactional: !!transaction, snapshot: state.snapshot, sinks: savedSinks };
+      bytes = await store.stage(summary, allChanges(state, sinkChanges));
+    }
+    await transaction?.commit({ id, positions });
+    await store?.apply();
+    sinks.committed();
+    await sources.committed(positions);
+
+    this.#savedProgress = progress;
+    this.#lastEndedAt = performance.now();
+    this.#last = { id, at, bytes, durationMs: Math.round(this.#lastEndedAt - startedAt) };
+  }
+
+  #changed(): boolean {
+    return this.#parts.wiring.checkpointRequested || this.#progress() !== this.#savedProgress;
+  }
+
+  /** Differs whenever there is something new to save, so that an idle pipeline leaves the disk alone. */
+  #progress(): string {
+    const { engine, sources, sinks } = this.#parts;
+    const nodes = Object.values(engine.metrics().nodes);
+    return JSON.stringify([
+      nodes.map((node) => [node.in, node.out, node.openWindows, node.waiting]),
+      sources.positions().map((position) => position.next),
+      sinks.countTasks("unfinished"),
+    ]);
+  }
+}
+
+/** The random part tells apart the checkpoints of two copies that went on from the same one. */
+function nextId(last: string | undefined): string {
+  return `${Number.parseInt(last ?? "0", 10) + 1}-${randomBytes(6).toString("hex")}`;
+}
+
+function* allChanges(state: Checkpoint, sinkChanges: Change[]): Generator<Change> {
+  for (const key of state.deletes) yield [key, null];
+  yield* state.puts;
+  yield* sinkChanges;
+}

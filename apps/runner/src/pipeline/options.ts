@@ -1,0 +1,23 @@
+import type { Plan, SinkPlan } from "@casement/topology";
+import type { TaskSettings } from "../connectors/http/status.ts";
+import type { Note, Sink, Surroundings } from "../connectors/types.ts";
+
+export interface PipelineOptions extends Surroundings {
+  plan: Plan;
+  /** Where checkpoints are kept. Without it, nothing is resumed. */
+  state?: { folder: string; identity?: string; reset?: boolean; lockWaitMs?: number };
+  /** A deployment: it keeps what inspection needs, and replays files at their `speed`. */
+  live: boolean;
+  untilCaughtUp?: boolean;
+  paused?: boolean;
+  sinksOff?: boolean;
+  /** Where a table sink's rows go, besides into the engine. */
+  openTableSink?: (node: SinkPlan) => Sink;
+  memoryLimitBytes?: number;
+  checkpointIntervalMs?: number;
+  taskSettings?: Record<string, Partial<TaskSettings>>;
+  /** Called when a note is new or has changed. */
+  onNote?: (note: NodeNote) => void;
+}
+
+export type NodeNote = Note & { node: string };

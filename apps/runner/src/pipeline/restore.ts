@@ -1,0 +1,29 @@
+import { CheckpointError, createEngine, type Engine, type EngineOptions } from "@casement/engine";
+import type { Plan } from "@casement/topology";
+import { damaged, storageError } from "../checkpoints/errors.ts";
+import type { SavedState } from "../checkpoints/store.ts";
+import { isSinkKey, type SinkEntries } from "./sink-entries.ts";
+
+/** An engine for the plan, holding the saved state if there is any. */
+export async function restoreEngine(
+  plan: Plan,
+  options: EngineOptions,
+  saved: SavedState | null,
+  sinkEntries?: SinkEntries,
+): Promise<Engine> {
+  const engine = createEngine(plan, options);
+  if (!saved?.checkpoint) return engine;
+  try {
+    const restore = engine.restore(saved.checkpoint.snapshot);
+    await saved.read((key, value) => {
+      if (isSinkKey(key)) sinkEntries?.restore(key, value);
+      else restore.add(key, value);
+    });
+    restore.finish();
+    return engine;
+  } catch (error) {
+    engine.dispose();
+    if (!(error instanceof CheckpointError)) throw storageError(saved.folder, error);
+    throw damaged(saved.folder, error.message.replace(/\.$/, ""), error);
+  }
+}

@@ -1,0 +1,83 @@
+import type { Engine } from "@casement/engine";
+import type { CheckpointStore } from "../checkpoints/store.ts";
+import { Checkpointer } from "./checkpointer.ts";
+import type { Controls } from "./controls.ts";
+import type { PipelineOptions } from "./options.ts";
+import { type Ending, Pump } from "./pump.ts";
+import { restoreEngine } from "./restore.ts";
+import { Sinks } from "./sinks.ts";
+import { Sources } from "./sources.ts";
+import { Wiring } from "./wiring.ts";
+
+const DEFAULT_CHECKPOINT_INTERVAL_MS = 1000;
+
+/** One opening of the connectors, from a checkpoint. An outage ends a session, and the next one heals it. */
+export class Session {
+  readonly sources = new Sources();
+  readonly sinks = new Sinks();
+  readonly wiring: Wiring;
+  /** Null until `open` has restored it. It still answers queries after the session has closed. */
+  engine: Engine | null = null;
+  checkpointer: Checkpointer | null = null;
+  readonly #options: PipelineOptions;
+  readonly #controls: Controls;
+  readonly #store: CheckpointStore | null;
+
+  constructor(options: PipelineOptions, controls: Controls, store: CheckpointStore | null, identity: string) {
+    this.#options = options;
+    this.#controls = controls;
+    this.#store = store;
+    this.wiring = new Wiring(options, controls, identity);
+  }
+
+  /** `onRestoring` is called once the sinks have answered, and `onRunning` before the first record. */
+  async run(onRestoring: () => void, onRunning: () => void): Promise<Ending> {
+    const { stopSignal } = this.#controls;
+    // While opening there is nothing to save, so a stop need not wait for a system that doesn't answer.
+    stopSignal.addEventListener("abort", this.wiring.close);
+    try {
+      const pump = await this.#open(onRestoring);
+      stopSignal.removeEventListener("abort", this.wiring.close);
+      if (this.wiring.closed) return "stopped";
+      onRunning();
+      return await pump.run();
+    } catch (error) {
+      if (this.wiring.closed) return "stopped";
+      throw error;
+    } finally {
+      stopSignal.removeEventListener("abort", this.wiring.close);
+      this.wiring.close();
+      await Promise.all([this.sources.close(), this.sinks.close()]);
+    }
+  }
+
+  async #open(onRestoring: () => void): Promise<Pump> {
+    const { sources, sinks, wiring } = this;
+    const options = this.#options;
+    const store = this.#store;
+
+    await sinks.open(options, wiring);
+    // This fences any other copy, so it comes before the state is read.
+    const committed = await sinks.transaction?.recover();
+    await store?.recover(committed);
+    onRestoring();
+    const engine = await restoreEngine(
+      options.plan,
+      { sinks: sinks.writers(), checkpoints: store !== null, inspection: options.live ? {} : false },
+      store,
+      sinks.entries,
+    );
+    this.engine = engine;
+
+    // Sources come first, so that a missing input doesn't cost a file sink its earlier output.
+    await sources.open(options, wiring, engine.positions());
+    await sinks.start(store?.checkpoint?.sinks ?? [], this.#controls);
+    sources.refill(engine);
+
+    const parts = { engine, sources, sinks, wiring, store };
+    this.checkpointer = new Checkpointer(parts, options.checkpointIntervalMs ?? DEFAULT_CHECKPOINT_INTERVAL_MS);
+    // A start such as "latest" must mean the same place after a crash.
+    if (store && wiring.checkpointRequested) await this.checkpointer.take();
+    return new Pump(parts, this.checkpointer, this.#controls, options);
+  }
+}
