@@ -1,0 +1,152 @@
+import { randomUUID } from "node:crypto";
+import type { OutputRecord } from "@casement/engine";
+import { type HttpSinkPlan, type Json, parseJson } from "@casement/topology";
+import { InputError } from "../../errors.ts";
+import type { ConnectorContext, EntryWriter, Sink, SinkStart, TaskControl } from "../types.ts";
+import { Endpoint, type Failure } from "./endpoint.ts";
+import { OUTBOX_TASKS, Outbox, type Task } from "./outbox.ts";
+import { Scheduler } from "./scheduler.ts";
+import type { TaskSettings, TaskStatus } from "./status.ts";
+import { resolveTarget } from "./target.ts";
+
+/** `series` leads each `Idempotency-Key`, and is new after a reset, so that no key is ever used for two tasks. */
+type Saved = { series: string; nextSequence: number; done: number; failed: number; retries: number };
+
+const SHOWN_STUCK_KEYS = 20;
+
+/** Posts each record as a task: in order per key, at least once, and only from a checkpointed outbox. */
+export class HttpSink implements Sink, TaskControl {
+  readonly tasks: TaskControl = this;
+  readonly #context: ConnectorContext;
+  readonly #endpoint: Endpoint;
+  readonly #scheduler: Scheduler;
+  readonly #outbox = new Outbox();
+  #saved: Saved = { series: randomUUID(), nextSequence: 0, done: 0, failed: 0, retries: 0 };
+  #reject: SinkStart["reject"] | null = null;
+  /** Handed over in `flush`, so that one checkpoint holds both the drop and the task's leaving the outbox. */
+  #failures: { task: Task; failure: Failure; attempts: number; release: () => void }[] = [];
+  #releaseOnCommit: (() => void)[] = [];
+
+  constructor(plan: HttpSinkPlan, context: ConnectorContext) {
+    this.#context = context;
+    this.#endpoint = new Endpoint(resolveTarget(plan, context), plan.timeoutMs);
+    this.#scheduler = new Scheduler({
+      settings: { concurrency: plan.concurrency, rateLimit: plan.rateLimit },
+      retries: plan.retries,
+      send: (task, onOutcome) => this.#endpoint.post(task.body, this.#idempotencyKey(task), onOutcome),
+      onRetry: () => this.#saved.retries++,
+      onDone: (task) => {
+        this.#saved.done++;
+        this.#remove(task);
+      },
+      onFailed: (task, failure, attempts, release) => {
+        this.#failures.push({ task, failure, attempts, release });
+        context.wake();
+      },
+    });
+  }
+
+  get unfinished(): number {
+    return this.#outbox.size;
+  }
+
+  get inFlight(): number {
+    return this.#scheduler.inFlight;
+  }
+
+  async start({ saved, entries, reject }: SinkStart): Promise<void> {
+    this.#reject = reject;
+    if (saved !== undefined) this.#saved = { ...(saved as Saved) };
+    this.#outbox.nextSequence = this.#saved.nextSequence;
+    const tasks: Task[] = [];
+    for await (const [key, value] of entries) tasks.push(this.#outbox.restore(key, value));
+    this.#scheduler.add(tasks);
+  }
+
+  write(record: OutputRecord): void {
+    this.#outbox.add(record);
+    this.#context.requestCheckpoint();
+  }
+
+  flush(): void {
+    for (const { task, failure, attempts, release } of this.#failures.splice(0)) {
+      const { message, status, reply } = failure;
+      this.#reject?.(
+        { key: task.key, timestamp: task.timestamp, value: parseJson(task.body.toString()) },
+        { message, status, reply, attempts, idempotencyKey: this.#idempotencyKey(task) },
+      );
+      this.#saved.failed++;
+      this.#remove(task);
+      if (failure.passing && this.#context.durable) {
+        // A crash before the next checkpoint brings this task back, and it might then succeed. It must not
+        // do so after the key's later tasks.
+        this.#releaseOnCommit.push(release);
+        this.#context.requestCheckpoint();
+      } else {
+        release();
+      }
+    }
+  }
+
+  isFull(): boolean {
+    return this.#outbox.full;
+  }
+
+  async prepare(entries: EntryWriter): Promise<Json> {
+    this.#outbox.save(entries);
+    return { ...this.#saved, nextSequence: this.#outbox.nextSequence };
+  }
+
+  committed(): void {
+    for (const release of this.#releaseOnCommit.splice(0)) release();
+    this.#scheduler.add(this.#outbox.takeSaved());
+  }
+
+  configure(change: Partial<TaskSettings>): void {
+    const current = this.#scheduler.settings;
+    const { concurrency = current.concurrency, rateLimit = current.rateLimit } = change;
+    if (!Number.isInteger(concurrency) || concurrency < 1) {
+      throw new InputError("The concurrency must be a whole number, 1 or more.");
+    }
+    if (rateLimit !== null && !(rateLimit > 0)) throw new InputError("The rate limit must be above 0.");
+    this.#scheduler.configure({ concurrency, rateLimit });
+  }
+
+  hold(held: boolean): void {
+    this.#scheduler.hold(held);
+  }
+
+  status(): TaskStatus {
+    const { inFlight, retrying, settings, latencies } = this.#scheduler;
+    const { done, failed, retries } = this.#saved;
+    const stuck = this.#scheduler.stuckKeys(Date.now());
+    return {
+      queued: this.#outbox.size,
+      capacity: OUTBOX_TASKS,
+      inFlight,
+      retrying,
+      done,
+      failed,
+      retries,
+      latencyMs: latencies.percentiles(),
+      settings,
+      stuck: stuck.slice(0, SHOWN_STUCK_KEYS),
+      stuckCount: stuck.length,
+    };
+  }
+
+  close(): Promise<void> {
+    this.#scheduler.close();
+    return this.#endpoint.close();
+  }
+
+  #idempotencyKey(task: Task): string {
+    return `${this.#saved.series}-${task.sequence}`;
+  }
+
+  #remove(task: Task): void {
+    const wasFull = this.#outbox.full;
+    this.#outbox.remove(task);
+    if (wasFull || this.#outbox.size === 0) this.#context.wake();
+  }
+}

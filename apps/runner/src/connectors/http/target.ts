@@ -1,0 +1,63 @@
+import type { HttpSinkPlan } from "@casement/topology";
+import { z } from "zod";
+import { InputError } from "../../errors.ts";
+import type { Surroundings } from "../types.ts";
+import { isLinkLocal, LinkLocalError } from "./addresses.ts";
+
+/** Where a sink's requests go. Nothing in it comes from a record. */
+export interface Target {
+  origin: string;
+  path: string;
+  /** Names and values, in turn. */
+  headers: string[];
+}
+
+const connectionSchema = z.object({
+  kind: z.literal("http"),
+  origin: z.url(),
+  headers: z.record(z.string(), z.string()).default({}),
+});
+
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
+const OWN_HEADERS = /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|idempotency-key)$/;
+
+export function resolveTarget(sink: HttpSinkPlan, surroundings: Pick<Surroundings, "connection">): Target {
+  const url = URL.canParse(sink.url) ? new URL(sink.url) : null;
+  if (url === null || !["http:", "https:"].includes(url.protocol)) {
+    throw new InputError('The "url" must start with http:// or https://.');
+  }
+  if (url.username !== "" || url.password !== "") {
+    throw new InputError('The "url" holds credentials. Put them in a named connection instead.');
+  }
+  if (isLinkLocal(url.hostname)) throw new InputError(new LinkLocalError(url.hostname).message);
+
+  const headers = new Map([
+    ["content-type", "application/json"],
+    ["user-agent", "casement"],
+  ]);
+  if (sink.connection !== null) {
+    const stored = surroundings.connection(sink.connection);
+    for (const [name, value] of credentials(sink.connection, stored, url)) headers.set(name, value);
+  }
+  return { origin: url.origin, path: url.pathname + url.search, headers: [...headers].flat() };
+}
+
+function credentials(name: string, stored: unknown, url: URL): [string, string][] {
+  const connection = connectionSchema.safeParse(stored).data;
+  if (connection === undefined) throw new InputError(`The connection "${name}" is not an HTTP connection.`);
+  // Otherwise whoever may edit a topology could have the secret sent to a server of their own.
+  const { origin } = new URL(connection.origin);
+  if (origin !== url.origin) {
+    throw new InputError(
+      `The connection "${name}" is for ${origin}, so its credentials are not sent to ${url.origin}. ` +
+        'Change the "url", or choose another connection.',
+    );
+  }
+  return Object.entries(connection.headers).map(([header, value]) => {
+    if (!HEADER_NAME.test(header) || OWN_HEADERS.test(header.toLowerCase()) || !HEADER_VALUE.test(value)) {
+      throw new InputError(`The header ${JSON.stringify(header)} of the connection "${name}" can't be sent.`);
+    }
+    return [header.toLowerCase(), value];
+  });
+}
