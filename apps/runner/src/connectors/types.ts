@@ -1,5 +1,6 @@
 import type { Batch, LanePosition, OutputRecord, PlainRecord } from "@casement/engine";
 import type { Json, Plan, SinkPlan, SourcePlan } from "@casement/topology";
+import type { Connection } from "../store/connection-schema.ts";
 import type { IngestResult, TaskSettings, TaskStatus } from "./http/status.ts";
 import type { PathResolver } from "./paths.ts";
 
@@ -18,8 +19,8 @@ export interface Connector {
 /** What a connector may reach. */
 export interface Surroundings {
   resolvePath: PathResolver;
-  /** A named connection with its secrets, for the connector to parse. Throws if there is no such name. */
-  connection(name: string): unknown;
+  /** A named connection with its secrets. Throws if there is no such name. */
+  connection(name: string): Connection;
 }
 
 export interface ConnectorContext extends Surroundings {
@@ -32,6 +33,8 @@ export interface ConnectorContext extends Surroundings {
   signal: AbortSignal;
   /** One value per key for all connectors opened together, such as the transaction that Kafka sinks share. */
   shared<T>(key: string, create: () => T): T;
+  /** Like `shared`, but it outlasts the reopening that follows an outage. */
+  lasting<T>(key: string, create: () => T): T;
   /** Tells the user what was guessed, or warns. A later note with the same `subject` replaces it. */
   note(note: Note): void;
   /** Shows an outage that the connector is riding out by itself; null once it has healed. */

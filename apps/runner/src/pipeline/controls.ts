@@ -6,6 +6,8 @@ import type { NodeNote, PipelineOptions } from "./options.ts";
 export class Controls {
   readonly alarm = new Alarm();
   readonly taskSettings: Map<string, Partial<TaskSettings>>;
+  /** What connectors keep from one session to the next. */
+  readonly lasting = new Map<string, unknown>();
   readonly #stopper = new AbortController();
   readonly #notes = new Map<string, NodeNote>();
   readonly #onNote: PipelineOptions["onNote"];

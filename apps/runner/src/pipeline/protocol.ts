@@ -1,5 +1,6 @@
 import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
 import type { IngestResult, TaskSettings } from "../connectors/http/status.ts";
+import type { Connection } from "../store/connection-schema.ts";
 import type { PipelineStatus } from "./status.ts";
 
 /*
@@ -27,7 +28,7 @@ export interface StartOptions {
   /** File connectors reach only what is inside it. */
   filesFolder: string;
   /** By name, with secrets resolved. */
-  connections: Record<string, unknown>;
+  connections: Record<string, Connection>;
   /** Forgets all state and positions first. Use it in place of deleting the folder, and for one start only. */
   reset?: boolean;
   /** Only table sinks get records. Give such a trial a `stateFolder` and an `identity` of its own. */

@@ -45,3 +45,18 @@ export interface PipelineStatus {
   checkpoint: { id: string; at: number; durationMs: number; bytes: number; current: boolean } | null;
   memory: { usedBytes: number; limitBytes: number | null };
 }
+
+/** Before there is a pipeline to ask. */
+export function emptyStatus(): PipelineStatus {
+  return {
+    state: "starting",
+    problem: null,
+    metrics: null,
+    lanes: {},
+    tasks: {},
+    notes: [],
+    fullSinks: [],
+    checkpoint: null,
+    memory: { usedBytes: 0, limitBytes: null },
+  };
+}

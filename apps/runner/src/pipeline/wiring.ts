@@ -39,10 +39,8 @@ export class Wiring {
       identity: this.#identity,
       durable: state !== undefined,
       signal: this.#closer.signal,
-      shared: <T>(key: string, create: () => T): T => {
-        if (!this.#shared.has(key)) this.#shared.set(key, create());
-        return this.#shared.get(key) as T;
-      },
+      shared: (key, create) => remember(this.#shared, key, create),
+      lasting: (key, create) => remember(this.#controls.lasting, key, create),
       note: (note) => this.#controls.note({ ...note, node }),
       reportOutage: (message) => {
         if (message === null) this.outages.delete(node);
@@ -60,6 +58,11 @@ export class Wiring {
       },
     };
   }
+}
+
+function remember<T>(values: Map<string, unknown>, key: string, create: () => T): T {
+  if (!values.has(key)) values.set(key, create());
+  return values.get(key) as T;
 }
 
 export async function loadConnector(kind: string): Promise<Connector> {

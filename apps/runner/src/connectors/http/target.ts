@@ -1,6 +1,6 @@
 import type { HttpSinkPlan } from "@casement/topology";
-import { z } from "zod";
 import { InputError } from "../../errors.ts";
+import type { Connection, HttpConnection } from "../../store/connection-schema.ts";
 import type { Surroundings } from "../types.ts";
 import { isLinkLocal, LinkLocalError } from "./addresses.ts";
 
@@ -12,13 +12,6 @@ export interface Target {
   headers: string[];
 }
 
-const connectionSchema = z.object({
-  kind: z.literal("http"),
-  origin: z.url(),
-  headers: z.record(z.string(), z.string()).default({}),
-});
-
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 const OWN_HEADERS = /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|idempotency-key)$/;
 
@@ -36,28 +29,40 @@ export function resolveTarget(sink: HttpSinkPlan, surroundings: Pick<Surrounding
     ["content-type", "application/json"],
     ["user-agent", "casement"],
   ]);
-  if (sink.connection !== null) {
-    const stored = surroundings.connection(sink.connection);
-    for (const [name, value] of credentials(sink.connection, stored, url)) headers.set(name, value);
-  }
+  if (sink.connection !== null) headers.set(...credentials(surroundings.connection(sink.connection), url));
   return { origin: url.origin, path: url.pathname + url.search, headers: [...headers].flat() };
 }
 
-function credentials(name: string, stored: unknown, url: URL): [string, string][] {
-  const connection = connectionSchema.safeParse(stored).data;
-  if (connection === undefined) throw new InputError(`The connection "${name}" is not an HTTP connection.`);
+function credentials(connection: Connection, url: URL): [header: string, value: string] {
+  const { name } = connection;
+  if (connection.type !== "http") throw new InputError(`The connection "${name}" is not an HTTP connection.`);
   // Otherwise whoever may edit a topology could have the secret sent to a server of their own.
-  const { origin } = new URL(connection.origin);
+  const origin = connection.origin === undefined ? url.origin : new URL(connection.origin).origin;
   if (origin !== url.origin) {
     throw new InputError(
       `The connection "${name}" is for ${origin}, so its credentials are not sent to ${url.origin}. ` +
         'Change the "url", or choose another connection.',
     );
   }
-  return Object.entries(connection.headers).map(([header, value]) => {
-    if (!HEADER_NAME.test(header) || OWN_HEADERS.test(header.toLowerCase()) || !HEADER_VALUE.test(value)) {
-      throw new InputError(`The header ${JSON.stringify(header)} of the connection "${name}" can't be sent.`);
-    }
-    return [header.toLowerCase(), value];
-  });
+  const [header, value] = headerOf(connection.auth);
+  if (OWN_HEADERS.test(header)) {
+    throw new InputError(`The connection "${name}" sets the header "${header}", which the sink sets itself.`);
+  }
+  if (!HEADER_VALUE.test(value)) {
+    throw new InputError(
+      `The secret of the connection "${name}" holds a line break or another character that a header can't.`,
+    );
+  }
+  return [header, value];
+}
+
+function headerOf(auth: HttpConnection["auth"]): [header: string, value: string] {
+  switch (auth.kind) {
+    case "bearer":
+      return ["authorization", `Bearer ${auth.token}`];
+    case "basic":
+      return ["authorization", `Basic ${Buffer.from(`${auth.username}:${auth.password}`).toString("base64")}`];
+    case "header":
+      return [auth.header.toLowerCase(), auth.value];
+  }
 }

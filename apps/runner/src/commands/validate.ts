@@ -1,0 +1,13 @@
+import type { Command } from "commander";
+
+export function addValidateCommand(program: Command): void {
+  program
+    .command("validate")
+    .description("check a topology, and name each problem with its remedy")
+    .argument("<topology>", "the topology's JSON file")
+    .action(async (path: string) => {
+      const { readTopologyFile, requirePlan } = await import("../run/topology-file.ts");
+      const plan = requirePlan(path, await readTopologyFile(path), console.error);
+      console.log(`${path} is valid: ${plan.nodes.length} nodes, ${plan.edges.length} edges.`);
+    });
+}

@@ -1,0 +1,3 @@
+import { DeploymentProcess } from "../pipeline/deployment-process.ts";
+
+new DeploymentProcess().listen();

@@ -1,0 +1,43 @@
+import type { DroppedRecord, Engine } from "@casement/engine";
+import { type Plan, type PlanNode, stringifyJson } from "@casement/topology";
+import { InputError } from "../errors.ts";
+import { droppedTotal } from "./report.ts";
+
+type Inspectable = Pick<Engine, "inspect" | "metrics">;
+
+/** A line for each node and reason, with an example, so that a count of drops leads somewhere. */
+export function describeDrops(plan: Plan, engine: Inspectable): string[] {
+  return plan.nodes.flatMap((node) => dropsOf(node, engine).map((drops) => `Node "${node.id}" dropped ${drops}`));
+}
+
+/** The error for an input of which no record could be used, or undefined. */
+export function findUnusableInput(plan: Plan, engine: Inspectable): InputError | undefined {
+  const metrics = engine.metrics();
+  const culprit = plan.nodes.find((node) => {
+    const counts = metrics.nodes[node.id];
+    if (counts === undefined || counts.in === 0 || droppedTotal(counts.dropped) < counts.in) return false;
+    // Further down, losing every record is the input's fault only if no other path made use of it.
+    return node.type === "source" || (node.type !== "sink" && metrics.written === 0);
+  });
+  if (culprit === undefined) return undefined;
+  const message = `No record could be used. It dropped ${dropsOf(culprit, engine).join(" And ")}`;
+  return new InputError(message, { node: culprit.id });
+}
+
+function dropsOf(node: PlanNode, engine: Inspectable): string[] {
+  const { counts, latest } = engine.inspect({ type: "drops", node: node.id });
+  return Object.entries(counts).flatMap(([reason, count]) => {
+    if (count === 0) return [];
+    const example = latest.find((record) => record.reason === reason);
+    return `${count} as ${reason}${example ? describeExample(example, count) : "."}`;
+  });
+}
+
+function describeExample({ details, value }: DroppedRecord, count: number): string {
+  const place = ["line", "row", "partition", "offset"]
+    .filter((name) => typeof details[name] === "number")
+    .map((name) => `${name} ${details[name]}`)
+    .join(", ");
+  const cause = typeof details.message === "string" ? details.message : stringifyJson(value).slice(0, 200);
+  return `${count > 1 ? ", the last" : ""}${place && ` at ${place}`}: ${cause}`;
+}

@@ -1,0 +1,73 @@
+import { dirname, resolve } from "node:path";
+import { type CheckResult, checkTopology, withInputs } from "@casement/topology";
+import { relativeTo } from "../connectors/paths.ts";
+import { CasementError, codeOf, InputError } from "../errors.ts";
+import type { Connection } from "../store/connection-schema.ts";
+import { ConnectionStore } from "../store/connections.ts";
+import { type RunSetting, runOnBuiltinEngine } from "./builtin.ts";
+import type { RunOptions, RunOutcome, Terminal } from "./options.ts";
+import { Reporter, summaryLine } from "./report.ts";
+import { RowPrinter } from "./row-printer.ts";
+import { readTopologyFile, requirePlan } from "./topology-file.ts";
+
+/** `casement run`. It fails by throwing. */
+export async function runTopology(path: string, options: RunOptions, terminal: Terminal): Promise<void> {
+  const reporter = new Reporter(terminal.stderr);
+  const plan = requirePlan(path, applyOptions(await readTopologyFile(path), options), reporter.say);
+  const stopper = new AbortController();
+  terminal.signal.addEventListener("abort", () => stopper.abort());
+  if (terminal.signal.aborted) stopper.abort();
+  const rows = new RowPrinter(terminal.stdout, () => stopper.abort());
+
+  const setting: RunSetting = {
+    plan,
+    options,
+    rows,
+    reporter,
+    signal: stopper.signal,
+    resolvePath: relativeTo(dirname(resolve(path))),
+    connection: (name) => findConnection(name, options),
+  };
+  let outcome: RunOutcome | undefined;
+  try {
+    outcome = await (options.engine === "builtin" ? runOnBuiltinEngine(setting) : runOnKafkaStreams(setting));
+    await rows.drain();
+  } catch (error) {
+    if (rows.failure === null) throw error;
+  }
+
+  // A reader such as `head` has had all that it wants.
+  if (codeOf(rows.failure) === "EPIPE") return;
+  if (rows.failure) throw new CasementError(`Standard output can't be written to: ${rows.failure.message}`);
+  if (outcome) reporter.say(summaryLine(outcome));
+  if (outcome?.failure) throw outcome.failure;
+}
+
+/** The flags change what is valid: a source that `--input` replaces needs no topic, and engines differ. */
+function applyOptions(loaded: CheckResult, { input = new Map(), engine }: RunOptions): CheckResult {
+  const { topology } = loaded;
+  if (topology === null) return loaded;
+  const sources = topology.nodes.filter(({ type }) => type === "source").map(({ id }) => id);
+  const files = new Map<string, string>();
+  for (const [source, file] of input) {
+    if (!sources.includes(source)) {
+      throw new InputError(`--input names "${source}", which is no source. The sources: ${sources.join(", ")}.`);
+    }
+    files.set(source, resolve(file));
+  }
+  return checkTopology({ ...withInputs(topology, files), deploy: { ...topology.deploy, engine } });
+}
+
+function findConnection(name: string, { brokers, data }: RunOptions): Connection {
+  if (name === "default" && brokers) return { type: "kafka", name, brokers };
+  const store = new ConnectionStore(data);
+  if (store.list().some((connection) => connection.name === name)) return store.resolve(name);
+  const remedy = name === "default" ? "Give --brokers HOST:PORT, or" : "Add it in the app, and";
+  throw new InputError(
+    `There is no connection "${name}" in ${resolve(data)}. ${remedy} name the runner's folder with --data.`,
+  );
+}
+
+async function runOnKafkaStreams(_setting: RunSetting): Promise<RunOutcome> {
+  throw new CasementError("The Kafka Streams engine is not part of this build.");
+}
