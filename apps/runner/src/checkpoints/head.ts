@@ -36,7 +36,10 @@ const FIRST_LINE = /^casement-checkpoint (\d+) ([0-9a-f]+)\n/;
 
 export function writeHead(path: string, head: Head): Promise<void> {
   const body = `${stringifyJson(head)}\n`;
-  return replaceDurably(path, `casement-checkpoint ${CHECKPOINT_FORMAT} ${crc32(body).toString(16)}\n${body}`);
+  return replaceDurably(
+    path,
+    `casement-checkpoint ${CHECKPOINT_FORMAT} ${crc32(body).toString(16)}\n${body}`,
+  );
 }
 
 /** Null if there is no such file. */

@@ -68,7 +68,8 @@ export async function readEntries(
       const trailerStart = end - TRAILER_BYTES;
       const trailer = await readAt(file, trailerStart, TRAILER_BYTES);
       const start = trailerStart - bodyLength(trailer);
-      const changes = start < 0 ? null : decodeBlock(await readAt(file, start, trailerStart - start), trailer);
+      const changes =
+        start < 0 ? null : decodeBlock(await readAt(file, start, trailerStart - start), trailer);
       if (changes === null) throw damaged(path, `the block that ends at byte ${end} fails its checksum`);
 
       const entries: StateEntry[] = [];
@@ -104,7 +105,12 @@ export async function compact(folder: string, log: LogExtent, signal: AbortSigna
 }
 
 /** Brings a compacted log up to date with what `old` gained after its first `from` bytes. */
-export function catchUp(folder: string, compacted: LogExtent, old: LogExtent, from: number): Promise<LogExtent> {
+export function catchUp(
+  folder: string,
+  compacted: LogExtent,
+  old: LogExtent,
+  from: number,
+): Promise<LogExtent> {
   return withFile(logPath(folder, old), "r", (file) => {
     async function* tail(): AsyncGenerator<Buffer> {
       for (let at = from; at < old.length; at += COPY_BYTES) {

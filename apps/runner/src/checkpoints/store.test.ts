@@ -1,4 +1,13 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -24,19 +33,25 @@ async function using(folder, work, options = {}) {
 }
 
 function recovered(folder, committed = undefined, options = {}) {
-  return using(folder, async (store) => {
-    await store.recover(committed);
-    const entries = {};
-    await store.read((key, value) => {
-      expect(entries).not.toHaveProperty([key]);
-      entries[key] = Buffer.from(value).toString();
-    });
-    return { id: store.checkpoint?.id ?? null, entries };
-  }, options);
+  return using(
+    folder,
+    async (store) => {
+      await store.recover(committed);
+      const entries = {};
+      await store.read((key, value) => {
+        expect(entries).not.toHaveProperty([key]);
+        entries[key] = Buffer.from(value).toString();
+      });
+      return { id: store.checkpoint?.id ?? null, entries };
+    },
+    options,
+  );
 }
 
 const filesOf = (folder) =>
-  readdirSync(folder).filter((name) => name !== "lock").map((name) => [name, readFileSync(join(folder, name))]);
+  readdirSync(folder)
+    .filter((name) => name !== "lock")
+    .map((name) => [name, readFileSync(join(folder, name))]);
 
 async function folderWithStagedSecond() {
   const folder = tempFolder();
@@ -50,7 +65,9 @@ async function folderWithStagedSecond() {
 test("holds what a map would, through compactions, reopenings and checkpoints that never applied", async () => {
   const value = fc.option(fc.string({ maxLength: 30 }));
   const entries = fc.dictionary(fc.constantFrom("a", "b", "c", "d", "§é"), value);
-  const lives = fc.array(fc.record({ saved: fc.array(entries, { maxLength: 8 }), lost: entries }), { maxLength: 3 });
+  const lives = fc.array(fc.record({ saved: fc.array(entries, { maxLength: 8 }), lost: entries }), {
+    maxLength: 3,
+  });
   const property = fc.asyncProperty(lives, async (lives) => {
     const folder = tempFolder();
     const model = {};
@@ -84,7 +101,10 @@ test("a checkpoint costs by what changed, and rewriting the same keys doesn't gr
 
 describe("recovery", () => {
   test("applies a staged checkpoint that the transaction committed", async () => {
-    expect(await recovered(await folderWithStagedSecond(), "second")).toEqual({ id: "second", entries: { a: "2" } });
+    expect(await recovered(await folderWithStagedSecond(), "second")).toEqual({
+      id: "second",
+      entries: { a: "2" },
+    });
   });
 
   test.each(["first", undefined])("drops a staged checkpoint when the commit says %s", async (committed) => {
@@ -153,7 +173,9 @@ test.skipIf(!existsSync("/dev/full"))("a full disk is named, and the last checkp
 
 test("says when the folder is taken", async () => {
   const folder = tempFolder();
-  await using(folder, () => expect(CheckpointStore.open(folder)).rejects.toThrow(/in use by another process/));
+  await using(folder, () =>
+    expect(CheckpointStore.open(folder)).rejects.toThrow(/in use by another process/),
+  );
 });
 
 test("refuses a newer format by name", async () => {

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { addKafkaCommand } from "./kafka.ts";
+import { addRunCommand } from "./run.ts";
 import { addServeCommand } from "./serve.ts";
+import { addValidateCommand } from "./validate.ts";
 
 /**
  * Adds one command to the program. Its action should `await import()` what it needs, so that no command
@@ -12,5 +14,7 @@ export type AddCommand = (program: Command) => void;
 export const commands: AddCommand[] = [
   // One line each.
   addServeCommand,
+  addValidateCommand,
+  addRunCommand,
   addKafkaCommand,
 ];

@@ -7,9 +7,19 @@ export function addRunCommand(program: Command): void {
     .command("run")
     .description("run a topology here, and print what reaches its table sinks")
     .argument("<topology>", "the topology's JSON file")
-    .option("--input <source=file>", "read a file in place of a source's own input; may be repeated", addInput)
-    .addOption(new Option("--engine <name>", "what runs it").choices(["builtin", "kafka-streams"]).default("builtin"))
-    .option("--brokers <host:port>", 'the Kafka brokers of the connection "default", with commas between', parseBrokers)
+    .option(
+      "--input <source=file>",
+      "read a file in place of a source's own input; may be repeated",
+      addInput,
+    )
+    .addOption(
+      new Option("--engine <name>", "what runs it").choices(["builtin", "kafka-streams"]).default("builtin"),
+    )
+    .option(
+      "--brokers <host:port>",
+      'the Kafka brokers of the connection "default", with commas between',
+      parseBrokers,
+    )
     .option("--state <folder>", "keep checkpoints here, and resume from them")
     .option("--until-caught-up", "stop at the topics' present ends, and leave open windows open")
     .option("--data <folder>", "a runner's data folder, for its named connections", DEFAULT_DATA_FOLDER)
@@ -21,12 +31,17 @@ async function run(path: string, options: RunOptions): Promise<void> {
   const stopper = new AbortController();
   // A second signal finds no listener, and ends the process at once.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopper.abort());
-  await runTopology(path, options, { stdout: process.stdout, stderr: process.stderr, signal: stopper.signal });
+  await runTopology(path, options, {
+    stdout: process.stdout,
+    stderr: process.stderr,
+    signal: stopper.signal,
+  });
 }
 
 function addInput(text: string, earlier = new Map<string, string>()): Map<string, string> {
   const [, source, file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-  if (source === undefined || file === undefined) throw new InvalidArgumentError("Write it as SOURCE_ID=FILE.");
+  if (source === undefined || file === undefined)
+    throw new InvalidArgumentError("Write it as SOURCE_ID=FILE.");
   if (earlier.has(source)) throw new InvalidArgumentError(`The source "${source}" already has an input.`);
   return earlier.set(source, file);
 }
@@ -34,6 +49,7 @@ function addInput(text: string, earlier = new Map<string, string>()): Map<string
 function parseBrokers(text: string): string[] {
   const brokers = text.split(",").map((broker) => broker.trim());
   const isAddress = (broker: string): boolean => Number(/^[^\s/]+:(\d+)$/.exec(broker)?.[1]) <= 65535;
-  if (!brokers.every(isAddress)) throw new InvalidArgumentError("Write each as host:port, such as localhost:9092.");
+  if (!brokers.every(isAddress))
+    throw new InvalidArgumentError("Write each as host:port, such as localhost:9092.");
   return brokers;
 }

@@ -3,4 +3,5 @@ import type { Connector } from "./types.ts";
 /** By the name in a node's `connector`. Each is loaded when first used, so a file run never loads Kafka. */
 export const connectors: Record<string, () => Promise<Connector>> = {
   // One line each, as in: file: async () => (await import("./file/index.ts")).fileConnector,
+  http: async () => (await import("./http/index.ts")).httpConnector,
 };

@@ -31,7 +31,8 @@ export function isNearLimit(limitBytes: number): boolean {
 export function memoryError(limitBytes: number, metrics: Metrics): MemoryError {
   const [largest] = Object.entries(metrics.nodes).sort(([, a], [, b]) => b.stateBytes - a.stateBytes);
   const stopped = `Stopped near the memory limit of ${megabytes(limitBytes)}.`;
-  if (largest === undefined || largest[1].stateBytes === 0) return new MemoryError(`${stopped} Raise the limit.`);
+  if (largest === undefined || largest[1].stateBytes === 0)
+    return new MemoryError(`${stopped} Raise the limit.`);
 
   const [node, { stateBytes, openWindows }] = largest;
   const windows = openWindows ? ` in ${openWindows.toLocaleString("en-US")} open windows` : "";

@@ -1,6 +1,6 @@
 import type { Plan, SinkPlan } from "@casement/topology";
 import type { TaskSettings } from "../connectors/http/status.ts";
-import type { Note, Sink, Surroundings } from "../connectors/types.ts";
+import type { ConnectorContext, Note, Sink, Surroundings } from "../connectors/types.ts";
 
 export interface PipelineOptions extends Surroundings {
   plan: Plan;
@@ -12,7 +12,7 @@ export interface PipelineOptions extends Surroundings {
   paused?: boolean;
   sinksOff?: boolean;
   /** Where a table sink's rows go, besides into the engine. */
-  openTableSink?: (node: SinkPlan) => Sink;
+  openTableSink?: (node: SinkPlan, context: ConnectorContext) => Sink;
   memoryLimitBytes?: number;
   checkpointIntervalMs?: number;
   taskSettings?: Record<string, Partial<TaskSettings>>;

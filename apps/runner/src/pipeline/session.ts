@@ -75,7 +75,10 @@ export class Session {
     sources.refill(engine);
 
     const parts = { engine, sources, sinks, wiring, store };
-    this.checkpointer = new Checkpointer(parts, options.checkpointIntervalMs ?? DEFAULT_CHECKPOINT_INTERVAL_MS);
+    this.checkpointer = new Checkpointer(
+      parts,
+      options.checkpointIntervalMs ?? DEFAULT_CHECKPOINT_INTERVAL_MS,
+    );
     // A start such as "latest" must mean the same place after a crash.
     if (store && wiring.checkpointRequested) await this.checkpointer.take();
     return new Pump(parts, this.checkpointer, this.#controls, options);

@@ -118,7 +118,7 @@ export class Sinks {
 
 async function openSink(node: SinkPlan, options: PipelineOptions, wiring: Wiring): Promise<Sink | undefined> {
   const { kind } = node.connector;
-  if (kind === "table") return options.openTableSink?.(node);
+  if (kind === "table") return options.openTableSink?.(node, wiring.contextFor(node.id));
   if (options.sinksOff) return undefined;
   const connector = await loadConnector(kind);
   if (!connector.openSink) throw new InputError(`"${kind}" can't be a sink.`);

@@ -67,7 +67,9 @@ export class Sources {
   }
 
   status(): Record<string, LaneStatus[]> {
-    return Object.fromEntries(this.#open.map(({ node, feeds }) => [node.id, feeds.map((feed) => feed.status())]));
+    return Object.fromEntries(
+      this.#open.map(({ node, feeds }) => [node.id, feeds.map((feed) => feed.status())]),
+    );
   }
 
   /** A source that fails to close has nothing left to lose. */

@@ -7,7 +7,9 @@ type Inspectable = Pick<Engine, "inspect" | "metrics">;
 
 /** A line for each node and reason, with an example, so that a count of drops leads somewhere. */
 export function describeDrops(plan: Plan, engine: Inspectable): string[] {
-  return plan.nodes.flatMap((node) => dropsOf(node, engine).map((drops) => `Node "${node.id}" dropped ${drops}`));
+  return plan.nodes.flatMap((node) =>
+    dropsOf(node, engine).map((drops) => `Node "${node.id}" dropped ${drops}`),
+  );
 }
 
 /** The error for an input of which no record could be used, or undefined. */

@@ -42,7 +42,8 @@ const count = (value: number): string => Math.round(value).toLocaleString("en-US
 export function progressLine({ metrics, lanes }: PipelineStatus, perSecond: number): string {
   if (metrics === null) return "Starting";
   const all = Object.values(lanes).flat();
-  const sum = (field: "at" | "end" | "lag"): number => all.reduce((total, lane) => total + (lane[field] ?? 0), 0);
+  const sum = (field: "at" | "end" | "lag"): number =>
+    all.reduce((total, lane) => total + (lane[field] ?? 0), 0);
   const parts = [`${count(metrics.read)} read`, `${count(metrics.written)} written`];
   parts.push(`${count(droppedTotal(metrics.dropped))} dropped`, `${count(perSecond)} a second`);
   if (all.every((lane) => lane.unit === "bytes" && lane.end !== null) && sum("end") > 0) {

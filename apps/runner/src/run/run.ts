@@ -51,7 +51,9 @@ function applyOptions(loaded: CheckResult, { input = new Map(), engine }: RunOpt
   const files = new Map<string, string>();
   for (const [source, file] of input) {
     if (!sources.includes(source)) {
-      throw new InputError(`--input names "${source}", which is no source. The sources: ${sources.join(", ")}.`);
+      throw new InputError(
+        `--input names "${source}", which is no source. The sources: ${sources.join(", ")}.`,
+      );
     }
     files.set(source, resolve(file));
   }

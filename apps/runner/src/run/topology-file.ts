@@ -26,7 +26,11 @@ export async function readTopologyFile(path: string): Promise<CheckResult> {
 }
 
 /** Prints every problem, and throws if one is an error. */
-export function requirePlan(path: string, { plan, problems }: CheckResult, print: (line: string) => void): Plan {
+export function requirePlan(
+  path: string,
+  { plan, problems }: CheckResult,
+  print: (line: string) => void,
+): Plan {
   for (const problem of problems) print(formatProblem(problem));
   if (plan !== null) return plan;
   const errors = problems.filter(isError).length;

@@ -93,7 +93,10 @@ class Exchange implements Dispatcher.DispatchHandlers {
   }
 
   onError(error: Error): void {
-    this.#settle(error.message || (codeOf(error) ?? "The connection failed"), !(error instanceof LinkLocalError));
+    this.#settle(
+      error.message || (codeOf(error) ?? "The connection failed"),
+      !(error instanceof LinkLocalError),
+    );
   }
 
   #cutShort(why: string): void {

@@ -29,7 +29,8 @@ function parseLines(text: string, whyNotOneValue: string): PostedRecords {
     try {
       parseJson(line);
     } catch (error) {
-      if (lines.length === 0) return { invalid: `The body is neither JSON nor JSON Lines: ${whyNotOneValue}` };
+      if (lines.length === 0)
+        return { invalid: `The body is neither JSON nor JSON Lines: ${whyNotOneValue}` };
       return { invalid: `Line ${index + 1} is not JSON, so no record was taken: ${messageOf(error)}` };
     }
     lines.push(line.trim());

@@ -126,7 +126,8 @@ class HttpSource implements Source, Lane {
         const message = "The records could not be saved. The deployment's status says why.";
         this.#refusal = message;
         this.#context.fail(failure);
-        for (const post of [...posts, ...this.#waiting.splice(0)]) post.answer({ outcome: "unavailable", message });
+        for (const post of [...posts, ...this.#waiting.splice(0)])
+          post.answer({ outcome: "unavailable", message });
       }
       this.#unwrittenBytes -= lines.length;
     }

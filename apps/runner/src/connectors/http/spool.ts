@@ -103,7 +103,8 @@ export class Spool {
   async trim(position: number): Promise<void> {
     for (;;) {
       const [oldest, next] = this.#segments;
-      if (oldest === undefined || oldest === this.#reading || next === undefined || next.first > position) return;
+      if (oldest === undefined || oldest === this.#reading || next === undefined || next.first > position)
+        return;
       this.#segments.shift();
       await rm(pathOf(this.#folder, oldest.first), { force: true });
     }

@@ -13,7 +13,8 @@ export interface Target {
 }
 
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
-const OWN_HEADERS = /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|idempotency-key)$/;
+const OWN_HEADERS =
+  /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|expect|idempotency-key)$/;
 
 export function resolveTarget(sink: HttpSinkPlan, surroundings: Pick<Surroundings, "connection">): Target {
   const url = URL.canParse(sink.url) ? new URL(sink.url) : null;
@@ -61,7 +62,10 @@ function headerOf(auth: HttpConnection["auth"]): [header: string, value: string]
     case "bearer":
       return ["authorization", `Bearer ${auth.token}`];
     case "basic":
-      return ["authorization", `Basic ${Buffer.from(`${auth.username}:${auth.password}`).toString("base64")}`];
+      return [
+        "authorization",
+        `Basic ${Buffer.from(`${auth.username}:${auth.password}`).toString("base64")}`,
+      ];
     case "header":
       return [auth.header.toLowerCase(), auth.value];
   }
