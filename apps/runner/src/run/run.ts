@@ -61,7 +61,7 @@ function applyOptions(loaded: CheckResult, { input = new Map(), engine }: RunOpt
 }
 
 function findConnection(name: string, { brokers, data }: RunOptions): Connection {
-  if (name === "default" && brokers) return { type: "kafka", name, brokers };
+  if (name === "default" && brokers) return { kind: "kafka", name, brokers };
   const store = new ConnectionStore(data);
   if (store.list().some((connection) => connection.name === name)) return store.resolve(name);
   const remedy = name === "default" ? "Give --brokers HOST:PORT, or" : "Add it in the app, and";

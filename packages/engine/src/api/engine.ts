@@ -1,7 +1,7 @@
 import type { Json } from "@casement/topology";
 import type { OperatorFactory } from "../operators/operator.ts";
 import type { Checkpoint, Restore } from "./checkpoint.ts";
-import type { AdvanceOptions, AdvanceResult, Lane, LaneOptions } from "./input.ts";
+import type { AdvanceOptions, AdvanceResult, Lane, LaneOptions, LanePosition } from "./input.ts";
 import type { InspectionAnswer, InspectionQuery } from "./inspection.ts";
 import type { Metrics, PlainRecord, SinkWriter } from "./output.ts";
 
@@ -40,6 +40,8 @@ export interface Engine {
   finish(): void;
   /** A sink gives up on a record that it was handed. It is counted as `failed` and goes to its `dropped` port. */
   reject(sink: string, record: PlainRecord, details: Record<string, Json>): void;
+  /** How far each lane has come. After a restore, it is known before any lane is opened. */
+  positions(): LanePosition[];
   metrics(): Metrics;
   checkpoint(): Checkpoint;
   /** Changes nothing. Throws an `InspectionError` if the node can't answer. */

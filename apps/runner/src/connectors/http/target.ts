@@ -1,6 +1,6 @@
 import type { HttpSinkPlan } from "@casement/topology";
 import { InputError } from "../../errors.ts";
-import type { Connection, HttpConnection } from "../../store/connection-schema.ts";
+import type { Connection } from "../../store/connection-schema.ts";
 import type { Surroundings } from "../types.ts";
 import { isLinkLocal, LinkLocalError } from "./addresses.ts";
 
@@ -30,43 +30,29 @@ export function resolveTarget(sink: HttpSinkPlan, surroundings: Pick<Surrounding
     ["content-type", "application/json"],
     ["user-agent", "casement"],
   ]);
-  if (sink.connection !== null) headers.set(...credentials(surroundings.connection(sink.connection), url));
+  if (sink.connection !== null) {
+    for (const header of credentials(surroundings.connection(sink.connection), url)) headers.set(...header);
+  }
   return { origin: url.origin, path: url.pathname + url.search, headers: [...headers].flat() };
 }
 
-function credentials(connection: Connection, url: URL): [header: string, value: string] {
+function credentials(connection: Connection, url: URL): [header: string, value: string][] {
   const { name } = connection;
-  if (connection.type !== "http") throw new InputError(`The connection "${name}" is not an HTTP connection.`);
+  if (connection.kind !== "http") throw new InputError(`The connection "${name}" is not an HTTP connection.`);
   // Otherwise whoever may edit a topology could have the secret sent to a server of their own.
-  const origin = connection.origin === undefined ? url.origin : new URL(connection.origin).origin;
+  const { origin } = new URL(connection.origin);
   if (origin !== url.origin) {
     throw new InputError(
       `The connection "${name}" is for ${origin}, so its credentials are not sent to ${url.origin}. ` +
         'Change the "url", or choose another connection.',
     );
   }
-  const [header, value] = headerOf(connection.auth);
-  if (OWN_HEADERS.test(header)) {
-    throw new InputError(`The connection "${name}" sets the header "${header}", which the sink sets itself.`);
-  }
-  if (!HEADER_VALUE.test(value)) {
-    throw new InputError(
-      `The secret of the connection "${name}" holds a line break or another character that a header can't.`,
-    );
-  }
-  return [header, value];
-}
-
-function headerOf(auth: HttpConnection["auth"]): [header: string, value: string] {
-  switch (auth.kind) {
-    case "bearer":
-      return ["authorization", `Bearer ${auth.token}`];
-    case "basic":
-      return [
-        "authorization",
-        `Basic ${Buffer.from(`${auth.username}:${auth.password}`).toString("base64")}`,
-      ];
-    case "header":
-      return [auth.header.toLowerCase(), auth.value];
-  }
+  return Object.entries(connection.headers).map(([header, value]) => {
+    const which = `The header "${header}" of the connection "${name}"`;
+    if (OWN_HEADERS.test(header.toLowerCase()))
+      throw new InputError(`${which} is one that the sink sets itself.`);
+    if (!HEADER_VALUE.test(value))
+      throw new InputError(`${which} holds a line break, or is not plain ASCII.`);
+    return [header.toLowerCase(), value];
+  });
 }
