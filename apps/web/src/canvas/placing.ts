@@ -1,0 +1,95 @@
+import { type Preset, portsOf, type TopologyNode } from "@casement/topology";
+import { type ReactFlowInstance, useReactFlow } from "@xyflow/react";
+import { useMemo } from "react";
+import { type Attachment, addNode, canAttach } from "../editor/actions.ts";
+import { canSplice, mainOutput, type Point } from "../editor/graph.ts";
+import { cardHeight, cardWidth, columnWidth, freeSpot } from "../editor/layout.ts";
+import { findNode, selectedEdge, selectedNode, selectNode, useEditor } from "../editor/store.ts";
+import { canvasBounds, edgeNear, focusCard, isOnCanvas } from "./elements.ts";
+import { setDropEdge } from "./view-state.ts";
+
+/** From a card's top to its ports. */
+const portHeight = 18;
+
+export interface Placing {
+  /** Marks the edge that a preset would land on at this point of the screen. */
+  hover(preset: Preset, at: Point | null): void;
+  drop(preset: Preset, at: Point, attachment?: Attachment): void;
+  /** Adds a node after the selected node or on the selected edge, and else where there is room. */
+  addNext(preset: Preset): void;
+  /** Selects a node and brings it into view. */
+  goTo(id: string): void;
+}
+
+function reveal(flow: ReactFlowInstance, node: TopologyNode | undefined): void {
+  if (!node?.position) return;
+  const { x, y } = node.position;
+  const view = canvasBounds();
+  const near = flow.flowToScreenPosition({ x, y });
+  const far = flow.flowToScreenPosition({ x: x + cardWidth, y: y + cardHeight(node) });
+  const margin = 32;
+  const shift = (low: number, high: number, min: number, max: number): number =>
+    low < min ? min + margin - low : high > max ? max - margin - high : 0;
+  const viewport = flow.getViewport();
+  void flow.setViewport({
+    ...viewport,
+    x: viewport.x + shift(near.x, far.x, view.left, view.right),
+    y: viewport.y + shift(near.y, far.y, view.top, view.bottom),
+  });
+}
+
+function nextPlace(flow: ReactFlowInstance, preset: Preset): { position: Point; attachment?: Attachment } {
+  const state = useEditor.getState();
+  const [edgeId] = state.selection.edges;
+  const edge = selectedEdge(state);
+  const anchor = edge ? findNode(state.topology, edge.from) : selectedNode(state);
+  if (!anchor?.position) {
+    const view = canvasBounds();
+    const position = flow.screenToFlowPosition({ x: view.left + 48, y: view.top + view.height / 4 });
+    return { position: freeSpot(state.topology, position) };
+  }
+
+  const beside = { x: anchor.position.x + columnWidth, y: anchor.position.y };
+  if (edge && edgeId && canSplice(preset)) return { position: beside, attachment: { kind: "on", edge: edgeId } };
+  const port = edge?.fromPort ?? mainOutput(anchor);
+  if (port === undefined || portsOf(preset).inputs.length === 0) {
+    return { position: freeSpot(state.topology, anchor.position) };
+  }
+  return { position: freeSpot(state.topology, beside), attachment: { kind: "after", node: anchor.id, port } };
+}
+
+function placing(flow: ReactFlowInstance): Placing {
+  const targetEdge = (preset: Preset, at: Point | null): string | null =>
+    at && canSplice(preset) && isOnCanvas(at) ? edgeNear(at) : null;
+
+  function show(id: string): void {
+    reveal(flow, findNode(useEditor.getState().topology, id));
+    focusCard(id);
+  }
+
+  return {
+    hover: (preset, at) => setDropEdge(targetEdge(preset, at)),
+    drop(preset, at, attachment) {
+      if (!isOnCanvas(at)) return;
+      const edge = attachment ? null : targetEdge(preset, at);
+      const link: Attachment | undefined = edge === null ? attachment : { kind: "on", edge };
+      const { x, y } = flow.screenToFlowPosition(at);
+      // A node drawn out of a port gets its own port under the pointer.
+      const left = { after: 0, on: cardWidth / 2, before: cardWidth }[link?.kind ?? "on"];
+      show(addNode(preset, { x: x - left, y: y - portHeight }, canAttach(preset, link) ? link : undefined));
+    },
+    addNext(preset) {
+      const { position, attachment } = nextPlace(flow, preset);
+      show(addNode(preset, position, attachment));
+    },
+    goTo(id) {
+      selectNode(id);
+      show(id);
+    },
+  };
+}
+
+export function usePlacing(): Placing {
+  const flow = useReactFlow();
+  return useMemo(() => placing(flow), [flow]);
+}

@@ -1,0 +1,25 @@
+import { isError, type Problem } from "@casement/topology";
+import { useEditor } from "./store.ts";
+
+const none: Problem[] = [];
+const indexes = new WeakMap<Problem[], Map<string | undefined, Problem[]>>();
+
+export function errorsFirst(problems: readonly Problem[]): Problem[] {
+  return problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
+}
+
+export function problemsOf(problems: Problem[], nodeId: string): Problem[] {
+  let index = indexes.get(problems);
+  if (!index) {
+    index = new Map();
+    for (const problem of errorsFirst(problems)) {
+      index.set(problem.node, [...(index.get(problem.node) ?? []), problem]);
+    }
+    indexes.set(problems, index);
+  }
+  return index.get(nodeId) ?? none;
+}
+
+export function useNodeProblems(nodeId: string): Problem[] {
+  return useEditor((state) => problemsOf(state.problems, nodeId));
+}
