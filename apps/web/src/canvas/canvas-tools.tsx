@@ -30,7 +30,12 @@ export const CanvasTools = memo(function CanvasTools(): ReactNode {
       <Panel position="bottom-left" className="canvas-tools">
         <IconButton size="small" icon={Minus} label="Zoom out" onClick={() => flow.zoomOut()} />
         <IconButton size="small" icon={Plus} label="Zoom in" onClick={() => flow.zoomIn()} />
-        <IconButton size="small" icon={Maximize} label="Fit to view" onClick={() => flow.fitView(fitOptions)} />
+        <IconButton
+          size="small"
+          icon={Maximize}
+          label="Fit to view"
+          onClick={() => flow.fitView(fitOptions)}
+        />
         {!readOnly && (
           <IconButton size="small" icon={Workflow} label="Tidy the layout" onClick={() => tidyAndFit(flow)} />
         )}
@@ -43,7 +48,9 @@ export const CanvasTools = memo(function CanvasTools(): ReactNode {
         />
         <IconButton size="small" icon={Keyboard} label="Keyboard shortcuts" onClick={showShortcuts} />
       </Panel>
-      {showMinimap && <MiniMap pannable zoomable width={144} height={84} ariaLabel="Overview of the topology" />}
+      {showMinimap && (
+        <MiniMap pannable zoomable width={144} height={84} ariaLabel="Overview of the topology" />
+      )}
     </>
   );
 });

@@ -85,7 +85,11 @@ const CardFace = memo(function CardFace({ node, data }: { node: TopologyNode; da
         <strong className="truncate">{nodeName(node)}</strong>
         {outputs.includes(defaultOutput) && <Port side="output" name={defaultOutput} />}
       </div>
-      <NamedPorts side="input" names={inputs.filter((port) => port !== defaultInput)} strays={data.strayInputs} />
+      <NamedPorts
+        side="input"
+        names={inputs.filter((port) => port !== defaultInput)}
+        strays={data.strayInputs}
+      />
       <p className="card-sentence" title={sentence}>
         {sentence}
       </p>

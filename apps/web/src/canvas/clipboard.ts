@@ -13,7 +13,11 @@ import { isForCanvas } from "./keyboard.ts";
 function copy(event: ClipboardEvent): boolean {
   const { topology, selection } = useEditor.getState();
   if (!isForCanvas() || selection.nodes.length === 0 || getSelection()?.toString()) return false;
-  const copied: Topology = { format: topology.format, name: topology.name, ...fragmentOf(topology, selection.nodes) };
+  const copied: Topology = {
+    format: topology.format,
+    name: topology.name,
+    ...fragmentOf(topology, selection.nodes),
+  };
   event.clipboardData?.setData("text/plain", serializeTopology(copied));
   event.preventDefault();
   return true;

@@ -7,8 +7,18 @@ import { toast } from "../widgets/index.ts";
 import { isOnCanvas, nodeAt, pointerOf } from "./elements.ts";
 import { openPicker } from "./view-state.ts";
 
-export function isValidConnection({ source, sourceHandle, target, targetHandle }: Connection | Edge): boolean {
-  const edge = { from: source, fromPort: sourceHandle ?? undefined, to: target, toPort: targetHandle ?? undefined };
+export function isValidConnection({
+  source,
+  sourceHandle,
+  target,
+  targetHandle,
+}: Connection | Edge): boolean {
+  const edge = {
+    from: source,
+    fromPort: sourceHandle ?? undefined,
+    to: target,
+    toPort: targetHandle ?? undefined,
+  };
   return canConnect(useEditor.getState().topology, plainEdge(edge)).ok;
 }
 
@@ -29,7 +39,10 @@ function likelyPort(id: string, side: "source" | "target"): string | undefined {
 }
 
 /** A wire ends on a port, on a card, or on empty space, where it asks for a new node. */
-export function endConnection(event: MouseEvent | TouchEvent, { fromHandle, toHandle }: FinalConnectionState): void {
+export function endConnection(
+  event: MouseEvent | TouchEvent,
+  { fromHandle, toHandle }: FinalConnectionState,
+): void {
   if (!fromHandle?.id) return;
   const at = pointerOf(event);
   const forwards = fromHandle.type === "source";

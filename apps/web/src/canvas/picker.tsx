@@ -167,7 +167,9 @@ function SearchBox({ request }: { request: PickerRequest }): ReactNode {
           </div>
           {shown.length === 0 && (
             <p className="picker-empty muted">
-              {entries.length > 0 ? "Nothing matches. Try fewer words." : "No node can take its records. Add one first."}
+              {entries.length > 0
+                ? "Nothing matches. Try fewer words."
+                : "No node can take its records. Add one first."}
             </p>
           )}
         </Dialog.Content>

@@ -50,7 +50,8 @@ function nextPlace(flow: ReactFlowInstance, preset: Preset): { position: Point; 
   }
 
   const beside = { x: anchor.position.x + columnWidth, y: anchor.position.y };
-  if (edge && edgeId && canSplice(preset)) return { position: beside, attachment: { kind: "on", edge: edgeId } };
+  if (edge && edgeId && canSplice(preset))
+    return { position: beside, attachment: { kind: "on", edge: edgeId } };
   const port = edge?.fromPort ?? mainOutput(anchor);
   if (port === undefined || portsOf(preset).inputs.length === 0) {
     return { position: freeSpot(state.topology, anchor.position) };

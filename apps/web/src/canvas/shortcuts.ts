@@ -50,7 +50,11 @@ export const shortcuts: Record<string, Shortcut[]> = {
       edits: true,
       run: ({ node }) => node !== undefined && openPicker({ purpose: "connect", from: node }),
     },
-    { keys: ["E"], label: "Edit the selected node's settings", run: ({ node }) => node && focusSettings(node) },
+    {
+      keys: ["E"],
+      label: "Edit the selected node's settings",
+      run: ({ node }) => node && focusSettings(node),
+    },
     { keys: ["Esc"], label: "Go back from the settings to the node" },
     { keys: ["Delete", "Backspace"], label: "Delete the selection", edits: true, run: removeSelection },
     { keys: ["Arrows"], label: "Move the selection" },

@@ -4,8 +4,7 @@ import type { Point } from "../editor/graph.ts";
 
 export type PickerRequest =
   /** `at` is a point on the screen. Without it, the new node follows the selection. */
-  | { purpose: "add"; at?: Point; attachment?: Attachment }
-  | { purpose: "connect"; from: string };
+  { purpose: "add"; at?: Point; attachment?: Attachment } | { purpose: "connect"; from: string };
 
 /** What the canvas knows and never saves. */
 interface ViewState {

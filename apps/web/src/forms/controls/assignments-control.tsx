@@ -1,0 +1,85 @@
+import { isJsonObject, type JsonObject, jsonEqual } from "@casement/topology";
+import { Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, IconButton } from "../../widgets/index.ts";
+import { ProblemLines } from "../problem-lines.tsx";
+import { asText, type ControlProps } from "./control.ts";
+import { ExpressionControl } from "./expression-control.tsx";
+import { useDraft } from "./use-draft.ts";
+
+type Entry = [name: string, expression: string];
+
+/** A row with no name yet, or with the name of an earlier row, stays in the form and out of the config. */
+function objectOf(entries: Entry[]): JsonObject {
+  return Object.fromEntries(entries.filter(([name], index) => name !== "" && !isRepeat(entries, index)));
+}
+
+function isRepeat(entries: Entry[], index: number): boolean {
+  return entries.findIndex(([name]) => name === entries[index]?.[0]) < index;
+}
+
+export function AssignmentsControl(props: ControlProps<"assignments">): ReactNode {
+  const { node, option, path, id, value, problems, onChange } = props;
+  const stored = Object.entries(isJsonObject(value) ? value : {}).map(([name, text]): Entry => [name, asText(text)]);
+  const [entries, setEntries] = useDraft(stored, (draft) => jsonEqual(objectOf(draft), objectOf(stored)));
+
+  function change(next: Entry[]): void {
+    setEntries(next);
+    const object = objectOf(next);
+    onChange(Object.keys(object).length > 0 ? object : undefined);
+  }
+
+  function renderEntry([name, expression]: Entry, index: number): ReactNode {
+    const title = `field ${index + 1}`;
+    const repeats = name !== "" && isRepeat(entries, index);
+    const own = repeats ? [] : problems.filter((problem) => problem.field === `${path}.${name}`);
+    return (
+      <fieldset key={title} className="form-row" aria-label={title}>
+        <div className="form-row-cells">
+          <label className="form-cell">
+            <span className="field-help">Field</span>
+            <input
+              className="input"
+              aria-label={`Field (${title})`}
+              aria-invalid={repeats}
+              spellCheck={false}
+              value={name}
+              onChange={(event) => change(entries.with(index, [event.target.value, expression]))}
+            />
+          </label>
+          <div className="form-cell" data-control="expression">
+            <span className="field-help">Value</span>
+            <ExpressionControl
+              node={node}
+              option={{ ...option, control: "expression" }}
+              path={`${path}.${name}`}
+              id={`${id}-${index}`}
+              label={`Value (${title})`}
+              value={expression}
+              problems={own}
+              onChange={(text) => change(entries.with(index, [name, asText(text)]))}
+            />
+          </div>
+        </div>
+        <div className="form-row-actions">
+          <IconButton size="small" icon={X} label={`Remove ${title}`} onClick={() => change(entries.toSpliced(index, 1))} />
+        </div>
+        {repeats && (
+          <p className="field-problem" data-tone="error">
+            This field is already set above, so this row is left out. Give it another name.
+          </p>
+        )}
+        <ProblemLines problems={own} />
+      </fieldset>
+    );
+  }
+
+  return (
+    <>
+      {entries.map(renderEntry)}
+      <Button size="small" icon={Plus} className="form-add" onClick={() => setEntries([...entries, ["", ""]])}>
+        Add field
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import type { Option, Problem, TopologyNode } from "@casement/topology";
+import { type ReactNode, useId } from "react";
+import { updateConfig } from "../editor/actions.ts";
+import { problemsUnder } from "./controls/control.ts";
+import { Control } from "./controls/index.tsx";
+import { ProblemLines } from "./problem-lines.tsx";
+
+interface OptionFieldProps {
+  node: TopologyNode;
+  option: Option;
+  /** All of the node's. */
+  problems: Problem[];
+}
+
+export function OptionField({ node, option, problems }: OptionFieldProps): ReactNode {
+  const id = useId();
+  const value = node.config[option.name];
+  const own = problemsUnder(problems, option.name);
+  // Rows show the problems of their cells themselves.
+  const hasRows = option.control === "rows" || option.control === "assignments";
+  const below = hasRows ? own.filter((problem) => problem.field === option.name) : own;
+  const chosen = "choices" in option && option.choices.find((choice) => choice.value === (value ?? option.default));
+  return (
+    <div className="field" data-option={option.name} data-control={option.control}>
+      <label className="field-label" htmlFor={id}>
+        {option.label}
+      </label>
+      <Control
+        node={node}
+        option={option}
+        path={option.name}
+        id={id}
+        label={option.label}
+        value={value}
+        problems={own}
+        onChange={(next) => updateConfig(node.id, { [option.name]: next })}
+      />
+      <ProblemLines problems={below} />
+      {below.length === 0 && <p className="field-help">{(chosen && chosen.help) || option.help}</p>}
+    </div>
+  );
+}
