@@ -1,0 +1,95 @@
+import { activeOptions, nodeDefinitions, type Option, type TopologyNode } from "@casement/topology";
+import { ChevronRight, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { remove, renameNode, updateConfig } from "../editor/actions.ts";
+import { useNodeProblems } from "../editor/problems.ts";
+import { useEditor } from "../editor/store.ts";
+import { nodeIcons } from "../palette/icons.ts";
+import { Button, IconButton, Notice } from "../widgets/index.ts";
+import { problemsUnder } from "./controls/control.ts";
+import { EdgeList } from "./edge-list.tsx";
+import { OptionField } from "./option-field.tsx";
+import { problemKey } from "./problem-lines.tsx";
+import { SourceNotes } from "./source/source-notes.tsx";
+
+function Header({ node }: { node: TopologyNode }): ReactNode {
+  const readOnly = useEditor((state) => state.readOnly);
+  const Icon = nodeIcons[node.type];
+  return (
+    <div className="settings-header">
+      <span className="node-icon" data-type={node.type}>
+        <Icon aria-hidden />
+      </span>
+      <input
+        className="input title-input"
+        aria-label="Name of the node"
+        title={`Its id is ${node.id}`}
+        placeholder={node.id}
+        value={node.label ?? ""}
+        readOnly={readOnly}
+        onChange={(event) => renameNode(node.id, event.target.value)}
+      />
+      {!readOnly && <IconButton icon={Trash2} label="Delete the node" onClick={() => remove([node.id])} />}
+    </div>
+  );
+}
+
+/** The form comes wholly from the node's definition. Give it the node's id as its key. */
+export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
+  const readOnly = useEditor((state) => state.readOnly);
+  const problems = useNodeProblems(node.id);
+  const options = activeOptions(nodeDefinitions[node.type].options, node.config);
+  const advanced = options.filter((option) => option.advanced);
+  const [unfolded, setUnfolded] = useState<boolean>();
+  const inUse = advanced.some(
+    ({ name }) => node.config[name] !== undefined || problemsUnder(problems, name).length > 0,
+  );
+  const open = unfolded ?? inUse;
+
+  const placed = new Set(options.flatMap(({ name }) => problemsUnder(problems, name)));
+  const field = (option: Option): ReactNode => (
+    <OptionField key={option.name} node={node} option={option} problems={problems} />
+  );
+  return (
+    <>
+      <Header node={node} />
+      <div className="settings-body">
+        <fieldset className="node-form stack" data-node={node.id} disabled={readOnly}>
+          {options.filter((option) => !option.advanced).map(field)}
+        </fieldset>
+        {problems
+          .filter((problem) => !placed.has(problem))
+          .map((problem) => {
+            const { field: name } = problem;
+            const removable = !readOnly && name !== undefined && Object.hasOwn(node.config, name);
+            const action = removable && (
+              <Button size="small" onClick={() => updateConfig(node.id, { [name]: undefined })}>
+                Remove
+              </Button>
+            );
+            return (
+              <Notice key={problemKey(problem)} tone={problem.severity} action={action}>
+                {problem.message} {problem.remedy}
+              </Notice>
+            );
+          })}
+        {node.type === "source" && <SourceNotes node={node} onOverride={() => setUnfolded(true)} />}
+        {advanced.length > 0 && (
+          <section className="settings-section">
+            <button type="button" className="fold" aria-expanded={open} onClick={() => setUnfolded(!open)}>
+              <ChevronRight aria-hidden />
+              More options
+            </button>
+            {open && (
+              // Once the user is in here, emptying the last option must not fold it away.
+              <fieldset className="stack" disabled={readOnly} onFocus={() => setUnfolded(true)}>
+                {advanced.map(field)}
+              </fieldset>
+            )}
+          </section>
+        )}
+        <EdgeList node={node} />
+      </div>
+    </>
+  );
+}

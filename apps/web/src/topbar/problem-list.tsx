@@ -1,0 +1,91 @@
+import { isError, type Problem } from "@casement/topology";
+import { Popover } from "radix-ui";
+import { type ReactNode, useRef } from "react";
+import { create } from "zustand";
+import { usePlacing } from "../canvas/placing.ts";
+import { remove } from "../editor/actions.ts";
+import { errorsFirst } from "../editor/problems.ts";
+import { findNode, nodeName, useEditor } from "../editor/store.ts";
+import { problemKey } from "../forms/problem-lines.tsx";
+import { Button, plural, toneIcons } from "../widgets/index.ts";
+
+const useIsOpen = create(() => false);
+const setOpen = (open: boolean): void => useIsOpen.setState(open, true);
+
+export function showProblems(): void {
+  setOpen(true);
+}
+
+function Entry({ problem, onGo }: { problem: Problem; onGo: (node: string) => void }): ReactNode {
+  const node = useEditor((state) => (problem.node === undefined ? undefined : findNode(state.topology, problem.node)));
+  const readOnly = useEditor((state) => state.readOnly);
+  const { edge } = problem;
+  const Icon = toneIcons[problem.severity];
+  return (
+    <li className="problem" data-tone={problem.severity}>
+      <Icon aria-label={problem.severity} />
+      <div className="grow">
+        {node && (
+          <button type="button" className="link" onClick={() => onGo(node.id)}>
+            <strong>{nodeName(node)}</strong>
+          </button>
+        )}
+        <p>
+          {problem.message} <span className="muted">{problem.remedy}</span>
+        </p>
+      </div>
+      {edge !== undefined && !readOnly && (
+        <Button size="small" onClick={() => remove([], [edge])}>
+          Remove the edge
+        </Button>
+      )}
+    </li>
+  );
+}
+
+export function ProblemList(): ReactNode {
+  const problems = useEditor((state) => state.problems);
+  const open = useIsOpen();
+  const { goTo } = usePlacing();
+  const wentToNode = useRef(false);
+  const errors = problems.filter(isError).length;
+  const tone = errors > 0 ? "error" : problems.length > 0 ? "warning" : "good";
+  const summary = { error: plural(errors, "problem"), warning: plural(problems.length, "warning"), good: "No problems" };
+
+  function go(node: string): void {
+    wentToNode.current = true;
+    setOpen(false);
+    goTo(node);
+  }
+
+  function keepFocusOnNode(event: Event): void {
+    if (wentToNode.current) event.preventDefault();
+    wentToNode.current = false;
+  }
+
+  return (
+    <Popover.Root open={open} onOpenChange={setOpen}>
+      <Popover.Trigger asChild>
+        <Button variant="ghost" className="problem-count" data-tone={tone} icon={toneIcons[tone]}>
+          {summary[tone]}
+        </Button>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="popover problem-list"
+          aria-label="Problems"
+          align="end"
+          sideOffset={6}
+          onCloseAutoFocus={keepFocusOnNode}
+        >
+          {problems.length === 0 && <p className="problem muted">This draft is ready to deploy.</p>}
+          <ul>
+            {errorsFirst(problems).map((problem) => (
+              <Entry key={problemKey(problem)} problem={problem} onGo={go} />
+            ))}
+          </ul>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
