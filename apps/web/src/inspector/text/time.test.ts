@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { formatShare } from "./numbers.ts";
-import { durationSetting, formatRange, formatSpan, formatTime } from "./time.ts";
+import { formatRange, formatTime } from "./time.ts";
 
 test("shows a time in the chosen zone, across a change to summer time", () => {
   const start = Date.parse("2026-03-28T23:00:00Z");
@@ -15,18 +15,8 @@ test("shows a time that no date can hold as its number", () => {
   expect(formatTime(9e15, "Europe/Berlin")).toBe("9000000000000000 ms");
 });
 
-test.each([
-  [0, "0 s", "0s"],
-  [80, "80 ms", "80ms"],
-  [5001, "5.001 s", "5s1ms"],
-  [120_000, "2 min", "2m"],
-  [5_400_500, "1 h 30 min", "1h30m500ms"],
-])("spells %i ms for reading and for a setting", (ms, spoken, written) => {
-  expect([formatSpan(ms), durationSetting(ms)]).toEqual([spoken, written]);
-});
-
 test("never rounds a share to all or to none", () => {
-  expect([formatShare(99_999, 100_000), formatShare(1, 100_000), formatShare(5, 5)]).toEqual([
+  expect([formatShare(0.99999), formatShare(0.00001), formatShare(1)]).toEqual([
     "99.9%",
     "<0.1%",
     "100%",

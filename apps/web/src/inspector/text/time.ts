@@ -61,36 +61,21 @@ export function formatRange(start: number, end: number, zone: string): string {
 }
 
 const UNITS = [
-  { ms: DAY, spoken: "d", written: "d" },
-  { ms: HOUR, spoken: "h", written: "h" },
-  { ms: MINUTE, spoken: "min", written: "m" },
-  { ms: SECOND, spoken: "s", written: "s" },
-  { ms: 1, spoken: "ms", written: "ms" },
+  { ms: DAY, name: "d" },
+  { ms: HOUR, name: "h" },
+  { ms: MINUTE, name: "min" },
+  { ms: SECOND, name: "s" },
+  { ms: 1, name: "ms" },
 ];
 
-/** `1 h 30 min`, `4.25 s`, `80 ms`: the two largest units, for reading. */
+/** `1 h 30 min`, `4.25 s`, `80 ms`. Exact, since a boundary is often missed by a single millisecond. */
 export function formatSpan(spanMs: number): string {
-  const ms = Math.round(Math.abs(spanMs));
-  if (ms === 0) return "0 s";
-  if (ms < SECOND) return `${ms} ms`;
-  if (ms < MINUTE) return `${ms / SECOND} s`;
-  const largest = UNITS.findIndex((unit) => ms >= unit.ms);
+  let rest = Math.round(Math.abs(spanMs));
+  if (rest === 0 || (rest >= SECOND && rest < MINUTE)) return `${rest / SECOND} s`;
   const parts: string[] = [];
-  let rest = ms;
-  for (const unit of UNITS.slice(largest, largest + 2)) {
-    if (rest >= unit.ms) parts.push(`${Math.floor(rest / unit.ms)} ${unit.spoken}`);
+  for (const unit of UNITS) {
+    if (rest >= unit.ms) parts.push(`${Math.floor(rest / unit.ms)} ${unit.name}`);
     rest %= unit.ms;
   }
   return parts.join(" ");
-}
-
-/** `1h30m`: exact, as a topology spells a duration. */
-export function durationSetting(spanMs: number): string {
-  let text = "";
-  let rest = Math.ceil(spanMs);
-  for (const unit of UNITS) {
-    if (rest >= unit.ms) text += `${Math.floor(rest / unit.ms)}${unit.written}`;
-    rest %= unit.ms;
-  }
-  return text || "0s";
 }

@@ -1,0 +1,69 @@
+import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { errorMessage } from "../widgets/index.ts";
+import { Refresher } from "./refresher.ts";
+import { type Subject, useSubject } from "./subject.ts";
+
+export interface Asked<Answer> {
+  /** The latest answer. It stays while a newer one is on its way, so that nothing flickers. */
+  answer: Answer | null;
+  error: string | null;
+}
+
+/**
+ * Asks the subject whenever `question` changes, and again whenever the subject has, unless `frozen`.
+ * To start afresh, such as for another node, give the calling component a new `key`.
+ */
+export function useAnswer<Answer>(
+  question: string,
+  ask: (subject: Subject) => Promise<Answer>,
+  frozen = false,
+): Asked<Answer> {
+  const subject = useSubject();
+  const [asked, setAsked] = useState<Asked<Answer>>({ answer: null, error: null });
+  const latest = useRef({ subject, ask });
+  useLayoutEffect(() => {
+    latest.current = { subject, ask };
+  });
+
+  const [refresher] = useState(
+    () =>
+      new Refresher(async () => {
+        const { subject, ask } = latest.current;
+        const began = performance.now();
+        try {
+          setAsked({ answer: await ask(subject), error: null });
+        } catch (error) {
+          setAsked(({ answer }) => ({ answer, error: errorMessage(error) }));
+        }
+        return subject.restMs(performance.now() - began);
+      }),
+  );
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new question is the reason to ask again
+  useEffect(() => refresher.now(), [refresher, question]);
+
+  useEffect(() => {
+    if (frozen) return;
+    const refresh = (): void => {
+      if (!document.hidden) refresher.soon();
+    };
+    refresh();
+    document.addEventListener("visibilitychange", refresh);
+    const unsubscribe = subject.onChange(refresh);
+    return () => {
+      document.removeEventListener("visibilitychange", refresh);
+      unsubscribe();
+      refresher.cancel();
+    };
+  }, [refresher, subject, frozen]);
+
+  return asked;
+}
+
+export function useInspection<Query extends InspectionQuery>(
+  query: Query,
+  frozen = false,
+): Asked<InspectionAnswer<Query>> {
+  return useAnswer(JSON.stringify(query), (subject) => subject.inspect(query), frozen);
+}

@@ -1,0 +1,32 @@
+import type { DroppedRecord, DropReason } from "@casement/engine";
+import { formatSpan } from "../text/time.ts";
+
+/** What each reason means, and how to mend it. */
+export const dropReasonHelp: Record<DropReason, string> = {
+  unreadable: "They could not be decoded. Check the source's format.",
+  "bad-time": "Their time is missing, unreadable or negative. Check the source's time and its format.",
+  future: "Their time lies too far past the wall clock. Check the time unit, or raise the source's limit.",
+  "no-key": "They have no key. Set a key on the source, or on this node.",
+  late: "Their windows had closed when they came. A longer grace keeps them.",
+  failed: "The script or the endpoint gave up on them.",
+};
+
+const FALLBACKS: Record<DropReason, string> = {
+  unreadable: "It could not be decoded.",
+  "bad-time": "Its time could not be read.",
+  future: "Its time lies too far ahead.",
+  "no-key": "It has no key.",
+  late: "Its window had closed.",
+  failed: "It failed.",
+};
+
+export function explainDrop({ reason, details }: DroppedRecord): string {
+  const { lateByMs, graceNeededMs, message, line, partition, offset } = details;
+  if (typeof lateByMs === "number" && typeof graceNeededMs === "number") {
+    const closed = lateByMs === 0 ? "had just closed" : `closed ${formatSpan(lateByMs)} before`;
+    return `Its window ${closed}. A grace of ${formatSpan(graceNeededMs)} would have kept it.`;
+  }
+  const what = typeof message === "string" ? message : FALLBACKS[reason];
+  if (typeof partition === "number") return `Partition ${partition}, offset ${offset}: ${what}`;
+  return typeof line === "number" ? `Line ${line}: ${what}` : what;
+}

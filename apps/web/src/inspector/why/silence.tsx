@@ -1,0 +1,34 @@
+import type { SilenceAnswer } from "@casement/engine";
+import { CircleSlash } from "lucide-react";
+import type { ReactNode } from "react";
+import { selectNode } from "../../editor/index.ts";
+import { Button, EmptyState } from "../../widgets/index.ts";
+import { useInspection } from "../use-inspection.ts";
+
+type Cause = NonNullable<SilenceAnswer["cause"]>;
+
+/** Leads to the node where the records stop, if that is another one. */
+export function CauseButton({ node, cause }: { node: string; cause: Cause }): ReactNode {
+  if (cause.node === node) return null;
+  return (
+    <Button size="small" onClick={() => selectNode(cause.node)}>
+      Go to {cause.node}
+    </Button>
+  );
+}
+
+/** Fills a panel that has nothing to show with the reason for it. */
+export function Silence({ node, otherwise }: { node: string; otherwise: string }): ReactNode {
+  const { answer } = useInspection({ type: "silence", node });
+  if (!answer) return null;
+  const { cause } = answer;
+  return (
+    <EmptyState
+      icon={CircleSlash}
+      title={cause ? "This node passes nothing" : "Nothing here"}
+      action={cause && <CauseButton node={node} cause={cause} />}
+    >
+      {cause?.message ?? otherwise}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,135 @@
+import type { SeriesAnswer } from "@casement/engine";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import uPlot from "uplot";
+import "uplot/dist/uPlot.min.css";
+import { formatShort } from "../text/numbers.ts";
+import { formatTime } from "../text/time.ts";
+import { cellText, keyText } from "../text/values.ts";
+import { type Palette, usePalette } from "../timeline/palette.ts";
+import type { TimeRange } from "../timeline/range.ts";
+import { timeTicks } from "../timeline/ticks.ts";
+import { useInspection } from "../use-inspection.ts";
+import { useSize } from "../use-size.ts";
+import { useZone } from "../zone.ts";
+
+/** Apart from the colours that stand for a window's state. */
+const LINE_COLOURS = {
+  light: ["#7a52d6", "#0e8fa8", "#c9479a", "#8a6a3b", "#66708a"],
+  dark: ["#b094ff", "#46c4dc", "#f084c6", "#cfa871", "#a3adc6"],
+};
+
+interface SeriesChartProps {
+  node: string;
+  /** Null for the record count. */
+  aggregate: string | null;
+  range: TimeRange;
+  search: string;
+  frozen: boolean;
+}
+
+/** An aggregate over time for the most active keys, with a point at each window's end. */
+export function SeriesChart({ node, aggregate, range, search, frozen }: SeriesChartProps): ReactNode {
+  const zone = useZone();
+  const palette = usePalette();
+  const colours = LINE_COLOURS[palette.dark ? "dark" : "light"];
+  const [size, measure] = useSize();
+  const host = useRef<HTMLDivElement>(null);
+  const [chart, setChart] = useState<uPlot | null>(null);
+  const [pointed, setPointed] = useState<number | null>(null);
+
+  // Whole multiples of a power of two, so that a view that creeps along with the clock asks the same question.
+  const grain = 2 ** Math.ceil(Math.log2((range.to - range.from) / 4));
+  const from = (Math.floor(range.from / grain) - 1) * grain;
+  const to = (Math.ceil(range.to / grain) + 1) * grain;
+  const query = { node, from, to, search, top: colours.length, ...(aggregate !== null && { aggregate }) };
+  const series = useInspection({ type: "series", ...query }, frozen).answer?.series;
+
+  useEffect(() => {
+    if (!host.current) return;
+    const options = chartOptions(palette, colours, zone, setPointed);
+    const created = new uPlot(options, align([], colours.length), host.current);
+    setChart(created);
+    return () => created.destroy();
+  }, [palette, colours, zone]);
+
+  useLayoutEffect(() => chart?.setSize(size), [chart, size]);
+
+  useLayoutEffect(() => {
+    chart?.batch(() => {
+      chart.setData(align(series ?? [], colours.length), false);
+      chart.setScale("x", { min: range.from, max: range.to });
+    });
+  }, [chart, series, colours, range.from, range.to]);
+
+  const pointedTime = pointed === null ? undefined : chart?.data[0][pointed];
+  return (
+    <figure className="chart" aria-label={`${aggregate ?? "Records"} over time`}>
+      <div className="chart-plot" ref={measure}>
+        <div ref={host} />
+      </div>
+      <figcaption>
+        <ul aria-label="Most active keys">
+          {series?.map(({ key }, at) => {
+            const value = pointed === null ? null : chart?.data[at + 1]?.[pointed];
+            return (
+              <li key={key}>
+                <span className="chart-swatch" style={{ background: colours[at] }} />
+                <span className="truncate">{keyText(key)}</span>
+                {typeof value === "number" && <strong>{cellText(value)}</strong>}
+              </li>
+            );
+          })}
+        </ul>
+        {pointedTime !== undefined && <span className="chart-time">to {formatTime(pointedTime, zone)}</span>}
+      </figcaption>
+    </figure>
+  );
+}
+
+function align(series: SeriesAnswer["series"], lines: number): uPlot.AlignedData {
+  const times = [...new Set(series.flatMap(({ points }) => points.map(({ end }) => end)))].sort((a, b) => a - b);
+  const columns = Array.from({ length: lines }, (_, at) => {
+    const values = new Map(series[at]?.points.map(({ end, value }) => [end, value]));
+    return times.map((time) => values.get(time));
+  });
+  return [times, ...columns];
+}
+
+function chartOptions(
+  palette: Palette,
+  colours: string[],
+  zone: string,
+  onPoint: (index: number | null) => void,
+): uPlot.Options {
+  const axis = {
+    stroke: palette["text-faint"],
+    font: `10px ${palette.font}`,
+    grid: { stroke: palette.hover, width: 1 },
+    ticks: { show: false },
+    gap: 4,
+  };
+  const ticks = ({ scales, width }: uPlot) =>
+    timeTicks({ from: scales.x?.min ?? 0, to: scales.x?.max ?? 0 }, width / 90, zone);
+  return {
+    width: 0,
+    height: 0,
+    padding: [10, 14, 0, 0],
+    legend: { show: false },
+    cursor: { y: false, drag: { x: false, y: false } },
+    scales: {
+      x: { time: false },
+      y: { range: (_, low, high) => [Math.min(0, low * 1.05), Math.max(0, high * 1.05) || 1] },
+    },
+    axes: [
+      {
+        ...axis,
+        size: 20,
+        splits: (chart) => ticks(chart).map(({ time }) => time),
+        values: (chart) => ticks(chart).map(({ label }) => label),
+      },
+      { ...axis, size: 44, space: 26, values: (_, splits) => splits.map(formatShort) },
+    ],
+    series: [{}, ...colours.map((stroke) => ({ stroke, width: 1.5, points: { size: 4, fill: stroke } }))],
+    hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? null)] },
+  };
+}

@@ -1,0 +1,22 @@
+import { create } from "zustand";
+
+const storageKey = "casement.timeZone";
+
+export const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+export function knownZones(): string[] {
+  return [...new Set(["UTC", localZone, ...Intl.supportedValuesOf("timeZone")])];
+}
+
+function savedZone(): string {
+  const saved = localStorage.getItem(storageKey);
+  return saved && knownZones().includes(saved) ? saved : "UTC";
+}
+
+/** The zone in which the inspector shows every time. It changes no result. */
+export const useZone = create<string>(savedZone);
+
+export function setZone(zone: string): void {
+  localStorage.setItem(storageKey, zone);
+  useZone.setState(zone, true);
+}

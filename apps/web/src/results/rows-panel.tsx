@@ -1,0 +1,53 @@
+import type { RowsAnswer } from "@casement/engine";
+import { type ReactNode, useState } from "react";
+import { FreezeButton } from "../inspector/freeze-button.tsx";
+import { recordColumns } from "../inspector/grid/columns.tsx";
+import { RecordGrid } from "../inspector/grid/record-grid.tsx";
+import { usePage } from "../inspector/grid/use-page.ts";
+import { Pending } from "../inspector/pending.tsx";
+import type { Subject } from "../inspector/subject.ts";
+import { useAnswer } from "../inspector/use-inspection.ts";
+import { Silence } from "../inspector/why/silence.tsx";
+import { useZone } from "../inspector/zone.ts";
+import { formatCount, plural } from "../widgets/index.ts";
+import { DownloadRows } from "./download-rows.tsx";
+
+/** What a table sink holds, newest first. */
+export function RowsPanel({ node }: { node: string }): ReactNode {
+  const zone = useZone();
+  const [frozen, setFrozen] = useState(false);
+  const { offset, limit, onView } = usePage();
+
+  // The engine counts rows from the oldest, so where the newest stand is known only from its answer.
+  async function ask(subject: Subject): Promise<RowsAnswer & { offset: number }> {
+    const { kept } = await subject.inspect({ type: "rows", node, limit: 1 });
+    const end = Math.max(0, kept - offset);
+    const start = Math.max(0, end - limit);
+    const page = await subject.inspect({ type: "rows", node, offset: start, limit: Math.max(1, end - start) });
+    return { ...page, kept, rows: page.rows.toReversed(), offset };
+  }
+
+  const { answer, error } = useAnswer(`${offset}+${limit}`, ask, frozen);
+  if (!answer) return <Pending error={error} />;
+  if (answer.kept === 0) return <Silence node={node} otherwise="No row has been written so far." />;
+  return (
+    <>
+      <div className="toolbar">
+        <span className="grow muted">
+          {answer.trimmed
+            ? `Trimmed to the latest ${formatCount(answer.kept)} of ${plural(answer.total, "row")}`
+            : `${plural(answer.total, "row")}, newest first`}
+        </span>
+        <FreezeButton frozen={frozen} onChange={setFrozen} />
+        <DownloadRows node={node} />
+      </div>
+      <RecordGrid
+        label="Rows"
+        columns={recordColumns(answer.rows, zone)}
+        count={answer.kept}
+        rowAt={(index) => answer.rows[index - answer.offset]}
+        onView={onView}
+      />
+    </>
+  );
+}
