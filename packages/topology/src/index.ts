@@ -10,3 +10,4 @@ export * from "./pending.ts";
 export * from "./plan.ts";
 export * from "./time/options.ts";
 export * from "./validation/problem.ts";
+export * from "./generators/index.ts";
