@@ -2,6 +2,7 @@ import type { Connector } from "./types.ts";
 
 /** By the name in a node's `connector`. Each is loaded when first used, so a file run never loads Kafka. */
 export const connectors: Record<string, () => Promise<Connector>> = {
-  // One line each, as in: file: async () => (await import("./file/index.ts")).fileConnector,
+  file: async () => (await import("./file/index.ts")).fileConnector,
+  generator: async () => (await import("./generator/index.ts")).generatorConnector,
   http: async () => (await import("./http/index.ts")).httpConnector,
 };

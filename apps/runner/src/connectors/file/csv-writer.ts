@@ -1,0 +1,55 @@
+import { isJsonObject, isNumeric, type Json, type JsonObject, stringifyJson } from "@casement/topology";
+import Papa from "papaparse";
+
+/** What a spreadsheet would run, also behind spaces and in the full-width signs that some of them accept. */
+const formula = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
+
+/** One line of CSV. Text that a spreadsheet would take for a formula gets an apostrophe in front. */
+export function csvLine(cells: readonly Json[], delimiter = ","): string {
+  const plain = cells.map((cell) => {
+    if (cell === null || isNumeric(cell)) return cell;
+    return typeof cell === "string" ? cell : stringifyJson(cell);
+  });
+  // A spreadsheet may split at another delimiter than ours, and find a formula after it.
+  const quotes = (cell: unknown) => typeof cell === "string" && /[,;\t]/.test(cell);
+  return `${Papa.unparse([plain], { delimiter, escapeFormulae: formula, quotes })}\n`;
+}
+
+/** A value's cells by column name. Nested fields get dotted names; a value without fields is `value`. */
+export function csvCells(value: Json): Map<string, Json> {
+  const cells = new Map<string, Json>();
+  const add = (fields: JsonObject, prefix: string, depth: number) => {
+    for (const [name, field] of Object.entries(fields)) {
+      let column = prefix + name;
+      while (cells.has(column)) column += "_";
+      if (isJsonObject(field) && Object.keys(field).length > 0 && depth < 10)
+        add(field, `${column}.`, depth + 1);
+      else cells.set(column, field);
+    }
+  };
+  add(isJsonObject(value) && Object.keys(value).length > 0 ? value : { value }, "", 1);
+  return cells;
+}
+
+/** Gives CSV that `csvLine` wrote a new header, and adds `padding` to the end of each row. */
+export async function* widenCsv(
+  content: AsyncIterable<Buffer>,
+  header: string,
+  padding: string,
+): AsyncGenerator<Buffer> {
+  yield Buffer.from(header);
+  let isQuoted = false;
+  let isPastHeader = false;
+  for await (const chunk of content) {
+    // Latin-1 leaves every byte as it is, also where a chunk ends within a character.
+    const pieces = chunk.toString("latin1").split(/(["\n])/);
+    const widened = pieces.map((piece) => {
+      if (piece === '"') isQuoted = !isQuoted;
+      const endsRow = piece === "\n" && !isQuoted;
+      if (isPastHeader) return endsRow ? `${padding}\n` : piece;
+      isPastHeader = endsRow;
+      return "";
+    });
+    yield Buffer.from(widened.join(""), "latin1");
+  }
+}

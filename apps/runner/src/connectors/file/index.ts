@@ -1,0 +1,9 @@
+import type { Connector } from "../types.ts";
+import { openFileSink } from "./sink.ts";
+import { openFileSource, sampleFile } from "./source.ts";
+
+export const fileConnector: Connector = {
+  openSource: openFileSource,
+  sample: sampleFile,
+  openSink: openFileSink,
+};

@@ -1,0 +1,143 @@
+import type { OutputRecord } from "@casement/engine";
+import {
+  type FileSinkPlan,
+  getField,
+  type Json,
+  nodesOfType,
+  type SinkPlan,
+  stringifyJson,
+} from "@casement/topology";
+import { InputError } from "../../errors.ts";
+import type { ConnectorContext, Sink, SinkStart } from "../types.ts";
+import { CsvTable, maxColumns } from "./csv-table.ts";
+import { csvLine, widenCsv } from "./csv-writer.ts";
+import { explainingFailure } from "./failures.ts";
+import { carriageReturn, lineFeed } from "./framing.ts";
+import { OutputFile } from "./output-file.ts";
+
+const maxQueuedBytes = 4 * 1024 * 1024;
+const lineBreak = Buffer.from("\n");
+
+export async function openFileSink(node: SinkPlan, context: ConnectorContext): Promise<Sink> {
+  if (node.connector.kind !== "file") throw new TypeError(`"${node.id}" is not a file sink.`);
+  const path = context.resolvePath(node.connector.path);
+  const other = [...nodesOfType(context.plan, "source"), ...nodesOfType(context.plan, "sink")].find(
+    ({ id, connector }) =>
+      id !== node.id && connector.kind === "file" && context.resolvePath(connector.path) === path,
+  );
+  if (other) {
+    const message = `"${other.id}" uses the file ${JSON.stringify(node.connector.path)} too. Choose another path.`;
+    throw new InputError(message, { node: node.id });
+  }
+  return new FileSink(node.id, node.connector, path, context);
+}
+
+/** Exactly once: a checkpoint holds the file's length, and a restart cuts off what was written after it. */
+class FileSink implements Sink {
+  private file: OutputFile | null = null;
+  private table: CsvTable | null = null;
+  private columnsOnDisk = 0;
+  private reject: SinkStart["reject"] | null = null;
+  private lines: Uint8Array[] = [];
+  /** Bytes handed to `inTurn` and not yet on disk. */
+  private queuedBytes = 0;
+  private work: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly node: string,
+    private readonly settings: FileSinkPlan,
+    private readonly path: string,
+    private readonly context: ConnectorContext,
+  ) {}
+
+  async start({ saved, reject }: SinkStart): Promise<void> {
+    const { path, format } = this.settings;
+    const isSameFile = getField(saved, "path") === path && getField(saved, "format") === format;
+    const resumed = (name: string) => (isSameFile ? getField(saved, name) : null);
+    const mark = { length: Number(resumed("length")), edition: Number(resumed("edition")) };
+    this.file = await this.explained(() => OutputFile.open(this.path, mark));
+    this.reject = reject;
+    if (format === "jsonl") return;
+    const columns = resumed("columns");
+    this.table = new CsvTable(
+      format === "tsv" ? "\t" : ",",
+      Array.isArray(columns) ? columns.map(String) : [],
+    );
+    this.columnsOnDisk = this.table.columns.length;
+  }
+
+  write(record: OutputRecord): void {
+    if (!this.table) {
+      const bytes = record.jsonBytes();
+      const isOneLine = !bytes.includes(lineFeed) && !bytes.includes(carriageReturn);
+      this.lines.push(isOneLine ? bytes : Buffer.from(stringifyJson(record.value)), lineBreak);
+    } else if (!this.table.add(record.value)) {
+      const { key, timestamp, value } = record;
+      const message = `Its fields would take the table past ${maxColumns} columns. Write JSON Lines instead.`;
+      this.reject?.({ key, timestamp, value }, { message });
+    }
+  }
+
+  flush(): void {
+    this.writeOut().then(
+      () => this.context.wake(),
+      (error) => this.context.fail(error),
+    );
+  }
+
+  isFull(): boolean {
+    return this.queuedBytes > maxQueuedBytes;
+  }
+
+  async prepare(): Promise<Json> {
+    await this.writeOut();
+    if (this.context.durable) await this.inTurn((file) => file.sync());
+    const { path, format } = this.settings;
+    return { path, format, ...this.file?.mark, columns: this.table?.columns ?? null };
+  }
+
+  committed(): void {
+    this.inTurn((file) => file.publish()).catch((error) => this.context.fail(error));
+  }
+
+  async close(): Promise<void> {
+    // A failed write has been reported already.
+    await this.work.catch(() => {});
+    await this.file?.close();
+  }
+
+  private writeOut(): Promise<void> {
+    if (this.table) this.fitHeader(this.table);
+    const bytes = this.table ? Buffer.from(this.table.takeRows()) : Buffer.concat(this.lines);
+    this.lines = [];
+    this.queuedBytes += bytes.length;
+    return this.inTurn(async (file) => {
+      await file.append(bytes);
+      this.queuedBytes -= bytes.length;
+    });
+  }
+
+  /** A field may first show up in any record, so the rows before it get an empty cell for it. */
+  private fitHeader({ columns, delimiter }: CsvTable): void {
+    const before = this.columnsOnDisk;
+    if (columns.length === before) return;
+    this.columnsOnDisk = columns.length;
+    const header = csvLine(columns, delimiter);
+    const padding = delimiter.repeat(columns.length - before);
+    // Its failure reaches the caller through the write that is queued behind it.
+    void this.inTurn((file) =>
+      file.mark.length === 0
+        ? file.append(Buffer.from(header))
+        : file.rewrite((content) => widenCsv(content, header, padding)),
+    );
+  }
+
+  private inTurn(step: (file: OutputFile) => Promise<void>): Promise<void> {
+    this.work = this.work.then(() => this.explained(async () => (this.file ? step(this.file) : undefined)));
+    return this.work;
+  }
+
+  private explained<Result>(work: () => Promise<Result>): Promise<Result> {
+    return explainingFailure({ verb: "write", node: this.node, path: this.settings.path }, work);
+  }
+}
