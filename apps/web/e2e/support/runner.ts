@@ -4,6 +4,10 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { AppRouter } from "@casement/runner/api";
+import { createTRPCClient, httpLink, type TRPCClient } from "@trpc/client";
+
+export type Api = TRPCClient<AppRouter>;
 
 const command = fileURLToPath(new URL("../../../runner/bin/casement.js", import.meta.url));
 
@@ -20,6 +24,21 @@ export class Runner {
     runner.dataFolder = await mkdtemp(join(tmpdir(), "casement-e2e-"));
     await runner.restart();
     return runner;
+  }
+
+  api(token?: string): Api {
+    const transformer = {
+      serialize: (value: unknown) => JSON.stringify(value),
+      deserialize: (text?: string) => (text === undefined ? undefined : JSON.parse(text)),
+    };
+    const headers = token ? { authorization: `Bearer ${token}` } : {};
+    const link = httpLink({ url: `${this.url}/trpc`, transformer, headers, methodOverride: "POST" });
+    return createTRPCClient<AppRouter>({ links: [link] });
+  }
+
+  async upload(path: string, content: string | Uint8Array): Promise<void> {
+    const reply = await fetch(`${this.url}/api/v1/files/${path}`, { method: "PUT", body: content });
+    if (!reply.ok) throw new Error(await reply.text());
   }
 
   /** After `kill`, starts it again on the same port and folder. */

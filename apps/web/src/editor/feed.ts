@@ -1,4 +1,5 @@
 import type { Metrics, PlainRecord } from "@casement/engine";
+import type { SourceSample } from "@casement/runner/api";
 import { create } from "zustand";
 
 /** What flows through the drawing. The inspector fills it in; cards, edges and forms only read it. */
@@ -12,9 +13,20 @@ export interface Feed {
    * one entry for each side, named by `sampleKey`.
    */
   samples: Record<string, PlainRecord[]>;
+  /** By source id: the sample as its connector gave it, also while the draft has errors. */
+  sources: Record<string, SourceSample>;
+  /** Goes up with each upload, since a new file may have the name of the one that was sampled. */
+  filesChanged: number;
 }
 
-const emptyFeed: Feed = { mode: "preview", metrics: null, hints: {}, samples: {} };
+const emptyFeed: Feed = {
+  mode: "preview",
+  metrics: null,
+  hints: {},
+  samples: {},
+  sources: {},
+  filesChanged: 0,
+};
 
 export const useFeed = create<Feed>(() => emptyFeed);
 

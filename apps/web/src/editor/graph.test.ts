@@ -5,7 +5,8 @@ import { cardHeight, cardWidth, freeSpot, positioned, withRoomFor } from "./layo
 
 const node = (id, type, x = 0, config = {}) => ({ id, type, config, position: { x, y: 0 } });
 const topology = (nodes, edges) => ({ format: 1, name: "Test", nodes, edges });
-const route = (...ports) => node("route", "route", 0, { branches: ports.map((port) => ({ port, where: "true" })) });
+const route = (...ports) =>
+  node("route", "route", 0, { branches: ports.map((port) => ({ port, where: "true" })) });
 
 describe("graph edits", () => {
   it("numbers a taken id from its stem", () => {
@@ -58,8 +59,15 @@ describe("layout", () => {
   });
 
   it("moves everything downstream clear of a node that was put on an edge", () => {
-    const nodes = [node("a", "source", 0), node("new", "map", 140), node("b", "map", 280), node("c", "sink", 560)];
+    const nodes = [
+      node("a", "source", 0),
+      node("new", "map", 140),
+      node("b", "map", 280),
+      node("c", "sink", 560),
+    ];
     const edges = nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id }));
-    expect(withRoomFor(topology(nodes, edges), "new").nodes.map(({ position }) => position.x)).toEqual([0, 280, 560, 840]);
+    expect(withRoomFor(topology(nodes, edges), "new").nodes.map(({ position }) => position.x)).toEqual([
+      0, 280, 560, 840,
+    ]);
   });
 });

@@ -27,7 +27,12 @@ export function EdgeList({ node }: { node: TopologyNode }): ReactNode {
               {description}
             </button>
             {!readOnly && (
-              <IconButton size="small" icon={X} label={`Remove the edge ${description}`} onClick={() => remove([], [id])} />
+              <IconButton
+                size="small"
+                icon={X}
+                label={`Remove the edge ${description}`}
+                onClick={() => remove([], [id])}
+              />
             )}
           </li>
         ))}

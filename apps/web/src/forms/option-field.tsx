@@ -19,7 +19,8 @@ export function OptionField({ node, option, problems }: OptionFieldProps): React
   // Rows show the problems of their cells themselves.
   const hasRows = option.control === "rows" || option.control === "assignments";
   const below = hasRows ? own.filter((problem) => problem.field === option.name) : own;
-  const chosen = "choices" in option && option.choices.find((choice) => choice.value === (value ?? option.default));
+  const chosen =
+    "choices" in option && option.choices.find((choice) => choice.value === (value ?? option.default));
   return (
     <div className="field" data-option={option.name} data-control={option.control}>
       <label className="field-label" htmlFor={id}>

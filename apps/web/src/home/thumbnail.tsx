@@ -32,7 +32,11 @@ export function Thumbnail({ topology }: { topology: Topology }): ReactNode {
         const Icon = nodeIcons[type];
         const turn = type === "join" || type === "route" ? 90 : 0;
         return (
-          <g key={id} data-type={type} transform={`translate(${x} ${y}) rotate(${turn} ${size / 2} ${size / 2})`}>
+          <g
+            key={id}
+            data-type={type}
+            transform={`translate(${x} ${y}) rotate(${turn} ${size / 2} ${size / 2})`}
+          >
             <rect className="thumbnail-node" width={size} height={size} rx={7} />
             <Icon x={6.5} y={6.5} size={15} />
           </g>

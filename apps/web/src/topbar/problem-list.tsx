@@ -17,7 +17,9 @@ export function showProblems(): void {
 }
 
 function Entry({ problem, onGo }: { problem: Problem; onGo: (node: string) => void }): ReactNode {
-  const node = useEditor((state) => (problem.node === undefined ? undefined : findNode(state.topology, problem.node)));
+  const node = useEditor((state) =>
+    problem.node === undefined ? undefined : findNode(state.topology, problem.node),
+  );
   const readOnly = useEditor((state) => state.readOnly);
   const { edge } = problem;
   const Icon = toneIcons[problem.severity];
@@ -50,7 +52,11 @@ export function ProblemList(): ReactNode {
   const wentToNode = useRef(false);
   const errors = problems.filter(isError).length;
   const tone = errors > 0 ? "error" : problems.length > 0 ? "warning" : "good";
-  const summary = { error: plural(errors, "problem"), warning: plural(problems.length, "warning"), good: "No problems" };
+  const summary = {
+    error: plural(errors, "problem"),
+    warning: plural(problems.length, "warning"),
+    good: "No problems",
+  };
 
   function go(node: string): void {
     wentToNode.current = true;

@@ -27,9 +27,20 @@ const look = EditorView.theme({
     background: "var(--surface-raised)",
     boxShadow: "var(--shadow-lg)",
   },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul": { padding: "3px", maxHeight: "14em", fontFamily: "var(--mono)" },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { display: "flex", padding: "4px 6px", borderRadius: "4px" },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": { background: "var(--pressed)", color: "inherit" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": {
+    padding: "3px",
+    maxHeight: "14em",
+    fontFamily: "var(--mono)",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": {
+    display: "flex",
+    padding: "4px 6px",
+    borderRadius: "4px",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": {
+    background: "var(--pressed)",
+    color: "inherit",
+  },
   ".cm-completionMatchedText": { textDecoration: "none", fontWeight: "700" },
   ".cm-completionDetail": {
     marginLeft: "auto",
@@ -43,10 +54,16 @@ const look = EditorView.theme({
 });
 
 const colours = HighlightStyle.define([
-  { tag: [tags.keyword, tags.bool, tags.null, tags.special(tags.variableName)], color: "var(--code-keyword)" },
+  {
+    tag: [tags.keyword, tags.bool, tags.null, tags.special(tags.variableName)],
+    color: "var(--code-keyword)",
+  },
   { tag: [tags.string, tags.regexp], color: "var(--code-string)" },
   { tag: tags.number, color: "var(--code-number)" },
-  { tag: [tags.function(tags.variableName), tags.function(tags.propertyName)], color: "var(--code-function)" },
+  {
+    tag: [tags.function(tags.variableName), tags.function(tags.propertyName)],
+    color: "var(--code-function)",
+  },
   { tag: tags.comment, color: "var(--text-faint)" },
 ]);
 

@@ -20,7 +20,9 @@ function isRepeat(entries: Entry[], index: number): boolean {
 
 export function AssignmentsControl(props: ControlProps<"assignments">): ReactNode {
   const { node, option, path, id, value, problems, onChange } = props;
-  const stored = Object.entries(isJsonObject(value) ? value : {}).map(([name, text]): Entry => [name, asText(text)]);
+  const stored = Object.entries(isJsonObject(value) ? value : {}).map(
+    ([name, text]): Entry => [name, asText(text)],
+  );
   const [entries, setEntries] = useDraft(stored, (draft) => jsonEqual(objectOf(draft), objectOf(stored)));
 
   function change(next: Entry[]): void {
@@ -62,7 +64,12 @@ export function AssignmentsControl(props: ControlProps<"assignments">): ReactNod
           </div>
         </div>
         <div className="form-row-actions">
-          <IconButton size="small" icon={X} label={`Remove ${title}`} onClick={() => change(entries.toSpliced(index, 1))} />
+          <IconButton
+            size="small"
+            icon={X}
+            label={`Remove ${title}`}
+            onClick={() => change(entries.toSpliced(index, 1))}
+          />
         </div>
         {repeats && (
           <p className="field-problem" data-tone="error">
@@ -77,7 +84,12 @@ export function AssignmentsControl(props: ControlProps<"assignments">): ReactNod
   return (
     <>
       {entries.map(renderEntry)}
-      <Button size="small" icon={Plus} className="form-add" onClick={() => setEntries([...entries, ["", ""]])}>
+      <Button
+        size="small"
+        icon={Plus}
+        className="form-add"
+        onClick={() => setEntries([...entries, ["", ""]])}
+      >
         Add field
       </Button>
     </>

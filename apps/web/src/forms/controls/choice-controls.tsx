@@ -6,7 +6,14 @@ import { numberOrText, ParsedInput } from "./text-controls.tsx";
 /** As many characters of labels as fit side by side in the settings panel. */
 const segmentedCharacters = 34;
 
-export function ChoiceControl({ id, label, option, path, value, onChange }: ControlProps<"choice">): ReactNode {
+export function ChoiceControl({
+  id,
+  label,
+  option,
+  path,
+  value,
+  onChange,
+}: ControlProps<"choice">): ReactNode {
   const current = asText(value ?? option.default);
   const mayBeUnset = !option.required && option.default === undefined;
   const known = option.choices.some((choice) => choice.value === current);
@@ -73,7 +80,12 @@ export function InstantControl(props: ControlProps<"instant">): ReactNode {
       {!isChoice && (
         <ParsedInput
           // Emptying the box must not fall back to the default, which would take the box away.
-          control={{ ...props, id: `${id}-time`, label: "Point in time", onChange: (time) => onChange(time ?? "") }}
+          control={{
+            ...props,
+            id: `${id}-time`,
+            label: "Point in time",
+            onChange: (time) => onChange(time ?? ""),
+          }}
           placeholder="2026-01-31T09:00:00Z"
         />
       )}

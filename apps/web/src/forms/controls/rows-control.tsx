@@ -1,4 +1,11 @@
-import { activeOptions, getField, isJsonObject, type JsonObject, type Option, withOption } from "@casement/topology";
+import {
+  activeOptions,
+  getField,
+  isJsonObject,
+  type JsonObject,
+  type Option,
+  withOption,
+} from "@casement/topology";
 import { ArrowUp, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { freeId } from "../../editor/graph.ts";
@@ -19,7 +26,14 @@ function newRow(columns: readonly Option[], noun: string, rows: JsonObject[]): J
   return row;
 }
 
-export function RowsControl({ node, option, path, value, problems, onChange }: ControlProps<"rows">): ReactNode {
+export function RowsControl({
+  node,
+  option,
+  path,
+  value,
+  problems,
+  onChange,
+}: ControlProps<"rows">): ReactNode {
   const rows = (Array.isArray(value) ? value : []).map((row) => (isJsonObject(row) ? row : {}));
   const { columns, noun } = option;
 
@@ -46,14 +60,21 @@ export function RowsControl({ node, option, path, value, problems, onChange }: C
                 problems={problemsUnder(problems, `${rowPath}.${column.name}`)}
                 onChange={(cell) => {
                   const known = Object.entries(row).filter(([name]) => !unknown.includes(name));
-                  onChange(rows.with(index, withOption(columns, Object.fromEntries(known), column.name, cell)));
+                  onChange(
+                    rows.with(index, withOption(columns, Object.fromEntries(known), column.name, cell)),
+                  );
                 }}
               />
             </div>
           ))}
         </div>
         <div className="form-row-actions">
-          <IconButton size="small" icon={X} label={`Remove ${title}`} onClick={() => onChange(rows.toSpliced(index, 1))} />
+          <IconButton
+            size="small"
+            icon={X}
+            label={`Remove ${title}`}
+            onClick={() => onChange(rows.toSpliced(index, 1))}
+          />
           {index > 0 && (
             <IconButton
               size="small"

@@ -53,7 +53,9 @@ export function DurationControl(props: ControlProps<"duration">): ReactNode {
     <ParsedInput
       control={props}
       parse={(text) => (nullable && text.trim() === noLimit ? null : text.trim())}
-      format={(value) => (value === null ? noLimit : typeof value === "number" ? `${value}ms` : asText(value))}
+      format={(value) =>
+        value === null ? noLimit : typeof value === "number" ? `${value}ms` : asText(value)
+      }
       title={`Such as 250ms, 20s, 5m, 1h30m or 1d${nullable ? `. Write "${noLimit}" for no limit` : ""}`}
     />
   );

@@ -1,0 +1,2 @@
+export { StateBadge } from "./state-badge.tsx";
+export { useDeployment } from "./status.ts";

@@ -1,0 +1,3 @@
+export function topologyPath(id: string): string {
+  return `/topologies/${id}`;
+}
