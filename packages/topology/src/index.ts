@@ -1,6 +1,7 @@
 export type * from "./connectors/plans.ts";
 export * from "./document/topology.ts";
 export * from "./expressions/ast.ts";
+export * from "./generators/index.ts";
 export * from "./json/json.ts";
 export * from "./json/text.ts";
 export * from "./limits.ts";
@@ -8,6 +9,6 @@ export type { NodeDescription, Preset } from "./nodes/definition.ts";
 export type * from "./options/option.ts";
 export * from "./pending.ts";
 export * from "./plan.ts";
+export * from "./templates/index.ts";
 export * from "./time/options.ts";
 export * from "./validation/problem.ts";
-export * from "./generators/index.ts";

@@ -1,0 +1,80 @@
+import { chain, placed, template } from "./template.ts";
+
+const orderedTasks = template({
+  id: "ordered-tasks",
+  title: "Background tasks in order",
+  summary: "Posts tasks to your service, many users at once and each user's in order, with retries.",
+  needs: "the URL of your service in the sink",
+  nodes: [
+    placed([0, 0], "source", "tasks", { connector: "generator", stream: "tasks", rate: 20 }),
+    placed([1, 0], "sink", "worker", {
+      connector: "http",
+      // The top-level domain "example" is reserved, so this reaches no one until it is changed.
+      url: "https://your-service.example/tasks",
+      concurrency: 50,
+      retries: 5,
+    }),
+    placed([2, 0], "sink", "failed", { connector: "table" }),
+  ],
+  edges: [...chain("tasks", "worker"), { from: "worker", fromPort: "dropped", to: "failed" }],
+});
+
+const firstOfEachKey = `const rememberMs = 5 * 60 * 1000;
+
+function process(record, ctx) {
+  if (ctx.store.get(record.key) != null) return ctx.forward(record, "duplicate");
+  ctx.store.put(record.key, record.timestamp);
+  ctx.forward(record);
+}
+
+// Forgets old keys, so that the store stays small.
+function punctuate(time, ctx) {
+  for (const [key, seenAt] of ctx.store.entries()) {
+    if (seenAt < time - rememberMs) ctx.store.delete(key);
+  }
+}
+`;
+
+const deduplicate = template({
+  id: "remove-duplicates",
+  title: "Remove duplicates",
+  summary: "A script passes each order once, and sets aside repeats that come within 5 min.",
+  nodes: [
+    placed([0, 0.5], "source", "orders", { connector: "generator", stream: "orders", rate: 10 }),
+    placed([1, 0.5], "script", "once", { code: firstOfEachKey, every: "1m", ports: ["duplicate"] }),
+    placed([2, 0], "sink", "unique", { connector: "table" }),
+    placed([2, 1], "sink", "duplicates", { connector: "table" }),
+  ],
+  edges: [...chain("orders", "once", "unique"), { from: "once", fromPort: "duplicate", to: "duplicates" }],
+});
+
+const alertOnSilence = `const silenceMs = 30 * 1000;
+
+function process(record, ctx) {
+  const lastSeen = ctx.store.get(record.key) ?? 0;
+  ctx.store.put(record.key, Math.max(lastSeen, record.timestamp));
+}
+
+// Alerts once per silence: the key is watched again from its next record.
+function punctuate(time, ctx) {
+  for (const [key, lastSeen] of ctx.store.entries()) {
+    if (time - lastSeen < silenceMs) continue;
+    const value = { sensor: key, lastSeen: new Date(lastSeen).toISOString() };
+    ctx.forward({ key, timestamp: time, value });
+    ctx.store.delete(key);
+  }
+}
+`;
+
+const silence = template({
+  id: "silent-key",
+  title: "Alert when a key goes silent",
+  summary: "A script watches twelve sensors, and raises an alert when one has said nothing for 30 s.",
+  nodes: [
+    placed([0, 0], "source", "readings", { connector: "generator", stream: "sensors", rate: 5, speed: 5 }),
+    placed([1, 0], "script", "watch", { code: alertOnSilence, every: "5s" }),
+    placed([2, 0], "sink", "alerts", { connector: "table" }),
+  ],
+});
+
+export const actionTemplates = [deduplicate, silence, orderedTasks];
