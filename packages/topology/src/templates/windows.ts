@@ -1,3 +1,4 @@
+import type { JsonObject } from "../json/json.ts";
 import { chain, placed, template } from "./template.ts";
 
 const tradeSource = placed([0, 0], "source", "trades", {
@@ -8,7 +9,7 @@ const tradeSource = placed([0, 0], "source", "trades", {
   maxDelay: "4s",
 });
 
-const tradeAggregates = [
+const tradeAggregates: JsonObject[] = [
   { as: "trades", fn: "count" },
   { as: "volume", fn: "sum", of: "qty" },
   { as: "high", fn: "max", of: "price" },
