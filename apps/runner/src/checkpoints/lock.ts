@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ClassicLevel } from "classic-level";
 import { codeOf } from "../errors.ts";
 import { StorageError } from "./errors.ts";
 
@@ -11,6 +10,7 @@ export type Unlock = () => Promise<void>;
  * `kill -9`. An empty LevelDB holds a lock that the system releases however the process ends.
  */
 export async function lockFolder(folder: string, waitMs: number): Promise<Unlock> {
+  const { ClassicLevel } = await import("classic-level");
   const deadline = Date.now() + waitMs;
   const location = join(folder, "lock");
   let repaired = false;

@@ -21,7 +21,11 @@ export function addRunCommand(program: Command): void {
       parseBrokers,
     )
     .option("--state <folder>", "keep checkpoints here, and resume from them")
-    .option("--until-caught-up", "stop at the topics' present ends, and leave open windows open")
+    .option("--until-caught-up", "stop at the inputs' present ends, and leave open windows open")
+    .addOption(
+      // Saved positions would pass records that the sinks never got.
+      new Option("--sinks-off", "a trial: write to no sink but tables").conflicts("state"),
+    )
     .option("--data <folder>", "a runner's data folder, for its named connections", DEFAULT_DATA_FOLDER)
     .action(run);
 }
@@ -31,7 +35,7 @@ async function run(path: string, options: RunOptions): Promise<void> {
   const stopper = new AbortController();
   // A second signal finds no listener, and ends the process at once.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopper.abort());
-  await runTopology(path, options, {
+  process.exitCode = await runTopology(path, options, {
     stdout: process.stdout,
     stderr: process.stderr,
     signal: stopper.signal,

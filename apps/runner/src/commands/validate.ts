@@ -7,7 +7,8 @@ export function addValidateCommand(program: Command): void {
     .argument("<topology>", "the topology's JSON file")
     .action(async (path: string) => {
       const { readTopologyFile, requirePlan } = await import("../run/topology-file.ts");
-      const plan = requirePlan(path, await readTopologyFile(path), console.error);
+      const { Reporter } = await import("../run/report.ts");
+      const plan = requirePlan(path, await readTopologyFile(path), new Reporter(process.stderr).say);
       console.log(`${path} is valid: ${plan.nodes.length} nodes, ${plan.edges.length} edges.`);
     });
 }

@@ -1,6 +1,7 @@
 import { checkTopology, formatProblem, isError, type Plan } from "@casement/topology";
 import { confinedTo } from "../connectors/paths.ts";
 import { CasementError, describeError, InputError } from "../errors.ts";
+import { InspectionQueue } from "./inspection-queue.ts";
 import { Pipeline } from "./pipeline.ts";
 import { problemOf } from "./problems.ts";
 import {
@@ -22,6 +23,7 @@ export class DeploymentProcess {
   #pipeline: Pipeline | null = null;
   /** Settles when the pipeline has come to rest, with its last checkpoint taken. */
   #atRest: Promise<void> = Promise.resolve();
+  readonly #inspections = new InspectionQueue();
   #sendingStatus = false;
   #exiting = false;
 
@@ -70,7 +72,7 @@ export class DeploymentProcess {
         // So that the runner knows the new state by the time it has the reply.
         return send({ type: "status", status: pipeline.status() }).then(() => null);
       case "inspect":
-        return pipeline.engine.inspect(request.params);
+        return this.#inspections.ask(request.params, (query) => pipeline.engine.inspect(query));
       case "ingest":
         return pipeline.ingest(request.params.node, request.params.body);
       case "configureTasks":

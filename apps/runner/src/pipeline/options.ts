@@ -1,3 +1,4 @@
+import type { Metrics, StateCarryOver } from "@casement/engine";
 import type { Plan, SinkPlan } from "@casement/topology";
 import type { TaskSettings } from "../connectors/http/status.ts";
 import type { ConnectorContext, Note, Sink, Surroundings } from "../connectors/types.ts";
@@ -16,6 +17,8 @@ export interface PipelineOptions extends Surroundings {
   memoryLimitBytes?: number;
   checkpointIntervalMs?: number;
   taskSettings?: Record<string, Partial<TaskSettings>>;
+  /** Called when a checkpoint has been read, with the counts that it held. */
+  onRestored?: (carryOver: StateCarryOver, metrics: Metrics) => void;
   /** Called when a note is new or has changed. */
   onNote?: (note: NodeNote) => void;
 }

@@ -48,7 +48,7 @@ export class Pipeline {
 
   /** In place of `run`: loads the last checkpoint, only to answer queries. */
   async loadForInspection(folder: string): Promise<void> {
-    this.#engine = await restoreEngine(this.#options.plan, {}, await peekAtStore(folder));
+    this.#engine = (await restoreEngine(this.#options.plan, {}, await peekAtStore(folder))).engine;
     this.#enter("stopped");
   }
 

@@ -24,6 +24,7 @@ export class Pump {
   readonly #memoryLimitBytes: number;
   readonly #replay: Replay;
   readonly #maxStep: number;
+  readonly #untilCaughtUp: boolean;
   /** Records per call of the engine. One record may cost microseconds or, in a wide hop, milliseconds. */
   #step = 1;
 
@@ -32,6 +33,7 @@ export class Pump {
     this.#checkpointer = checkpointer;
     this.#controls = controls;
     this.#memoryLimitBytes = options.memoryLimitBytes ?? Infinity;
+    this.#untilCaughtUp = options.untilCaughtUp ?? false;
     this.#replay = new Replay(parts.engine, options.live ? parts.sources.feeds : []);
     // Any call of a script may take its whole time limit, and a run of those would look like a hang.
     this.#maxStep = nodesOfType(options.plan, "script").length > 0 ? 2 : MAX_STEP_RECORDS;
@@ -41,7 +43,7 @@ export class Pump {
     const { engine, sources, sinks } = this.#parts;
     if (!(await this.#loop(() => this.#processSlice()))) return this.#stop();
 
-    const finished = sources.feeds.every((feed) => feed.state === "ended");
+    const finished = !this.#untilCaughtUp && sources.feeds.every((feed) => feed.state === "ended");
     // Tasks go first, as one that fails is input for whatever follows its sink's port `dropped`.
     if (!(await this.#finishTasks())) return this.#stop();
     if (finished) {

@@ -61,13 +61,14 @@ export class Session {
     const committed = await sinks.transaction?.recover();
     await store?.recover(committed);
     onRestoring();
-    const engine = await restoreEngine(
+    const { engine, carryOver } = await restoreEngine(
       options.plan,
       { sinks: sinks.writers(), checkpoints: store !== null, inspection: options.live ? {} : false },
       store,
       sinks.entries,
     );
     this.engine = engine;
+    if (carryOver) options.onRestored?.(carryOver, engine.metrics());
 
     // Sources come first, so that a missing input doesn't cost a file sink its earlier output.
     await sources.open(options, wiring, engine.positions());

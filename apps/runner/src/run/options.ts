@@ -1,6 +1,10 @@
 import type { Writable } from "node:stream";
 import type { Metrics } from "@casement/engine";
-import type { EngineName } from "@casement/topology";
+import type { EngineName, Plan } from "@casement/topology";
+import type { RowPrinter } from "../connectors/table/row-printer.ts";
+import type { Surroundings } from "../connectors/types.ts";
+import type { CasementError } from "../errors.ts";
+import type { Reporter } from "./report.ts";
 
 /** The flags of `casement run`. */
 export interface RunOptions {
@@ -10,6 +14,7 @@ export interface RunOptions {
   brokers?: string[];
   state?: string;
   untilCaughtUp?: boolean;
+  sinksOff?: boolean;
   data: string;
 }
 
@@ -20,9 +25,19 @@ export interface Terminal {
   signal: AbortSignal;
 }
 
+/** What either engine is given. */
+export interface RunSetting extends Surroundings {
+  plan: Plan;
+  options: RunOptions;
+  rows: RowPrinter;
+  reporter: Reporter;
+  /** Aborted when the user interrupts, or standard output is closed. */
+  signal: AbortSignal;
+}
+
 /** How a run went, on either engine. */
 export interface RunOutcome extends Pick<Metrics, "read" | "written" | "dropped"> {
   engine: string;
-  /** Why the run counts as failed although it came to an end. */
-  failure?: Error;
+  /** Why the run failed. A failure before the first record is thrown instead. */
+  failure?: CasementError;
 }

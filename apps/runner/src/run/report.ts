@@ -1,5 +1,4 @@
 import type { DropCounts } from "@casement/engine";
-import type { PipelineStatus } from "../pipeline/status.ts";
 import type { RunOutcome, Terminal } from "./options.ts";
 
 const CLEAR_LINE = "\r\x1b[K";
@@ -35,23 +34,6 @@ export class Reporter {
     if (this.#showsProgress) this.#out.write(CLEAR_LINE);
     this.#showsProgress = false;
   }
-}
-
-const count = (value: number): string => Math.round(value).toLocaleString("en-US");
-
-export function progressLine({ metrics, lanes }: PipelineStatus, perSecond: number): string {
-  if (metrics === null) return "Starting";
-  const all = Object.values(lanes).flat();
-  const sum = (field: "at" | "end" | "lag"): number =>
-    all.reduce((total, lane) => total + (lane[field] ?? 0), 0);
-  const parts = [`${count(metrics.read)} read`, `${count(metrics.written)} written`];
-  parts.push(`${count(droppedTotal(metrics.dropped))} dropped`, `${count(perSecond)} a second`);
-  if (all.every((lane) => lane.unit === "bytes" && lane.end !== null) && sum("end") > 0) {
-    parts.unshift(`${Math.floor((100 * sum("at")) / sum("end"))}%`);
-  } else if (all.every((lane) => lane.unit === "records" && lane.end !== null)) {
-    parts.push(`${count(sum("lag"))} behind`);
-  }
-  return parts.join(", ");
 }
 
 /** Without separators in the numbers, as scripts read this line. */

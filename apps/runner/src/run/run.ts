@@ -1,17 +1,17 @@
 import { dirname, resolve } from "node:path";
 import { type CheckResult, checkTopology, withInputs } from "@casement/topology";
 import { relativeTo } from "../connectors/paths.ts";
-import { CasementError, codeOf, InputError } from "../errors.ts";
+import { RowPrinter } from "../connectors/table/row-printer.ts";
+import { CasementError, codeOf, describeError, InputError } from "../errors.ts";
 import type { Connection } from "../store/connection-schema.ts";
 import { ConnectionStore } from "../store/connections.ts";
-import { type RunSetting, runOnBuiltinEngine } from "./builtin.ts";
-import type { RunOptions, RunOutcome, Terminal } from "./options.ts";
+import { runOnBuiltinEngine } from "./builtin.ts";
+import type { RunOptions, RunOutcome, RunSetting, Terminal } from "./options.ts";
 import { Reporter, summaryLine } from "./report.ts";
-import { RowPrinter } from "./row-printer.ts";
 import { readTopologyFile, requirePlan } from "./topology-file.ts";
 
-/** `casement run`. It fails by throwing. */
-export async function runTopology(path: string, options: RunOptions, terminal: Terminal): Promise<void> {
+/** `casement run`. Gives the exit status, or throws if it fails before there is anything to count. */
+export async function runTopology(path: string, options: RunOptions, terminal: Terminal): Promise<number> {
   const reporter = new Reporter(terminal.stderr);
   const plan = requirePlan(path, applyOptions(await readTopologyFile(path), options), reporter.say);
   const stopper = new AbortController();
@@ -37,10 +37,11 @@ export async function runTopology(path: string, options: RunOptions, terminal: T
   }
 
   // A reader such as `head` has had all that it wants.
-  if (codeOf(rows.failure) === "EPIPE") return;
+  if (codeOf(rows.failure) === "EPIPE") return 0;
   if (rows.failure) throw new CasementError(`Standard output can't be written to: ${rows.failure.message}`);
+  if (outcome?.failure) reporter.say(`error: ${describeError(outcome.failure)}`);
   if (outcome) reporter.say(summaryLine(outcome));
-  if (outcome?.failure) throw outcome.failure;
+  return outcome?.failure?.exitStatus ?? 0;
 }
 
 /** The flags change what is valid: a source that `--input` replaces needs no topic, and engines differ. */

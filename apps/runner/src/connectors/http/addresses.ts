@@ -1,4 +1,3 @@
-import { lookup } from "node:dns";
 import { BlockList, isIP, type LookupFunction } from "node:net";
 
 const refused = new BlockList();
@@ -23,10 +22,12 @@ export class LinkLocalError extends Error {
 }
 
 /** Checks the very addresses that the socket will use, so a name can't change its answer in between. */
-export const guardedLookup: LookupFunction = (hostname, options, callback) => {
-  lookup(hostname, options, (error, found, family) => {
-    if (error) return callback(error, found, family);
-    const addresses = typeof found === "string" ? [found] : found.map(({ address }) => address);
-    callback(addresses.some(isLinkLocal) ? new LinkLocalError(hostname) : null, found, family);
-  });
-};
+export function refusingLinkLocal(lookup: LookupFunction): LookupFunction {
+  return (hostname, options, callback) => {
+    lookup(hostname, options, (error, found, family) => {
+      if (error) return callback(error, found, family);
+      const addresses = typeof found === "string" ? [found] : found.map(({ address }) => address);
+      callback(addresses.some(isLinkLocal) ? new LinkLocalError(hostname) : null, found, family);
+    });
+  };
+}

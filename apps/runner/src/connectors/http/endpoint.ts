@@ -1,7 +1,8 @@
+import { lookup } from "node:dns";
 import { STATUS_CODES } from "node:http";
 import { type Dispatcher, Pool } from "undici";
 import { codeOf } from "../../errors.ts";
-import { guardedLookup, LinkLocalError } from "./addresses.ts";
+import { LinkLocalError, refusingLinkLocal } from "./addresses.ts";
 import type { Target } from "./target.ts";
 
 /** Why a request did not succeed. */
@@ -33,7 +34,7 @@ export class Endpoint {
     this.#pool = new Pool(target.origin, {
       headersTimeout: 0,
       bodyTimeout: 0,
-      connect: { lookup: guardedLookup, timeout: timeoutMs },
+      connect: { lookup: refusingLinkLocal(lookup), timeout: timeoutMs },
     });
   }
 

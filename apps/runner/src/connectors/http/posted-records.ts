@@ -16,7 +16,9 @@ export function parsePostedRecords(body: Uint8Array): PostedRecords {
 
   try {
     const value = parseJson(text);
-    return { lines: (Array.isArray(value) ? value : [value]).map((record) => stringifyJson(record)) };
+    if (Array.isArray(value)) return { lines: value.map((record) => stringifyJson(record)) };
+    // In JSON, a line break can only stand between tokens.
+    return { lines: [text.trim().replace(/[\r\n]+/g, " ")] };
   } catch (error) {
     return parseLines(text, messageOf(error));
   }

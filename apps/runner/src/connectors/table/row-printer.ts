@@ -1,12 +1,15 @@
 import type { Writable } from "node:stream";
 import type { OutputRecord, PlainRecord } from "@casement/engine";
 import { stringifyJson } from "@casement/topology";
-import type { Sink } from "../connectors/types.ts";
+import type { Sink } from "../types.ts";
 
 const CHUNK_CHARS = 64 * 1024;
 const utf8 = new TextDecoder();
 
-/** Prints the records of all table sinks as JSON Lines, in the order in which they come. */
+/**
+ * The table sink under `casement run`: prints the records of all table sinks as JSON Lines, in the order in
+ * which they come. In a deployment the engine keeps the rows, as part of its state, and nothing is opened.
+ */
 export class RowPrinter {
   /** Set once the output has failed, as when its reader has gone. Later rows are not printed. */
   failure: Error | null = null;

@@ -1,0 +1,82 @@
+import { performance } from "node:perf_hooks";
+import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
+import { stringifyJson } from "@casement/topology";
+
+/** The share of the time that queries may take while records keep the process busy, and while they don't. */
+const BUSY_SHARE = 0.05;
+const QUIET_SHARE = 0.5;
+/** Time that can be saved up, so that the few queries behind one click are answered at once. */
+const BURST_MS = 50;
+/** One very slow query, or one that a garbage collection fell into, must not silence the inspector for long. */
+const MAX_DEBT_MS = 250;
+
+export interface Clock {
+  nowMs(): number;
+  /** How long the process has had nothing to do, in total. */
+  idleMs(): number;
+}
+
+const processClock: Clock = {
+  nowMs: () => performance.now(),
+  idleMs: () => performance.eventLoopUtilization().idle,
+};
+
+/**
+ * Queries run on the thread that processes records, so they get a budget of time. Past it they wait, and
+ * equal queries that wait together share one answer: more viewers mean slower updates, not a slower stream.
+ */
+export class InspectionQueue {
+  readonly #clock: Clock;
+  readonly #waiting = new Map<string, Promise<InspectionAnswer>>();
+  #last: Promise<unknown> = Promise.resolve();
+  #creditMs = BURST_MS;
+  #counted: { nowMs: number; idleMs: number };
+
+  constructor(clock = processClock) {
+    this.#clock = clock;
+    this.#counted = this.#readClock();
+  }
+
+  ask(query: InspectionQuery, answer: (query: InspectionQuery) => InspectionAnswer): Promise<InspectionAnswer> {
+    const key = stringifyJson(query);
+    let result = this.#waiting.get(key);
+    if (result === undefined) {
+      result = this.#last.then(async () => {
+        await this.#waitForCredit();
+        this.#waiting.delete(key);
+        return this.#charged(() => answer(query));
+      });
+      this.#waiting.set(key, result);
+      this.#last = Promise.allSettled([result]);
+    }
+    return result;
+  }
+
+  async #waitForCredit(): Promise<void> {
+    for (this.#earn(); this.#creditMs < 0; this.#earn()) {
+      await new Promise((resolve) => setTimeout(resolve, Math.max(10, -this.#creditMs / QUIET_SHARE)));
+    }
+  }
+
+  #earn(): void {
+    const now = this.#readClock();
+    const passedMs = now.nowMs - this.#counted.nowMs;
+    const busy = now.idleMs - this.#counted.idleMs < passedMs / 2;
+    this.#creditMs = Math.min(this.#creditMs + passedMs * (busy ? BUSY_SHARE : QUIET_SHARE), BURST_MS);
+    this.#counted = now;
+  }
+
+  #charged<T>(work: () => T): T {
+    try {
+      return work();
+    } finally {
+      const now = this.#readClock();
+      this.#creditMs = Math.max(this.#creditMs - (now.nowMs - this.#counted.nowMs), -MAX_DEBT_MS);
+      this.#counted = now;
+    }
+  }
+
+  #readClock(): { nowMs: number; idleMs: number } {
+    return { nowMs: this.#clock.nowMs(), idleMs: this.#clock.idleMs() };
+  }
+}

@@ -1,0 +1,69 @@
+import type { Pipeline } from "../pipeline/pipeline.ts";
+import type { PipelineStatus } from "../pipeline/status.ts";
+import { droppedTotal, type Reporter } from "./report.ts";
+
+const INTERVAL_MS = 250;
+
+/** Tells how a run is going: its progress, its outages, and what the engine decided. */
+export class Progress {
+  readonly #pipeline: Pipeline;
+  readonly #reporter: Reporter;
+  readonly #timer = setInterval(() => this.#update(), INTERVAL_MS);
+  #outage: string | null = null;
+  #earlier: { read: number; atMs: number } | null = null;
+
+  constructor(pipeline: Pipeline, reporter: Reporter) {
+    this.#pipeline = pipeline;
+    this.#reporter = reporter;
+  }
+
+  end(): void {
+    clearInterval(this.#timer);
+    this.#sayNotices(this.#pipeline.status());
+    this.#reporter.clearProgress();
+  }
+
+  #update(): void {
+    const status = this.#pipeline.status();
+    this.#sayOutage(status);
+    this.#sayNotices(status);
+    const earlier = this.#earlier;
+    const now = status.metrics && { read: status.metrics.read, atMs: performance.now() };
+    const perSecond = now && earlier ? (1000 * (now.read - earlier.read)) / (now.atMs - earlier.atMs) : 0;
+    this.#earlier = now;
+    this.#reporter.showProgress(progressLine(status, Math.max(0, perSecond)));
+  }
+
+  #sayOutage({ state, problem }: PipelineStatus): void {
+    const outage = state === "outage" ? (problem?.message ?? null) : null;
+    if (outage !== null && outage !== this.#outage) this.#reporter.say(`warning: ${outage} Trying again.`);
+    if (this.#outage !== null && state === "running") this.#reporter.say("note: The outage is over.");
+    this.#outage = outage;
+  }
+
+  #sayNotices({ metrics }: PipelineStatus): void {
+    for (const { node, message } of metrics?.notices ?? []) {
+      this.#reporter.sayOnce(`note: node "${node}": ${message}`);
+    }
+  }
+}
+
+const count = (value: number): string => Math.round(value).toLocaleString("en-US");
+
+function progressLine({ metrics, lanes, tasks }: PipelineStatus, perSecond: number): string {
+  if (metrics === null) return "Starting";
+  const all = Object.values(lanes).flat();
+  const sum = (field: "at" | "end" | "lag"): number =>
+    all.reduce((total, lane) => total + (lane[field] ?? 0), 0);
+  const parts = [`${count(metrics.read)} read`, `${count(metrics.written)} written`];
+  parts.push(`${count(droppedTotal(metrics.dropped))} dropped`, `${count(perSecond)} a second`);
+  if (all.every((lane) => lane.unit === "bytes" && lane.end !== null) && sum("end") > 0) {
+    parts.unshift(`${Math.floor((100 * sum("at")) / sum("end"))}%`);
+  } else if (all.every((lane) => lane.unit === "records" && lane.end !== null)) {
+    parts.push(`${count(sum("lag"))} behind`);
+  }
+  const queued = Object.values(tasks).reduce((total, sink) => total + sink.queued, 0);
+  if (queued > 0) parts.push(`${count(queued)} to send`);
+  return parts.join(", ");
+}
+
