@@ -37,7 +37,10 @@ export class InspectionQueue {
     this.#counted = this.#readClock();
   }
 
-  ask(query: InspectionQuery, answer: (query: InspectionQuery) => InspectionAnswer): Promise<InspectionAnswer> {
+  ask(
+    query: InspectionQuery,
+    answer: (query: InspectionQuery) => InspectionAnswer,
+  ): Promise<InspectionAnswer> {
     const key = stringifyJson(query);
     let result = this.#waiting.get(key);
     if (result === undefined) {

@@ -1,4 +1,10 @@
-import { CheckpointError, createEngine, type Engine, type EngineOptions, type StateCarryOver } from "@casement/engine";
+import {
+  CheckpointError,
+  createEngine,
+  type Engine,
+  type EngineOptions,
+  type StateCarryOver,
+} from "@casement/engine";
 import type { Plan } from "@casement/topology";
 import { damaged, storageError } from "../checkpoints/errors.ts";
 import type { SavedState } from "../checkpoints/store.ts";

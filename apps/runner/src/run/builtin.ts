@@ -38,7 +38,8 @@ export async function runOnBuiltinEngine(setting: RunSetting): Promise<RunOutcom
     failure = judge(await pipeline.run(), pipeline, setting);
   } catch (error) {
     if (!(error instanceof CasementError) || !pipeline.status().metrics?.read) throw error;
-    if (error instanceof MemoryError) error.message += " NODE_OPTIONS=--max-old-space-size=MB sets the limit.";
+    if (error instanceof MemoryError)
+      error.message += " NODE_OPTIONS=--max-old-space-size=MB sets the limit.";
     failure = error;
   } finally {
     progress.end();

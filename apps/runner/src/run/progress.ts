@@ -66,4 +66,3 @@ function progressLine({ metrics, lanes, tasks }: PipelineStatus, perSecond: numb
   if (queued > 0) parts.push(`${count(queued)} to send`);
   return parts.join(", ");
 }
-

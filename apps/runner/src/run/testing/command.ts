@@ -8,7 +8,10 @@ export const COMMAND = fileURLToPath(new URL("../../../bin/casement.js", import.
 
 /** Starts the real command. `output` fills as it runs. It is killed when the test ends. */
 export function startCasement(args: string[], options: SpawnOptions = {}) {
-  const child = spawn(process.execPath, [COMMAND, ...args], { stdio: ["ignore", "pipe", "pipe"], ...options });
+  const child = spawn(process.execPath, [COMMAND, ...args], {
+    stdio: ["ignore", "pipe", "pipe"],
+    ...options,
+  });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name]?.setEncoding("utf8").on("data", (text) => {
