@@ -1,0 +1,208 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { parseJson, stringifyJson } from "@casement/topology";
+import fc from "fast-check";
+import iconv from "iconv-lite";
+import Papa from "papaparse";
+import { afterAll, describe, expect, test } from "vitest";
+import { InputError } from "../../errors.ts";
+import { rowFramer } from "./csv-rows.ts";
+import { lineFeed, lineFramer, valueFramer } from "./framing.ts";
+import { openRecords } from "./read-file.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "casement-files-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+async function read(content, { name = "data.csv", resumeFrom = undefined, ...options } = {}) {
+  const path = join(folder, name);
+  writeFileSync(path, content);
+  const guessed = { format: null, encoding: null, delimiter: null, decimal: null, headerRow: null };
+  const result = { values: [], positions: [], unreadable: [], notes: [], hints: [] };
+  const file = await openRecords(
+    path,
+    { kind: "file", path: name, speed: null, ...guessed, ...options },
+    { resumeFrom, note: (note) => result.notes.push(note) },
+  );
+  for await (const batch of file.batches) {
+    result.hints.push(batch.hint);
+    for (let at = 0; at < batch.count; at++) {
+      const position = batch.positions[at];
+      if (batch.unreadable?.has(at)) {
+        result.unreadable.push({ position, ...batch.unreadable.get(at) });
+        continue;
+      }
+      const text = () => Buffer.from(batch.bytes.subarray(batch.starts[at], batch.ends[at])).toString();
+      result.values.push(batch.values ? batch.values[at] : parseJson(text()));
+      result.positions.push(position);
+    }
+  }
+  return result;
+}
+
+const expected = [
+  { id: "007", city: "Zürich", price: 1.5, paid: true, note: "two\nlines, €" },
+  { id: 12, city: "Oslo", price: 1200.25, paid: false, note: null },
+];
+const csv = 'id,city,price,paid,note\n007,Zürich,1.5,true,"two\nlines, €"\n12,Oslo,1200.25,false,NA\n';
+const european = 'id;city;price;paid;note\n007;Zürich;1,5;TRUE;"two\nlines, €"\n12;Oslo;1.200,25;FALSE;\n';
+const lines = `${expected.map((value) => JSON.stringify(value)).join("\n")}\n`;
+
+describe("a file gives the same records", () => {
+  test.each([
+    ["when clean", csv],
+    ["with a BOM", `\ufeff${csv}`],
+    ["with CRLF", csv.replaceAll("\n", "\r\n")],
+    ["with bare carriage returns", csv.replaceAll("\n", "\r")],
+    ["without a last line break", csv.trimEnd()],
+    ["in UTF-16LE", iconv.encode(csv, "utf-16le", { addBOM: true })],
+    ["in UTF-16BE without a BOM", iconv.encode(csv, "utf-16be")],
+    ["in Windows-1252", iconv.encode(csv, "windows-1252")],
+    ["with tabs", Papa.unparse(Papa.parse(csv.trim()).data, { delimiter: "\t", newline: "\n" })],
+    ["with semicolons and decimal commas", european],
+    ["with Excel's sep= line", `sep=;\n${european}`],
+    ["under a title", `Sales, March\n\n${csv}`],
+    ["under a title padded with commas", `Sales,,,,\n,,,,\n${csv}`],
+    ["with empty rows", `${csv.replace("\n12", "\n\n,,,,\n12")}\n\n`],
+    ["with spaces around its header", csv.replace("id,city", " id ,city ")],
+    ["gzipped", gzipSync(csv)],
+    ["gzipped in UTF-16", gzipSync(iconv.encode(csv, "utf-16le", { addBOM: true }))],
+  ])("as CSV %s", async (_, content) => {
+    expect(await read(content)).toMatchObject({ values: expected, unreadable: [] });
+  });
+
+  test.each([
+    ["Lines", "data.jsonl", lines],
+    ["Lines named .json", "data.json", lines],
+    ["Lines named .txt, with a BOM and CRLF", "data.txt", `\ufeff${lines.replaceAll("\n", "\r\n\r\n")}`],
+    ["Lines in Windows-1252", "data.jsonl", iconv.encode(lines, "windows-1252")],
+    ["array on one line", "data.json", JSON.stringify(expected)],
+    ["array, pretty-printed", "data.json", JSON.stringify(expected, null, 2)],
+    ["objects, pretty-printed", "data.json", expected.map((v) => JSON.stringify(v, null, 2)).join("\n")],
+  ])("as JSON %s", async (_, name, content) => {
+    expect(await read(content, { name })).toMatchObject({ values: expected, unreadable: [] });
+  });
+});
+
+describe("guesses", () => {
+  test("are reported under the option that overrides them", async () => {
+    const { notes } = await read(iconv.encode(`Title\n${european}`, "windows-1252"));
+    const subjects = new Set(notes.map((note) => note.subject));
+    expect(subjects).toEqual(new Set(["encoding", "delimiter", "decimal", "headerRow"]));
+  });
+
+  test("warn where nothing settles the decimal mark, and give way to the option", async () => {
+    const content = "item;weight\na;1.234\nb;5.678\n";
+    const guessed = await read(content);
+    expect(guessed.notes).toContainEqual(expect.objectContaining({ subject: "decimal", level: "warning" }));
+    expect((await read(content, { decimal: "," })).values[0]).toEqual({ item: "a", weight: 1234 });
+  });
+
+  test("notice a Windows-1252 accent that comes after much plain text", async () => {
+    const content = `n,city\n${"1,Oslo\n".repeat(100_000)}2,Zürich\n`;
+    const { values, notes } = await read(iconv.encode(content, "windows-1252"));
+    expect(values.at(-1)).toEqual({ n: 2, city: "Zürich" });
+    expect(notes.map((note) => note.subject)).toContain("encoding");
+  });
+});
+
+describe("CSV", () => {
+  test("keeps every digit of a large id, and phone numbers as text", async () => {
+    const { values } = await read("id,phone\n9007199254740993,+49301234567\n");
+    expect(stringifyJson(values[0])).toBe('{"id":9007199254740993,"phone":"+49301234567"}');
+  });
+
+  test("takes __proto__ as a plain column", async () => {
+    const { values } = await read("__proto__,b\nx,2\n");
+    expect(Object.entries(values[0])).toEqual([
+      ["__proto__", "x"],
+      ["b", 2],
+    ]);
+  });
+
+  test("loses only the rows that are broken, and names their lines", async () => {
+    const { values, unreadable } = await read('a,b\n1,x\n2,"open\n3,y\n4,z,extra\n5,w\n');
+    expect(values.map((value) => value.a)).toEqual([1, 3, 5]);
+    expect(unreadable).toMatchObject([
+      { position: 3, text: '2,"open' },
+      { position: 5, message: "This row has 3 cells, and the header 2." },
+    ]);
+  });
+
+  test("reads back whatever text papaparse writes", async () => {
+    const cell = fc
+      .string({ unit: fc.constantFrom("x", "é", ",", '"', "\n", ";", " ") })
+      .map((s) => `x${s}x`);
+    const rows = fc.array(fc.record({ a: cell, b: cell }, { noNullPrototype: true }), { minLength: 1 });
+    const readsBack = fc.asyncProperty(rows, async (values) => {
+      expect((await read(Papa.unparse(values), { delimiter: ",", headerRow: 1 })).values).toEqual(values);
+    });
+    await fc.assert(readsBack, { seed: 1, numRuns: 150 });
+  });
+});
+
+describe("a file that can't be used", () => {
+  test.each([
+    ["a workbook", Buffer.from("PK\x03\x04rest"), /Excel workbook/],
+    ["an endless line", `{"a":"${"x".repeat(17 * 2 ** 20)}`, /line 1 is longer than 16 MB/],
+  ])("is refused by name: %s", async (_, content, message) => {
+    await expect(read(content, { name: "data.jsonl" })).rejects.toThrow(message);
+  });
+
+  test("random bytes give records or a plain refusal, never a crash", async () => {
+    const piece = fc.constantFrom(...'{}[]",;\t\r\n\\ a1.é\0'.split(""));
+    const survives = fc.asyncProperty(fc.string({ unit: piece, size: "medium" }), async (content) => {
+      // A SyntaxError is this test's own parse of a JSON record, which the engine would count as unreadable.
+      const outcome = await read(content).catch((error) => error);
+      if (outcome instanceof Error) expect([InputError, SyntaxError]).toContain(outcome.constructor);
+      else expect(outcome.positions).toEqual([...new Set(outcome.positions)].sort((a, b) => a - b));
+    });
+    await fc.assert(survives, { seed: 2, numRuns: 400 });
+  });
+});
+
+describe("resuming", () => {
+  const content = `n,text\n${Array.from({ length: 60_000 }, (_, n) => `${n},"row\n${n}"\n`).join("")}`;
+
+  test("goes on from a batch's hint, also in gzip", async () => {
+    const whole = await read(gzipSync(content));
+    const rest = await read(gzipSync(content), { resumeFrom: whole.hints[2] });
+    expect(rest.values.length).toBeGreaterThan(0);
+    expect(rest.values.length).toBeLessThan(whole.values.length);
+    expect(rest.values).toEqual(whole.values.slice(-rest.values.length));
+    expect(rest.positions).toEqual(whole.positions.slice(-rest.values.length));
+  });
+
+  test("refuses another file under the same name", async () => {
+    const { hints } = await read(content);
+    await expect(read(content.replace("0,", "9,"), { resumeFrom: hints[1] })).rejects.toThrow(/not the file/);
+  });
+});
+
+test.each([
+  ["lines", lineFramer(lineFeed)],
+  ["JSON values", valueFramer],
+  ["rows", rowFramer(",", lineFeed)],
+])("%s are found alike wherever a read happens to end", (_, frame) => {
+  const framesOf = (chunks) => {
+    const found = [];
+    let rest = Buffer.alloc(0);
+    let position = 1;
+    chunks.forEach((chunk, at) => {
+      const bytes = Buffer.concat([rest, Buffer.from(chunk)]);
+      const frames = frame(bytes, position, at === chunks.length - 1);
+      found.push(
+        ...frames.starts.map((s, i) => [frames.positions[i], `${bytes.subarray(s, frames.ends[i])}`]),
+      );
+      rest = bytes.subarray(frames.used);
+      position = frames.nextPosition;
+    });
+    return found;
+  };
+  const text = fc.string({ unit: fc.constantFrom(...'{}[]"",\r\n\n\\ a'.split("")) });
+  const isAlike = fc.property(fc.array(text, { minLength: 1 }), (chunks) => {
+    expect(framesOf(chunks)).toEqual(framesOf([chunks.join("")]));
+  });
+  fc.assert(isAlike, { seed: 3, numRuns: 2000 });
+});
