@@ -8,10 +8,14 @@ export const limits = {
   listLength: 1000,
   expressionLength: 100_000,
   expressionDepth: 200,
+  /** Operations that each take the result of the one before, as in `a + b + c`. */
+  expressionOperations: 500,
   patternLength: 1000,
   /** An expression that would build longer text gives null. */
   textLength: 10_000_000,
   scriptLength: 500_000,
+  /** A path, an address or any other plain text. */
+  optionLength: 4096,
   windowsPerRecord: 10_000,
   /** How many times one record can be copied by edges that part and meet again. */
   copiesPerRecord: 10_000,

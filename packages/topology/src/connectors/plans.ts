@@ -74,6 +74,9 @@ export interface KafkaSinkPlan {
   keyFormat: KafkaKeyFormat;
   /** An Avro or Protobuf schema to register. Null takes the latest of the subject `<topic>-value`. */
   schema: string | null;
+  /** The Protobuf message to write. Null takes the schema's first. */
+  messageType: string | null;
+  compression: "none" | "gzip" | "snappy" | "lz4" | "zstd";
   createTopic: boolean;
   /** For a topic that the sink creates. Null takes the broker's default. */
   partitions: number | null;

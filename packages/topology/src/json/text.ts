@@ -85,3 +85,18 @@ function write(value: unknown, step: string, margin: string, sorted: boolean): s
   const fields = names.map((name) => JSON.stringify(name) + colon + write(value[name], step, inner, sorted));
   return wrap("{", fields, "}");
 }
+
+/** How deep the brackets of JSON text go. Writing a value out recurses, so callers refuse very deep ones. */
+export function nestingOf(text: string): number {
+  let depth = 0;
+  let deepest = 0;
+  let inString = false;
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at];
+    if (char === '"') inString = !inString;
+    else if (inString) at += char === "\\" ? 1 : 0;
+    else if (char === "[" || char === "{") deepest = Math.max(deepest, ++depth);
+    else if (char === "]" || char === "}") depth--;
+  }
+  return deepest;
+}

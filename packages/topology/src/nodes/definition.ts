@@ -1,6 +1,8 @@
 import type { NodeType } from "../document/topology.ts";
 import type { JsonObject } from "../json/json.ts";
 import type { Option } from "../options/option.ts";
+import type { OptionValues } from "../options/values.ts";
+import type { Report } from "../validation/problem.ts";
 
 /** An entry in the palette: a node type with the config that a new node starts from. */
 export interface Preset {
@@ -23,4 +25,9 @@ export interface NodeDescription {
   outputs(config: JsonObject): string[];
   /** The sentence on the node's card. Takes any config, however wrong. */
   summarize(config: JsonObject): string;
+}
+
+export interface NodeDefinition<Settings> extends NodeDescription {
+  /** Reads options that have each passed their own check, and reports what is wrong between them. */
+  read(values: OptionValues, report: Report): Settings;
 }

@@ -20,7 +20,7 @@ export function isError(problem: Problem): boolean {
   return problem.severity === "error";
 }
 
-/** One line: `error: node "perMinute", option "size": ... remedy`. */
+/** One line: `error: node "perMinute", field "size": ... remedy`. */
 export function formatProblem(problem: Problem): string {
   const place = [
     problem.node !== undefined && `node ${JSON.stringify(problem.node)}`,
@@ -28,4 +28,11 @@ export function formatProblem(problem: Problem): string {
   ].filter(Boolean);
   const where = place.length > 0 ? `${place.join(", ")}: ` : "";
   return `${problem.severity}: ${where}${problem.message} ${problem.remedy}`;
+}
+
+/** Takes a problem of a node that the receiver already knows. It is an error unless it says otherwise. */
+export type Report = (problem: Omit<Problem, "node" | "severity"> & { severity?: "warning" }) => void;
+
+export function reportTo(problems: Problem[], node?: string): Report {
+  return (problem) => problems.push({ severity: "error", ...(node === undefined ? {} : { node }), ...problem });
 }

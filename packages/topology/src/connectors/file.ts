@@ -1,0 +1,135 @@
+import { choices } from "../options/config.ts";
+import { textOf } from "../options/words.ts";
+import type { ConnectorDefinition } from "./definition.ts";
+import type { FileSinkPlan, FileSourcePlan } from "./plans.ts";
+
+const guessed = { placeholder: "Guessed from the file", advanced: true };
+
+export const fileSource: ConnectorDefinition<FileSourcePlan> = {
+  label: "File",
+  help: "Reads CSV, TSV, JSON Lines or a JSON array, also gzipped.",
+  starter: {},
+  options: [
+    {
+      name: "path",
+      label: "File",
+      help: "Under run, relative to the topology file; on a runner, inside its data folder.",
+      control: "text",
+      lookup: "file",
+      required: true,
+      placeholder: "orders.csv",
+    },
+    {
+      name: "speed",
+      label: "Replay speed",
+      help: "A deployment plays this many seconds of event time a second, so that windows can be watched.",
+      control: "number",
+      min: 0.001,
+      max: 1e9,
+      placeholder: "As fast as possible",
+    },
+    {
+      name: "format",
+      label: "Format",
+      help: "How the records are laid out.",
+      control: "choice",
+      choices: choices({ csv: "CSV", tsv: "TSV", jsonl: "JSON Lines", json: "JSON array" }),
+      ...guessed,
+    },
+    {
+      name: "encoding",
+      label: "Encoding",
+      help: "How the text is stored.",
+      control: "choice",
+      choices: choices({
+        "utf-8": "UTF-8",
+        "utf-16le": "UTF-16 LE",
+        "utf-16be": "UTF-16 BE",
+        "windows-1252": "Windows-1252",
+      }),
+      ...guessed,
+    },
+    {
+      name: "delimiter",
+      label: "Delimiter",
+      help: "The character between a CSV's cells. \\t stands for a tab.",
+      control: "text",
+      ...guessed,
+    },
+    {
+      name: "decimal",
+      label: "Decimal mark",
+      help: "The mark in a CSV's numbers.",
+      control: "choice",
+      choices: choices({ ".": "Point (1.5)", ",": "Comma (1,5)" }),
+      ...guessed,
+    },
+    {
+      name: "headerRow",
+      label: "Header line",
+      help: "The line of a CSV that names the columns, from 1. Lines above it are skipped.",
+      control: "number",
+      integer: true,
+      min: 1,
+      max: 10_000,
+      ...guessed,
+    },
+  ],
+  summarize: (config) => `Reads ${textOf(config, "path", "a file").split("/").at(-1)}`,
+  read(values, report) {
+    const format = values.optional("format", values.text<"csv" | "tsv" | "jsonl" | "json">);
+    const delimiter = values.optional("delimiter", values.text)?.replace("\\t", "\t") ?? null;
+    if (delimiter !== null && !/^[^"\r\n]$/.test(delimiter)) {
+      const message = "A delimiter is one character, and not a quote or a line break.";
+      report({ code: "bad-option", field: "delimiter", message, remedy: 'Use ",", ";", "|" or "\\t".' });
+    }
+    return {
+      kind: "file",
+      path: values.text("path"),
+      format: format === "tsv" ? "csv" : format,
+      encoding: values.optional("encoding", values.text<NonNullable<FileSourcePlan["encoding"]>>),
+      delimiter: delimiter ?? (format === "tsv" ? "\t" : null),
+      decimal: values.optional("decimal", values.text<"." | ",">),
+      headerRow: values.optional("headerRow", values.number),
+      speed: values.optional("speed", values.number),
+    };
+  },
+  identity: ({ speed: _, kind, ...layout }) => ({ connector: kind, ...layout }),
+};
+
+/** Whether a file source may give rows under a header, as far as its options and name tell. */
+export function mayBeTabular(path: string, format: string): boolean {
+  return format === "" ? !/\.(?:jsonl?|ndjson)(?:\.gz)?$/i.test(path) : format === "csv" || format === "tsv";
+}
+
+export const fileSink: ConnectorDefinition<FileSinkPlan> = {
+  label: "File",
+  help: "Writes the values as JSON Lines or CSV. A fresh run replaces the file.",
+  starter: { path: "results.jsonl" },
+  options: [
+    {
+      name: "path",
+      label: "File",
+      help: "Under run, relative to the topology file; on a runner, inside its data folder.",
+      control: "text",
+      required: true,
+      placeholder: "results.jsonl",
+    },
+    {
+      name: "format",
+      label: "Format",
+      help: "Without it, a name ending in .csv or .tsv gives that, and any other JSON Lines.",
+      control: "choice",
+      choices: choices({ jsonl: "JSON Lines", csv: "CSV", tsv: "TSV" }),
+      placeholder: "By the file's ending",
+      advanced: true,
+    },
+  ],
+  summarize: (config) => `Writes ${textOf(config, "path", "a file")}`,
+  read(values) {
+    const path = values.text("path");
+    const byEnding = /\.csv$/i.test(path) ? "csv" : /\.tsv$/i.test(path) ? "tsv" : "jsonl";
+    return { kind: "file", path, format: values.optional("format", values.text<FileSinkPlan["format"]>) ?? byEnding };
+  },
+  identity: ({ kind, path, format }) => ({ connector: kind, path, format }),
+};

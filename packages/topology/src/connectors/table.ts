@@ -1,0 +1,23 @@
+import type { ConnectorDefinition } from "./definition.ts";
+import type { TableSinkPlan } from "./plans.ts";
+
+export const tableSink: ConnectorDefinition<TableSinkPlan> = {
+  label: "Table",
+  help: "Keeps recent results, to be read in the app. Under run, it prints them.",
+  starter: {},
+  options: [
+    {
+      name: "keep",
+      label: "Rows to keep",
+      help: "How many of the latest rows the app can show and download.",
+      control: "number",
+      integer: true,
+      min: 1,
+      max: 1_000_000,
+      default: 10_000,
+    },
+  ],
+  summarize: () => "Shows results in a table",
+  read: (values) => ({ kind: "table", keep: values.number("keep") }),
+  identity: ({ kind }) => ({ connector: kind }),
+};

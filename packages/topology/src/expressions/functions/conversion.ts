@@ -1,0 +1,92 @@
+import { isJsonObject, isNumeric, type Json, parseNumber } from "../../json/json.ts";
+import { canonicalJson, nestingOf, parseJson } from "../../json/text.ts";
+import { limits } from "../../limits.ts";
+import { bounded, toKey } from "../operators.ts";
+import { type ExpressionFunction, typeOf } from "./function.ts";
+
+const decimalNumber = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?$/;
+
+function toNumber(value: Json): Json {
+  if (typeof value === "boolean") return Number(value);
+  if (typeof value !== "string") return isNumeric(value) ? value : null;
+  return decimalNumber.test(value.trim()) ? parseNumber(value.trim()) : null;
+}
+
+const truths = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
+
+function fromJsonText(text: Json): Json {
+  if (typeof text !== "string" || nestingOf(text) > limits.expressionDepth) return null;
+  try {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return null;
+    throw error;
+  }
+}
+
+export const conversionFunctions: ExpressionFunction[] = [
+  {
+    name: "number",
+    params: ["value"],
+    returns: "number",
+    help: "Decimal text as a number; true is 1 and false is 0.",
+    example: ['number("007")', 7],
+    run: toNumber,
+  },
+  {
+    name: "text",
+    params: ["value"],
+    returns: "text",
+    help: "The value as text, as a key would have it. Null stays null.",
+    example: ["text(1.5)", "1.5"],
+    run: (value) => (value === null ? null : bounded(toKey(value) ?? "")),
+  },
+  {
+    name: "boolean",
+    params: ["value"],
+    returns: "boolean",
+    help: "True for true, yes and 1, false for false, no and 0, also as text in any case; otherwise null.",
+    example: ['boolean("Yes")', true],
+    run: (value) => truths.get(toKey(value)?.trim().toLowerCase() ?? "") ?? null,
+  },
+  {
+    name: "parseJson",
+    params: ["text"],
+    returns: "any",
+    help: "JSON text as a value.",
+    example: ["parseJson('{\"a\": 1}').a", 1],
+    run: fromJsonText,
+  },
+  {
+    name: "toJson",
+    params: ["value"],
+    returns: "text",
+    help: "The value as JSON text, with fields sorted by name.",
+    example: ['toJson([1, "a"])', '[1,"a"]'],
+    run: (value) => bounded(canonicalJson(value)),
+  },
+  {
+    name: "typeOf",
+    params: ["value"],
+    returns: "text",
+    help: "One of null, boolean, number, text, list and object.",
+    example: ["typeOf(1)", "number"],
+    run: typeOf,
+  },
+  {
+    name: "keys",
+    params: ["object"],
+    returns: "list",
+    help: "The names of an object's fields, sorted.",
+    example: ["keys(parseJson('{\"b\": 1, \"a\": 2}'))", ["a", "b"]],
+    run: (value) => (isJsonObject(value) ? Object.keys(value).sort() : null),
+  },
+  {
+    name: "coalesce",
+    params: ["...values"],
+    returns: "any",
+    help: "The first value that isn't null.",
+    example: ["coalesce(null, 2, 3)", 2],
+    run: (...values) => values.find((value) => value !== null) ?? null,
+  },
+];

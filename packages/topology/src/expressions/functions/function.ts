@@ -1,0 +1,39 @@
+import type { Json } from "../../json/json.ts";
+
+export type ValueType = "null" | "boolean" | "number" | "text" | "list" | "object";
+
+export function typeOf(value: Json): ValueType {
+  if (value === null) return "null";
+  if (typeof value === "object") return Array.isArray(value) ? "list" : "object";
+  if (typeof value === "string") return "text";
+  return typeof value === "boolean" ? "boolean" : "number";
+}
+
+export type Run = (...args: Json[]) => Json;
+
+/**
+ * An entry in the table of functions. No function throws: an argument of the wrong type gives null, or
+ * false where the result is a boolean.
+ */
+export type ExpressionFunction = {
+  name: string;
+  /**
+   * `name?` is optional, and `...name` repeats. An argument named `regex`, `pattern` or `zone` must be
+   * written out as text, so that it is checked and prepared once.
+   */
+  params: readonly string[];
+  returns: ValueType | "any";
+  help: string;
+  /** An expression and its value. The docs show it, and a test runs it. */
+  example: [string, Json];
+} & ({ run: Run } | { prepare(written: WrittenArguments): Run });
+
+export interface WrittenArguments {
+  regex?: string;
+  pattern?: string;
+  zone?: string;
+}
+
+export function isWhole(value: Json): value is number {
+  return Number.isSafeInteger(value);
+}

@@ -1,0 +1,78 @@
+import { RE2JS, RE2JSException } from "re2js";
+import { limits } from "../../limits.ts";
+import { type ExpressionFunction, isWhole } from "./function.ts";
+
+/** Why a regular expression can't be used, or null. */
+export function regexFault(regex: string): string | null {
+  if (regex.length > limits.patternLength) return `it is longer than ${limits.patternLength} characters`;
+  try {
+    return RE2JS.compile(regex).programSize() > 10_000 ? "its repetitions make it too large" : null;
+  } catch (error) {
+    if (error instanceof RE2JSException) return error.message.replace("error parsing regexp: ", "");
+    throw error;
+  }
+}
+
+/** RE2 takes time in proportion to the text, whatever the pattern, so no record can hang the engine. */
+export const regexFunctions: ExpressionFunction[] = [
+  {
+    name: "matches",
+    params: ["text", "regex"],
+    returns: "boolean",
+    help: "Whether the regular expression is found anywhere in the text. Start it with (?i) to ignore case.",
+    example: ['matches("order-17", "^order-\\d+$")', true],
+    prepare: ({ regex = "" }) => {
+      const compiled = RE2JS.compile(regex);
+      return (text) => typeof text === "string" && compiled.test(text);
+    },
+  },
+  {
+    name: "extract",
+    params: ["text", "regex", "group?"],
+    returns: "text",
+    help: "A group of the first match: by default the first group, or the whole match if there is none.",
+    example: ['extract("order-17", "-(\\d+)")', "17"],
+    prepare: ({ regex = "" }) => {
+      const compiled = RE2JS.compile(regex);
+      const groups = compiled.groupCount();
+      return (text, group = Math.min(groups, 1)) => {
+        if (typeof text !== "string" || !isWhole(group) || group < 0 || group > groups) return null;
+        const matcher = compiled.matcher(text);
+        return matcher.find() ? matcher.group(group) : null;
+      };
+    },
+  },
+  {
+    name: "replaceRegex",
+    params: ["text", "regex", "replacement"],
+    returns: "text",
+    help: "Replaces every match. In the replacement, $0 to $9 stand for groups, and $$ for a dollar sign.",
+    example: ['replaceRegex("a1b22", "(\\d+)", "<$1>")', "a<1>b<22>"],
+    prepare: ({ regex = "" }) => {
+      const compiled = RE2JS.compile(regex);
+      return (text, replacement) =>
+        typeof text === "string" && typeof replacement === "string"
+          ? replaceMatches(compiled, text, replacement)
+          : null;
+    },
+  },
+];
+
+function replaceMatches(regex: RE2JS, text: string, replacement: string): string | null {
+  const matcher = regex.matcher(text);
+  // Every second piece is what followed a dollar sign.
+  const pieces = replacement.split(/\$([\d$])/);
+  const group = (index: number) => (index <= regex.groupCount() ? (matcher.group(index) ?? "") : "");
+  let result = "";
+  let copied = 0;
+  while (matcher.find()) {
+    result += text.slice(copied, matcher.start());
+    for (const [index, piece] of pieces.entries()) {
+      result += index % 2 === 0 || piece === "$" ? piece : group(Number(piece));
+      if (result.length > limits.textLength) return null;
+    }
+    copied = matcher.end();
+  }
+  result += text.slice(copied);
+  return result.length > limits.textLength ? null : result;
+}

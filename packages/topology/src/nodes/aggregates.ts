@@ -1,0 +1,80 @@
+import type { JsonObject } from "../json/json.ts";
+import type { Option } from "../options/option.ts";
+import type { OptionValues } from "../options/values.ts";
+import { phrase, textOf } from "../options/words.ts";
+import type { Aggregate, AggregateFunction } from "../plan.ts";
+import type { Report } from "../validation/problem.ts";
+import { checkDistinct } from "./names.ts";
+
+export const aggregateFunctions: Record<AggregateFunction, { label: string; help: string }> = {
+  count: { label: "Count", help: "The number of records; with a value, those where it isn't null." },
+  sum: { label: "Sum", help: "The total of the numbers." },
+  avg: { label: "Average", help: "The mean of the numbers." },
+  min: { label: "Minimum", help: "The lowest number." },
+  max: { label: "Maximum", help: "The highest number." },
+  countDistinct: { label: "Distinct count", help: "The number of different values other than null." },
+  first: { label: "First", help: "The non-null value with the lowest timestamp." },
+  last: { label: "Last", help: "The non-null value with the highest timestamp." },
+  percentile: { label: "Percentile", help: "A percentile of the numbers, within 1% of the true value." },
+};
+
+const columns: Option[] = [
+  { name: "as", label: "Name", help: "The result's field.", control: "text", required: true, placeholder: "total" },
+  {
+    name: "fn",
+    label: "Function",
+    help: "What is worked out.",
+    control: "choice",
+    choices: Object.entries(aggregateFunctions).map(([value, about]) => ({ value, ...about })),
+    required: true,
+  },
+  {
+    name: "of",
+    label: "Value",
+    help: "What is aggregated. Only count can do without.",
+    control: "expression",
+    placeholder: "amount",
+  },
+  {
+    name: "p",
+    label: "Percentile",
+    help: "From 0 to 100.",
+    control: "number",
+    min: 0,
+    max: 100,
+    required: true,
+    placeholder: "95",
+    when: { fn: ["percentile"] },
+  },
+];
+
+export const aggregatesOption: Option = {
+  name: "aggregates",
+  label: "Aggregates",
+  help: "What each window works out.",
+  control: "rows",
+  noun: "aggregate",
+  columns,
+};
+
+export function readAggregates(values: OptionValues, report: Report): Aggregate[] {
+  const aggregates = values.rows("aggregates", columns).map((row, index): Aggregate => {
+    const fn = row.text<AggregateFunction>("fn");
+    const of = row.optional("of", row.expression);
+    if (of === null && fn !== "count") {
+      const remedy = 'Set "of" to a field or an expression.';
+      report({ code: "missing-option", field: `aggregates[${index}].of`, message: `${fn} needs a value.`, remedy });
+    }
+    return { as: row.text("as"), fn, of, p: row.optional("p", row.number) };
+  });
+  const names = aggregates.map((aggregate) => aggregate.as);
+  checkDistinct(names, ["windowStart", "windowEnd", "retracted"], (index) => `aggregates[${index}].as`, report);
+  return aggregates;
+}
+
+/** "count", "sum of qty", "p95 of latency". */
+export function summarizeAggregate(row: JsonObject): string {
+  const fn = textOf(row, "fn");
+  const name = fn === "percentile" && typeof row.p === "number" ? `p${row.p}` : fn;
+  return (fn === "countDistinct" ? "distinct count" : name) + phrase(" of ", textOf(row, "of", ""));
+}

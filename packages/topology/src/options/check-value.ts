@@ -1,0 +1,106 @@
+import { parseExpression } from "../expressions/parse.ts";
+import type { Json } from "../json/json.ts";
+import { stringifyJson } from "../json/text.ts";
+import { limits } from "../limits.ts";
+import { closest, didYouMean, quote } from "../suggest.ts";
+import { describeDuration, parseDuration } from "../time/duration.ts";
+import { isTimeZone } from "../time/zone.ts";
+import type { Report } from "../validation/problem.ts";
+import type { Option } from "./option.ts";
+import { parseInstant } from "./values.ts";
+
+interface Fault {
+  message: string;
+  remedy: string;
+}
+
+export function show(value: Json): string {
+  return typeof value === "string" ? quote(value) : stringifyJson(value).slice(0, 80);
+}
+
+export function checkExpression(value: Json, field: string, report: Report): void {
+  if (typeof value !== "string") {
+    const remedy = `Put it in quotes: ${quote(show(value))}.`;
+    report({ code: "bad-option", field, message: "An expression is written as text.", remedy });
+    return;
+  }
+  const parsed = parseExpression(value);
+  if (parsed.ok) return;
+  const { message, remedy, from, to } = parsed.mistake;
+  report({ code: "bad-expression", field, range: { from, to }, message, remedy });
+}
+
+type PlainOption = Exclude<Option, { control: "rows" | "assignments" | "expression" }>;
+
+/** What is wrong with the value of an option that holds no expressions, or null. */
+export function checkValue(option: PlainOption, value: Json): Fault | null {
+  const unless = (fine: boolean, what: string, remedy: string) =>
+    fine ? null : { message: `${show(value)} is not ${what}.`, remedy };
+  switch (option.control) {
+    case "text":
+      if (typeof value !== "string" || value === "") return unless(false, "usable text", option.help);
+      return checkLength(value, limits.optionLength) ?? checkLookup(option.lookup, value);
+    case "code":
+      if (typeof value !== "string") return unless(false, "text", "Put it in quotes.");
+      return checkLength(value, limits.scriptLength);
+    case "duration": {
+      const ms = parseDuration(value);
+      const remedy = 'Write whole milliseconds, or text such as "250ms", "20s", "5m" or "1h30m", up to 100 years.';
+      if (ms === null) return unless(false, "a duration", remedy);
+      return unless(ms >= option.minMs, "long enough", `Use at least ${describeDuration(option.minMs)}.`);
+    }
+    case "number": {
+      const fine = typeof value === "number" && value >= option.min && value <= option.max;
+      const what = `a ${option.integer ? "whole " : ""}number from ${option.min} to ${option.max}`;
+      const remedy = typeof value === "string" ? "Write the number without quotes." : "Use one in that range.";
+      return unless(fine && (!option.integer || Number.isInteger(value)), what, remedy);
+    }
+    case "boolean":
+      return unless(typeof value === "boolean", "true or false", "Write one of the two, without quotes.");
+    case "choice": {
+      const values = option.choices.map((choice) => choice.value);
+      const fine = values.some((known) => known === value);
+      return unless(fine, "one of the choices", fine ? "" : didYouMean(typeof value === "string" ? value : "", values));
+    }
+    case "instant": {
+      const words = option.choices.map((choice) => `${quote(choice.value)}, `).join("");
+      const fine = option.choices.some((choice) => choice.value === value) || parseInstant(value) !== null;
+      return unless(fine, "a point in time", `Write ${words}epoch milliseconds, or text like "2024-01-31T10:00:00Z".`);
+    }
+    case "names": {
+      const fine = Array.isArray(value) && value.every((name) => typeof name === "string" && name !== "");
+      return unless(fine, `a list of ${option.of} names`, 'Write it as ["a", "b"].');
+    }
+    case "integers": {
+      const isIndex = (item: Json) => typeof item === "number" && item >= 0 && item === (item | 0);
+      const fine = Array.isArray(value) && value.length > 0 && value.every(isIndex);
+      return unless(fine, "a list of whole numbers", "Write it as [0, 1, 2], or leave it out.");
+    }
+  }
+}
+
+function checkLength(text: string, limit: number): Fault | null {
+  return text.length > limit ? { message: `This is longer than ${limit} characters.`, remedy: "Shorten it." } : null;
+}
+
+export function isTopicName(name: string): boolean {
+  return /^[a-zA-Z0-9._-]{1,249}$/.test(name) && name !== "." && name !== "..";
+}
+
+function checkLookup(lookup: Extract<Option, { control: "text" }>["lookup"], text: string): Fault | null {
+  if (lookup === "topic" && !isTopicName(text)) {
+    const remedy = "Use up to 249 ASCII letters, digits, dots, underscores and hyphens.";
+    return { message: `${quote(text)} can't be a Kafka topic's name.`, remedy };
+  }
+  if (lookup === "file" && text.includes("\0")) {
+    return { message: "A path can't hold a NUL character.", remedy: "Remove it." };
+  }
+  if (lookup === "timeZone" && !isTimeZone(text)) {
+    const zones = Intl.supportedValuesOf("timeZone");
+    const city = `/${text.replaceAll(" ", "_")}`.toLowerCase();
+    const likely = zones.find((zone) => zone.toLowerCase().endsWith(city)) ?? closest(text, zones);
+    const remedy = likely ? `Did you mean ${quote(likely)}?` : 'Use an IANA name, such as "Europe/Berlin".';
+    return { message: `There is no time zone ${quote(text)}.`, remedy };
+  }
+  return null;
+}

@@ -1,0 +1,96 @@
+import { IANAZone } from "luxon";
+import { dayMs } from "./calendar.ts";
+
+export interface Zone {
+  name: string;
+  /** What is added to UTC to get local time, in milliseconds. */
+  offsetAt(time: number): number;
+  /**
+   * The instant of a local time, which is given as if it were UTC. As in Java, a time that the clocks skip
+   * moves on by the length of the gap, and one that they repeat is the earlier of the two.
+   */
+  toInstant(local: number): number;
+}
+
+function fixedZone(name: string, offset: number): Zone {
+  return { name, offsetAt: () => offset, toInstant: (local) => local - offset };
+}
+
+const zones = new Map<string, Zone>([["utc", fixedZone("UTC", 0)]]);
+
+export function isTimeZone(name: string): boolean {
+  return zones.has(name.toLowerCase()) || (/^[A-Za-z][\w+\-/]{1,40}$/.test(name) && IANAZone.isValidZone(name));
+}
+
+/** The zone with a name that `isTimeZone` has passed. */
+export function zoneNamed(name: string): Zone {
+  const zone = zones.get(name.toLowerCase()) ?? regionalZone(name);
+  zones.set(name.toLowerCase(), zone);
+  return zone;
+}
+
+function regionalZone(name: string): Zone {
+  const rules = IANAZone.create(name);
+  const lookUp = (time: number) => Math.round(rules.offset(time) * 60_000);
+  // A look-up takes tens of microseconds, so each UTC day's offsets, and the instant between them, are kept.
+  const days = new Map<number, { before: number; change: number; after: number }>();
+  const offsetAt = (time: number) => {
+    const start = Math.floor(time / dayMs) * dayMs;
+    let day = days.get(start);
+    if (!day) {
+      if (days.size >= 20_000) days.clear();
+      const [before, after] = [lookUp(start), lookUp(start + dayMs)];
+      let [low, change] = [start, start + dayMs];
+      while (before !== after && change - low > 1000) {
+        const middle = low + Math.floor((change - low) / 2000) * 1000;
+        if (lookUp(middle) === before) low = middle;
+        else change = middle;
+      }
+      day = { before, change, after };
+      days.set(start, day);
+    }
+    return time < day.change ? day.before : day.after;
+  };
+  const toInstant = (local: number) => {
+    if (Number.isNaN(local)) return local;
+    const [before, after] = [offsetAt(local - dayMs), offsetAt(local + dayMs)];
+    const useAfter = offsetAt(local - before) !== before && offsetAt(local - after) === after;
+    return local - (useAfter ? after : before);
+  };
+  return { name, offsetAt, toInstant };
+}
+
+/** Hours from UTC. The American ones are RFC 2822's. Those with several meanings, such as IST, are left out. */
+const abbreviations = new Map(
+  Object.entries({
+    ...{ Z: 0, UT: 0, UTC: 0, GMT: 0, WET: 0, WEST: 1, CET: 1, CEST: 2, EET: 2, EEST: 3, JST: 9 },
+    ...{ EST: -5, EDT: -4, CST: -6, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7 },
+  }),
+);
+
+/** The zone that date text names: "Z", "+01:00", "GMT-0700", "EST" or "Europe/Berlin". */
+export function readZone(text: string): Zone | null {
+  const hours = abbreviations.get(text.toUpperCase());
+  if (hours !== undefined) return fixedZone(text, hours * 3_600_000);
+  const offset = /^(?:GMT|UTC)?([-+])(\d\d?)(?::?([0-5]\d))?$/i.exec(text);
+  if (!offset) return text.includes("/") && isTimeZone(text) ? zoneNamed(text) : null;
+  const minutes = Number(offset[2]) * 60 + Number(offset[3] ?? 0);
+  return minutes > 18 * 60 ? null : fixedZone(text, (offset[1] === "-" ? -minutes : minutes) * 60_000);
+}
+
+/**
+ * The bounds, from local midnight to local midnight, of the window that holds a time. Windows of several
+ * days are counted from the local date 1970-01-01.
+ */
+export function localDayWindows(timeZone: string, sizeMs: number): (time: number) => { start: number; end: number } {
+  const zone = zoneNamed(timeZone);
+  let last = { start: 0, end: 0 };
+  return (time) => {
+    if (time >= last.start && time < last.end) return last;
+    let local = Math.floor((time + zone.offsetAt(time)) / sizeMs) * sizeMs;
+    // Where clocks go back across midnight, the repeated minutes belong to the day that has begun.
+    if (time >= zone.toInstant(local + sizeMs)) local += sizeMs;
+    last = { start: zone.toInstant(local), end: zone.toInstant(local + sizeMs) };
+    return last;
+  };
+}
