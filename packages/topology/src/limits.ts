@@ -1,9 +1,15 @@
 /** What a topology may ask for. Each is well above real use, and keeps one mistake from taking the machine. */
 export const limits = {
   documentBytes: 5_000_000,
+  documentDepth: 32,
   nodes: 1000,
   edges: 5000,
   idLength: 100,
+  /** A topology's name, or a node's label. */
+  nameLength: 500,
+  descriptionLength: 20_000,
+  /** How many problems are reported at once. */
+  problems: 2000,
   /** Aggregates, branches, ports or fields in one option. */
   listLength: 1000,
   expressionLength: 100_000,

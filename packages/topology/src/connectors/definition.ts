@@ -39,3 +39,11 @@ export function summarizeConnector(connectors: AnyConnectors, config: JsonObject
   const kind = textOf(config, "connector");
   return (Object.hasOwn(connectors, kind) ? connectors[kind]?.summarize(config) : null) ?? "Choose a connector";
 }
+
+export function connectorIdentity<Settings extends { kind: string }>(
+  connectors: Connectors<Settings>,
+  settings: Settings,
+): JsonObject {
+  const definition: ConnectorDefinition<Settings> = connectors[settings.kind as Settings["kind"]];
+  return definition.identity(settings);
+}

@@ -10,6 +10,8 @@ export type EngineName = (typeof engineNames)[number];
 
 /** The document that is saved, exported and drawn. A draft may have any number of problems. */
 export interface Topology {
+  /** Where a text editor finds the JSON Schema. */
+  $schema?: string;
   format: typeof currentFormat;
   name: string;
   description?: string;

@@ -12,7 +12,17 @@ export type ParsedExpression = { ok: true; expression: Expression } | { ok: fals
 
 const strictParser = parser.configure({ strict: true });
 
+/** The editor checks the whole topology on each keystroke, and all but one expression are as before. */
+const recent = new Map<string, ParsedExpression>();
+
 export function parseExpression(text: string): ParsedExpression {
+  const parsed = recent.get(text) ?? parseAfresh(text);
+  if (recent.size >= 5000) recent.clear();
+  if (text.length <= 500) recent.set(text, parsed);
+  return parsed;
+}
+
+function parseAfresh(text: string): ParsedExpression {
   try {
     const whole = { from: 0, to: text.length };
     if (text.trim() === "") throw new MistakeFound(whole, "The expression is empty.", "Write a field or a value.");

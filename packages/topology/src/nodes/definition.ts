@@ -1,4 +1,5 @@
 import type { NodeType } from "../document/topology.ts";
+import type { Expression } from "../expressions/ast.ts";
 import type { JsonObject } from "../json/json.ts";
 import type { Option } from "../options/option.ts";
 import type { OptionValues } from "../options/values.ts";
@@ -30,4 +31,8 @@ export interface NodeDescription {
 export interface NodeDefinition<Settings> extends NodeDescription {
   /** Reads options that have each passed their own check, and reports what is wrong between them. */
   read(values: OptionValues, report: Report): Settings;
+  /** The expressions that it works out on its input. */
+  expressions(settings: Settings): (Expression | null)[];
+  /** The settings that give its state a meaning, by option name. A node without this keeps no state. */
+  identity?(settings: Settings): Record<string, unknown>;
 }

@@ -22,4 +22,5 @@ export const filter: NodeDefinition<FilterSettings> = {
   outputs: () => [defaultOutput],
   summarize: (config) => `Keeps ${textOf(config, "where")}`,
   read: (values) => ({ type: "filter", where: values.expression("where") }),
+  expressions: ({ where }) => [where],
 };

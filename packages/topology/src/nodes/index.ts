@@ -1,5 +1,6 @@
 import { type NodeType, nodeTypes, type TopologyNode } from "../document/topology.ts";
-import type { SettingsOf } from "../plan.ts";
+import type { Expression } from "../expressions/ast.ts";
+import type { NodeSettings, SettingsOf } from "../plan.ts";
 import type { NodeDefinition, Preset } from "./definition.ts";
 import { filter } from "./filter.ts";
 import { join } from "./join.ts";
@@ -34,4 +35,16 @@ export function portsOf(node: TopologyNode): { inputs: readonly string[]; output
 /** The sentence on a node's card. */
 export function summarizeNode(node: TopologyNode): string {
   return nodeDefinitions[node.type].summarize(node.config);
+}
+
+/** A node's definition, for code that takes nodes of any type. */
+export function definitionOf(node: { type: NodeType }): NodeDefinition<NodeSettings> {
+  return nodeDefinitions[node.type];
+}
+
+/** Every expression that a node works out on its input. */
+export function expressionsOf(settings: NodeSettings): Expression[] {
+  return definitionOf(settings)
+    .expressions(settings)
+    .filter((expression) => expression !== null);
 }

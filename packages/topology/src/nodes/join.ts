@@ -86,6 +86,12 @@ export const join: NodeDefinition<JoinSettings> = {
     leftKey: values.optional("leftKey", values.expression),
     rightKey: values.optional("rightKey", values.expression),
   }),
+  expressions: ({ leftKey, rightKey }) => [leftKey, rightKey],
+  identity(settings) {
+    if (settings.with === "table") return { with: "table", rightKey: settings.rightKey };
+    const { kind, leftKey, rightKey, beforeMs, afterMs, graceMs } = settings;
+    return { with: "stream", kind, leftKey, rightKey, before: beforeMs, after: afterMs, grace: graceMs };
+  },
 };
 
 function readShape(values: OptionValues, report: Report): JoinShape {

@@ -37,4 +37,5 @@ export const map: NodeDefinition<MapSettings> = {
     set: values.assignments("set"),
     drop: values.list("drop").map(String),
   }),
+  expressions: ({ key, set }) => [key, ...set.map(({ value }) => value)],
 };

@@ -59,4 +59,5 @@ export const route: NodeDefinition<RouteSettings> = {
     checkPorts(ports, [otherwisePort, droppedPort], (index) => `branches[${index}].port`, report);
     return { type: "route", branches, match: values.text("match") };
   },
+  expressions: ({ branches }) => branches.map(({ where }) => where),
 };

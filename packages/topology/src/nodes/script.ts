@@ -80,4 +80,7 @@ export const script: NodeDefinition<ScriptSettings> = {
     checkScriptCode(settings, report);
     return settings;
   },
+  expressions: () => [],
+  // The store is the script's own, and outlives any change to its code.
+  identity: () => ({}),
 };

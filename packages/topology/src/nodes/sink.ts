@@ -1,4 +1,4 @@
-import { type Connectors, connectorOptions, summarizeConnector } from "../connectors/definition.ts";
+import { type Connectors, connectorIdentity, connectorOptions, summarizeConnector } from "../connectors/definition.ts";
 import { fileSink } from "../connectors/file.ts";
 import { httpSink } from "../connectors/http.ts";
 import { kafkaSink } from "../connectors/kafka.ts";
@@ -33,4 +33,6 @@ export const sink: NodeDefinition<SinkSettings> = {
     type: "sink",
     connector: sinkConnectors[values.text<ConnectorSinkPlan["kind"]>("connector")].read(values, report),
   }),
+  expressions: ({ connector }) => (connector.kind === "kafka" ? [connector.topicFrom] : []),
+  identity: ({ connector }) => connectorIdentity(sinkConnectors, connector),
 };

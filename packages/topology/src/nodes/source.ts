@@ -1,4 +1,4 @@
-import { type Connectors, connectorOptions, summarizeConnector } from "../connectors/definition.ts";
+import { type Connectors, connectorIdentity, connectorOptions, summarizeConnector } from "../connectors/definition.ts";
 import { fileSource } from "../connectors/file.ts";
 import { generatorSource } from "../connectors/generator.ts";
 import { httpSource } from "../connectors/http.ts";
@@ -122,4 +122,6 @@ export const source: NodeDefinition<SourceSettings> = {
       idleAfterMs: values.optional("idleAfter", values.duration) ?? Number.MAX_SAFE_INTEGER,
     };
   },
+  expressions: ({ key, time }) => [key, time],
+  identity: ({ connector }) => connectorIdentity(sourceConnectors, connector),
 };

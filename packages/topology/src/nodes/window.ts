@@ -112,6 +112,19 @@ export const window: NodeDefinition<WindowSettings> = {
     retentionMs: values.duration("retention"),
     closeAfterIdleMs: values.optional("closeAfterIdle", values.duration),
   }),
+  expressions: ({ groupBy, aggregates }) => [groupBy, ...aggregates.map(({ of }) => of)],
+  identity: (settings) => ({
+    kind: settings.kind,
+    size: "sizeMs" in settings ? settings.sizeMs : null,
+    advance: "advanceMs" in settings ? settings.advanceMs : null,
+    gap: "gapMs" in settings ? settings.gapMs : null,
+    timeZone: "timeZone" in settings ? settings.timeZone : null,
+    groupBy: settings.groupBy,
+    aggregates: settings.aggregates,
+    // A longer grace would reopen windows that have given their final result.
+    grace: settings.graceMs,
+    emit: settings.emit,
+  }),
 };
 
 function summarizeShape(config: JsonObject): string {

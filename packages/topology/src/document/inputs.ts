@@ -1,0 +1,27 @@
+import { fieldExpression } from "../expressions/names.ts";
+import { generatorStreams } from "../generators/index.ts";
+import type { JsonObject } from "../json/json.ts";
+import { source } from "../nodes/source.ts";
+import { textOf } from "../options/words.ts";
+import type { Topology } from "./topology.ts";
+
+const connectorOptionNames = new Set(source.options.filter(({ when }) => when).map(({ name }) => name));
+
+/** For `--input`: points sources (by id) at files, keeping their key and time options. Check the result. */
+export function withInputs(topology: Topology, paths: ReadonlyMap<string, string>): Topology {
+  const nodes = topology.nodes.map((node) => {
+    const path = paths.get(node.id);
+    if (node.type !== "source" || path === undefined) return node;
+    // An unknown option stays, so that it is still reported.
+    const kept = Object.entries(node.config).filter(([name]) => !connectorOptionNames.has(name));
+    const config = { ...generatorDefaults(node.config), ...Object.fromEntries(kept), connector: "file", path };
+    return { ...node, config };
+  });
+  return { ...topology, nodes };
+}
+
+/** A generator's own key and time are also fields of its values, so a file of those values needs no more. */
+function generatorDefaults(config: JsonObject): JsonObject {
+  const key = generatorStreams[textOf(config, "stream", "trades")]?.key;
+  return config.connector === "generator" && key ? { key: fieldExpression(key), time: "time" } : {};
+}

@@ -1,0 +1,82 @@
+import { mayBeTabular } from "../connectors/file.ts";
+import { deployOptions } from "../document/deploy-options.ts";
+import { type DeploySettings, defaultDeploySettings, type Topology, type TopologyNode } from "../document/topology.ts";
+import { checkEdges, reportCycle } from "../graph/edges.ts";
+import { traceFieldUse } from "../graph/field-use.ts";
+import { Graph } from "../graph/graph.ts";
+import { traceLineage } from "../graph/lineage.ts";
+import { definitionOf } from "../nodes/index.ts";
+import { checkOptions } from "../options/check.ts";
+import { OptionValues } from "../options/values.ts";
+import { textOf } from "../options/words.ts";
+import type { Plan, PlanNode } from "../plan.ts";
+import { addFingerprints } from "../versions/fingerprint.ts";
+import { checkDestinations } from "./destinations.ts";
+import { checkKafkaStreams } from "./kafka-streams.ts";
+import { isError, type Problem, reportTo } from "./problem.ts";
+import { settleLoadFirst } from "./tables.ts";
+import { checkTiming } from "./timing.ts";
+import { checkWiring } from "./wiring.ts";
+
+export interface CheckOptions {
+  /** Under `casement run`, Kafka Streams reads files and prints tables, which a deployment on it can't. */
+  purpose?: "deploy" | "run";
+}
+
+/** Adds a topology's problems to `problems`, and gives its plan unless one of them is an error. */
+export function compileTopology(topology: Topology, problems: Problem[], options: CheckOptions): Plan | null {
+  const edges = checkEdges(topology, problems);
+  const graph = new Graph(edges);
+  const sourcesFirst = topology.nodes.toSorted((a, b) => Number(b.type === "source") - Number(a.type === "source"));
+  const sorted = new Set(graph.sort(sourcesFirst));
+  const unsorted = topology.nodes.filter((node) => !sorted.has(node));
+  reportCycle(graph, new Set(unsorted.map(({ id }) => id)), problems);
+
+  // The checks across nodes go on with those that are sound, so that one mistake doesn't hide the next.
+  const tabular = new Set<string>();
+  const nodes = [...sorted, ...unsorted].flatMap((node) => {
+    if (readsRows(node) || graph.inputs(node.id).some(({ from }) => tabular.has(from))) tabular.add(node.id);
+    return readNode(node, graph, tabular.has(node.id), problems) ?? [];
+  });
+  const plan: Plan = { name: topology.name, deploy: readDeploy(topology, problems), nodes, edges };
+  const lineageOf = traceLineage(nodes);
+  checkWiring(topology, graph, [...sorted], problems);
+  checkTiming(plan, lineageOf, problems);
+  checkDestinations(plan, problems);
+  settleLoadFirst(topology, plan, lineageOf, problems);
+  if (plan.deploy.engine === "kafka-streams") checkKafkaStreams(plan, lineageOf, options.purpose ?? "deploy", problems);
+  if (problems.some(isError)) return null;
+
+  traceFieldUse(nodes);
+  addFingerprints(nodes, lineageOf);
+  return plan;
+}
+
+function readsRows({ type, config }: TopologyNode): boolean {
+  const isFile = type === "source" && config.connector === "file";
+  return isFile && mayBeTabular(textOf(config, "path", ""), textOf(config, "format", ""));
+}
+
+function readNode(node: TopologyNode, graph: Graph, ignoreCase: boolean, problems: Problem[]): PlanNode | null {
+  const { options, read } = definitionOf(node);
+  const report = reportTo(problems, node.id);
+  const before = problems.length;
+  checkOptions(options, node.config, report);
+  if (problems.length > before) return null;
+  return {
+    ...read(new OptionValues(options, node.config, ignoreCase), report),
+    id: node.id,
+    label: node.label || node.id,
+    inputs: graph.inputs(node.id),
+    outputs: graph.outputs(node.id),
+    ignoreCase,
+    fingerprint: null,
+    reads: { fields: [], whole: false },
+  };
+}
+
+function readDeploy({ deploy = {} }: Topology, problems: Problem[]): DeploySettings {
+  checkOptions(deployOptions, deploy, reportTo(problems), "deploy.");
+  const set = Object.entries(deploy).filter(([, value]) => value !== null && value !== undefined);
+  return { ...defaultDeploySettings, ...Object.fromEntries(set) };
+}
