@@ -37,7 +37,9 @@ export function connectorOptions(connectors: AnyConnectors, help: string): Optio
 
 export function summarizeConnector(connectors: AnyConnectors, config: JsonObject): string {
   const kind = textOf(config, "connector");
-  return (Object.hasOwn(connectors, kind) ? connectors[kind]?.summarize(config) : null) ?? "Choose a connector";
+  return (
+    (Object.hasOwn(connectors, kind) ? connectors[kind]?.summarize(config) : null) ?? "Choose a connector"
+  );
 }
 
 export function connectorIdentity<Settings extends { kind: string }>(

@@ -129,7 +129,11 @@ export const fileSink: ConnectorDefinition<FileSinkPlan> = {
   read(values) {
     const path = values.text("path");
     const byEnding = /\.csv$/i.test(path) ? "csv" : /\.tsv$/i.test(path) ? "tsv" : "jsonl";
-    return { kind: "file", path, format: values.optional("format", values.text<FileSinkPlan["format"]>) ?? byEnding };
+    return {
+      kind: "file",
+      path,
+      format: values.optional("format", values.text<FileSinkPlan["format"]>) ?? byEnding,
+    };
   },
   identity: ({ kind, path, format }) => ({ connector: kind, path, format }),
 };

@@ -95,5 +95,11 @@ export const generatorSource: ConnectorDefinition<GeneratorSourcePlan> = {
     startMs: values.optional("start", values.instant),
     speed: values.number("speed"),
   }),
-  identity: ({ kind, stream, seed, rate, startMs }) => ({ connector: kind, stream, seed, rate, start: startMs }),
+  identity: ({ kind, stream, seed, rate, startMs }) => ({
+    connector: kind,
+    stream,
+    seed,
+    rate,
+    start: startMs,
+  }),
 };

@@ -87,7 +87,12 @@ export const httpSink: ConnectorDefinition<HttpSinkPlan> = {
       report({ code: "secret-in-topology", field: "url", message: "A topology holds no secrets.", remedy });
     }
     if (values.duration("timeout") > 86_400_000) {
-      report({ code: "limit", field: "timeout", message: "The timeout is over a day.", remedy: "Shorten it." });
+      report({
+        code: "limit",
+        field: "timeout",
+        message: "The timeout is over a day.",
+        remedy: "Shorten it.",
+      });
     }
     return {
       kind: "http",

@@ -13,7 +13,13 @@ const connection: Option = {
   default: "default",
 };
 
-const topic = { name: "topic", label: "Topic", control: "text", lookup: "topic", placeholder: "orders" } as const;
+const topic = {
+  name: "topic",
+  label: "Topic",
+  control: "text",
+  lookup: "topic",
+  placeholder: "orders",
+} as const;
 
 const formats: Option[] = [
   {
@@ -77,7 +83,12 @@ export const kafkaSource: ConnectorDefinition<KafkaSourcePlan> = {
   identity: ({ kind, connection, topic }) => ({ connector: kind, connection, topic }),
 };
 
-const forNewTopic = { control: "number", integer: true, min: 1, placeholder: "The broker's default" } as const;
+const forNewTopic = {
+  control: "number",
+  integer: true,
+  min: 1,
+  placeholder: "The broker's default",
+} as const;
 
 export const kafkaSink: ConnectorDefinition<KafkaSinkPlan> = {
   label: "Kafka",
@@ -118,7 +129,13 @@ export const kafkaSink: ConnectorDefinition<KafkaSinkPlan> = {
       control: "boolean",
       default: true,
     },
-    { name: "partitions", label: "Partitions", help: "For a topic that is created.", ...forNewTopic, max: 10_000 },
+    {
+      name: "partitions",
+      label: "Partitions",
+      help: "For a topic that is created.",
+      ...forNewTopic,
+      max: 10_000,
+    },
     {
       name: "replicationFactor",
       label: "Replicas",
@@ -137,7 +154,8 @@ export const kafkaSink: ConnectorDefinition<KafkaSinkPlan> = {
       advanced: true,
     },
   ],
-  summarize: (config) => `Writes topic ${phrase("per record: ", textOf(config, "topicFrom", "")) || textOf(config, "topic")}`,
+  summarize: (config) =>
+    `Writes topic ${phrase("per record: ", textOf(config, "topicFrom", "")) || textOf(config, "topic")}`,
   read(values, report) {
     const topic = values.optional("topic", values.text);
     const topicFrom = values.optional("topicFrom", values.expression);

@@ -14,7 +14,12 @@ export function withInputs(topology: Topology, paths: ReadonlyMap<string, string
     if (node.type !== "source" || path === undefined) return node;
     // An unknown option stays, so that it is still reported.
     const kept = Object.entries(node.config).filter(([name]) => !connectorOptionNames.has(name));
-    const config = { ...generatorDefaults(node.config), ...Object.fromEntries(kept), connector: "file", path };
+    const config = {
+      ...generatorDefaults(node.config),
+      ...Object.fromEntries(kept),
+      connector: "file",
+      path,
+    };
     return { ...node, config };
   });
   return { ...topology, nodes };

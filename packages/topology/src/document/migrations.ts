@@ -22,14 +22,26 @@ export function migrate(
   const format = document.format ?? 1;
   if (typeof format !== "number" || !Number.isInteger(format) || format < 1) {
     const remedy = `Write "format": ${target}.`;
-    report({ code: "bad-document", field: "format", message: "The format is not a whole number from 1.", remedy });
+    report({
+      code: "bad-document",
+      field: "format",
+      message: "The format is not a whole number from 1.",
+      remedy,
+    });
     return null;
   }
   if (format > target) {
     const message = `This topology has format ${format}, and this release reads formats up to ${target}.`;
-    report({ code: "newer-format", field: "format", message, remedy: "Upgrade Casement to a newer release." });
+    report({
+      code: "newer-format",
+      field: "format",
+      message,
+      remedy: "Upgrade Casement to a newer release.",
+    });
     return null;
   }
-  const migrated = steps.filter((step) => step.from >= format).reduce((older, step) => step.apply(older), document);
+  const migrated = steps
+    .filter((step) => step.from >= format)
+    .reduce((older, step) => step.apply(older), document);
   return { ...migrated, format: target };
 }

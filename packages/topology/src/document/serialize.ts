@@ -44,7 +44,8 @@ function inOrder(options: readonly Option[], config: JsonObject): JsonObject {
   for (const name of new Set([...active.map((option) => option.name), ...Object.keys(config).sort()])) {
     const value = Object.hasOwn(config, name) ? config[name] : undefined;
     const option = active.find((candidate) => candidate.name === name);
-    const orderRow = (row: Json) => (option?.control === "rows" && isJsonObject(row) ? inOrder(option.columns, row) : row);
+    const orderRow = (row: Json) =>
+      option?.control === "rows" && isJsonObject(row) ? inOrder(option.columns, row) : row;
     if (value !== undefined) setField(ordered, name, Array.isArray(value) ? value.map(orderRow) : value);
   }
   return ordered;
@@ -56,7 +57,9 @@ function layOut(value: unknown, name: string, margin: string): string {
   const isList = Array.isArray(value);
   const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
   const parts = entries.map(([key, inner]) =>
-    isList ? layOut(inner, "[]", `${margin}  `) : `${JSON.stringify(key)}: ${layOut(inner, key, `${margin}  `)}`,
+    isList
+      ? layOut(inner, "[]", `${margin}  `)
+      : `${JSON.stringify(key)}: ${layOut(inner, key, `${margin}  `)}`,
   );
   const [open, close] = isList ? "[]" : "{}";
   const flat = entries.every(([, inner]) => typeof inner !== "object" || inner === null);

@@ -40,7 +40,8 @@ const nodeProperties: Record<string, Property> = {
   label: text(limits.nameLength),
   position: {
     wanted: '{ "x", "y" } with two numbers',
-    fits: (at) => isJsonObject(at) && Number.isFinite(at.x) && Number.isFinite(at.y) && Object.keys(at).length === 2,
+    fits: (at) =>
+      isJsonObject(at) && Number.isFinite(at.x) && Number.isFinite(at.y) && Object.keys(at).length === 2,
   },
   config: object,
 };
@@ -86,7 +87,12 @@ function readNode(given: JsonObject, path: string, ids: Set<Json | undefined>, r
   const node = readProperties(given, nodeProperties, path, report);
   const { id, type } = node;
   if (typeof id === "string" && !isUsableId(id)) {
-    report({ code: "bad-document", field: `${path}id`, message: `${quote(id)} can't be an id.`, remedy: idRemedy });
+    report({
+      code: "bad-document",
+      field: `${path}id`,
+      message: `${quote(id)} can't be an id.`,
+      remedy: idRemedy,
+    });
   } else if (typeof id === "string" && ids.has(id)) {
     const message = `Two nodes have the id ${quote(id)}.`;
     report({ code: "duplicate-id", field: "id", message, remedy: "Rename one of them." });
@@ -110,7 +116,12 @@ function readProperties(
   for (const unknown of Object.keys(given).filter((key) => !names.includes(key))) {
     const hint = properties === nodeProperties ? ' A node\'s options go inside its "config".' : "";
     const remedy = didYouMean(unknown, names) + hint;
-    report({ code: "unknown-option", field: path + unknown, message: `There is no property ${quote(unknown)}.`, remedy });
+    report({
+      code: "unknown-option",
+      field: path + unknown,
+      message: `There is no property ${quote(unknown)}.`,
+      remedy,
+    });
   }
   const kept: JsonObject = {};
   for (const [key, { wanted, fits, required }] of Object.entries(properties)) {

@@ -72,7 +72,9 @@ function compile<R>(ast: Ast, scope: Scope<R>): Reader<R> {
     }
     case "unary": {
       const operand = inner(ast.operand);
-      return ast.operator === "!" ? (record) => operand(record) !== true : (record) => negate(operand(record));
+      return ast.operator === "!"
+        ? (record) => operand(record) !== true
+        : (record) => negate(operand(record));
     }
     case "binary":
       return binary(ast, inner(ast.left), inner(ast.right));

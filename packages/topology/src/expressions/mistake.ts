@@ -52,7 +52,8 @@ export function syntaxMistake(text: string, position: number): ExpressionMistake
   }
   return {
     message: `Unexpected ${quote(word)} at character ${from + 1}.`,
-    remedy: habits.find(([habit]) => habit.test(rest))?.[1] ?? "Look for a missing value, operator or bracket.",
+    remedy:
+      habits.find(([habit]) => habit.test(rest))?.[1] ?? "Look for a missing value, operator or bracket.",
     from,
     to: from + word.length,
   };

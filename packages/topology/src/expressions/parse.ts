@@ -8,7 +8,8 @@ import { type ExpressionMistake, MistakeFound, syntaxMistake } from "./mistake.t
 import { isPlainName, unquote } from "./names.ts";
 import { parser } from "./parser.generated.ts";
 
-export type ParsedExpression = { ok: true; expression: Expression } | { ok: false; mistake: ExpressionMistake };
+export type ParsedExpression =
+  { ok: true; expression: Expression } | { ok: false; mistake: ExpressionMistake };
 
 const strictParser = parser.configure({ strict: true });
 
@@ -25,7 +26,8 @@ export function parseExpression(text: string): ParsedExpression {
 function parseAfresh(text: string): ParsedExpression {
   try {
     const whole = { from: 0, to: text.length };
-    if (text.trim() === "") throw new MistakeFound(whole, "The expression is empty.", "Write a field or a value.");
+    if (text.trim() === "")
+      throw new MistakeFound(whole, "The expression is empty.", "Write a field or a value.");
     if (text.length > limits.expressionLength) {
       const message = `The expression is longer than ${limits.expressionLength} characters.`;
       throw new MistakeFound(whole, message, "Split it over several nodes, or join with a table.");
@@ -91,7 +93,8 @@ function convert(text: string, node: SyntaxNode, depth: number): Ast {
       return member(at(0), readName(source(child(inner, 1)), child(inner, 1)), range);
     case "Index": {
       const [object, index] = [at(0), at(1)];
-      if (index.kind === "literal" && typeof index.value === "string") return member(object, index.value, range);
+      if (index.kind === "literal" && typeof index.value === "string")
+        return member(object, index.value, range);
       return { kind: "index", object, index, ...range };
     }
     case "Call": {

@@ -37,7 +37,10 @@ export function reportCycle(graph: Graph, unsorted: ReadonlySet<string>, problem
 }
 
 /** Whether an edge can be added, for the canvas to ask before it does. */
-export function canConnect(topology: Topology, added: TopologyEdge): { ok: true } | { ok: false; reason: string } {
+export function canConnect(
+  topology: Topology,
+  added: TopologyEdge,
+): { ok: true } | { ok: false; reason: string } {
   if (topology.edges.length >= limits.edges) {
     return { ok: false, reason: `A topology can have at most ${limits.edges} edges.` };
   }
@@ -57,7 +60,8 @@ function endsFault(edge: PlanEdge, nodes: NodesById): Fault | null {
       code: "dangling-edge",
       node: (from ?? to)?.id,
       message: `The edge from ${quote(edge.from)} to ${quote(edge.to)} is dangling: there is no node ${quote(missing)}.`,
-      remedy: nodes.size > 0 ? `${didYouMean(missing, [...nodes.keys()])} Or remove the edge.` : "Remove the edge.",
+      remedy:
+        nodes.size > 0 ? `${didYouMean(missing, [...nodes.keys()])} Or remove the edge.` : "Remove the edge.",
     };
   }
   return (
@@ -66,7 +70,12 @@ function endsFault(edge: PlanEdge, nodes: NodesById): Fault | null {
   );
 }
 
-function portFault(node: TopologyNode, side: "input" | "output", port: string, ports: readonly string[]): Fault | null {
+function portFault(
+  node: TopologyNode,
+  side: "input" | "output",
+  port: string,
+  ports: readonly string[],
+): Fault | null {
   if (ports.includes(port)) return null;
   const field = side === "input" ? "toPort" : "fromPort";
   return {

@@ -26,9 +26,12 @@ export type LineageOf = (node: PlanNode, port?: string) => Lineage;
 /** `nodes` are upstream first. */
 export function traceLineage(nodes: readonly PlanNode[]): LineageOf {
   const given = new Map<string, { results: Lineage; drops: Lineage }>();
-  const along = ({ from, fromPort }: PlanEdge) => given.get(from)?.[fromPort === droppedPort ? "drops" : "results"];
+  const along = ({ from, fromPort }: PlanEdge) =>
+    given.get(from)?.[fromPort === droppedPort ? "drops" : "results"];
   const lineageOf: LineageOf = (node, port) =>
-    merge(node.inputs.flatMap((edge) => (port === undefined || edge.toPort === port ? (along(edge) ?? []) : [])));
+    merge(
+      node.inputs.flatMap((edge) => (port === undefined || edge.toPort === port ? (along(edge) ?? []) : [])),
+    );
   for (const node of nodes) {
     const results = resultsOf(node, lineageOf);
     given.set(node.id, { results, drops: node.type === "source" ? results : lineageOf(node) });
@@ -38,7 +41,8 @@ export function traceLineage(nodes: readonly PlanNode[]): LineageOf {
 
 function merge(all: Lineage[]): Lineage {
   if (all.length === 1 && all[0]) return all[0];
-  const union = <Item>(pick: (lineage: Lineage) => Set<Item>) => new Set(all.flatMap((one) => [...pick(one)]));
+  const union = <Item>(pick: (lineage: Lineage) => Set<Item>) =>
+    new Set(all.flatMap((one) => [...pick(one)]));
   return {
     sources: union((one) => one.sources),
     timedBy: union((one) => one.timedBy),
@@ -64,7 +68,9 @@ function resultsOf(node: PlanNode, lineageOf: LineageOf): Lineage {
     case "join": {
       const left = rekeyed(lineageOf(node, "left"), node.leftKey);
       const both = merge([left, rekeyed(lineageOf(node, "right"), node.rightKey)]);
-      return node.with === "table" ? { ...left, sources: both.sources } : { ...both, heldBy: new Set([node]) };
+      return node.with === "table"
+        ? { ...left, sources: both.sources }
+        : { ...both, heldBy: new Set([node]) };
     }
     default:
       return lineageOf(node);

@@ -19,7 +19,14 @@ export const aggregateFunctions: Record<AggregateFunction, { label: string; help
 };
 
 const columns: Option[] = [
-  { name: "as", label: "Name", help: "The result's field.", control: "text", required: true, placeholder: "total" },
+  {
+    name: "as",
+    label: "Name",
+    help: "The result's field.",
+    control: "text",
+    required: true,
+    placeholder: "total",
+  },
   {
     name: "fn",
     label: "Function",
@@ -63,12 +70,22 @@ export function readAggregates(values: OptionValues, report: Report): Aggregate[
     const of = row.optional("of", row.expression);
     if (of === null && fn !== "count") {
       const remedy = 'Set "of" to a field or an expression.';
-      report({ code: "missing-option", field: `aggregates[${index}].of`, message: `${fn} needs a value.`, remedy });
+      report({
+        code: "missing-option",
+        field: `aggregates[${index}].of`,
+        message: `${fn} needs a value.`,
+        remedy,
+      });
     }
     return { as: row.text("as"), fn, of, p: row.optional("p", row.number) };
   });
   const names = aggregates.map((aggregate) => aggregate.as);
-  checkDistinct(names, ["windowStart", "windowEnd", "retracted"], (index) => `aggregates[${index}].as`, report);
+  checkDistinct(
+    names,
+    ["windowStart", "windowEnd", "retracted"],
+    (index) => `aggregates[${index}].as`,
+    report,
+  );
   return aggregates;
 }
 

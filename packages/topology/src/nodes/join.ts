@@ -29,7 +29,13 @@ export const join: NodeDefinition<JoinSettings> = {
       choices: choices({ inner: "Inner", left: "Left", outer: "Outer" }),
       default: "inner",
     },
-    { name: "leftKey", label: "Left key", help: "Replaces the left key first.", control: "expression", input: "left" },
+    {
+      name: "leftKey",
+      label: "Left key",
+      help: "Replaces the left key first.",
+      control: "expression",
+      input: "left",
+    },
     {
       name: "rightKey",
       label: "Right key",
@@ -103,7 +109,9 @@ function readShape(values: OptionValues, report: Report): JoinShape {
     // The default depends on the right source, so the graph settles it.
     return { with: "table", loadFirst: values.boolean("loadFirst") };
   }
-  const [within, before, after] = ["within", "before", "after"].map((name) => values.optional(name, values.duration));
+  const [within, before, after] = ["within", "before", "after"].map((name) =>
+    values.optional(name, values.duration),
+  );
   if ((within ?? before ?? after) === null) {
     const message = "A stream join needs to know how far apart partners may be.";
     const remedy = 'Set within, for example to "5m", or before and after.';

@@ -9,7 +9,14 @@ import { checkPorts } from "./names.ts";
 const about = { label: "Route", help: "Splits a stream by conditions." };
 
 const columns: Option[] = [
-  { name: "port", label: "Port", help: "The output's name.", control: "text", required: true, placeholder: "large" },
+  {
+    name: "port",
+    label: "Port",
+    help: "The output's name.",
+    control: "text",
+    required: true,
+    placeholder: "large",
+  },
   {
     name: "where",
     label: "Condition",
@@ -48,7 +55,9 @@ export const route: NodeDefinition<RouteSettings> = {
     return [...new Set([...ports.filter(Boolean), otherwisePort])];
   },
   summarize(config) {
-    const branches = rowsOf(config, "branches").map((row) => `${textOf(row, "port")} if ${textOf(row, "where")}`);
+    const branches = rowsOf(config, "branches").map(
+      (row) => `${textOf(row, "port")} if ${textOf(row, "where")}`,
+    );
     return `Sends to ${branches.join(config.match === "all" ? ", and " : ", else ") || "…"}`;
   },
   read(values, report) {

@@ -62,7 +62,8 @@ export const script: NodeDefinition<ScriptSettings> = {
   presets: [{ id: "script", group: "Transform", ...about, config: { code: starter } }],
   inputs: [defaultInput],
   outputs: (config) => [...new Set([defaultOutput, ...namesOf(config, "ports"), droppedPort])],
-  summarize: (config) => `Runs a script on each record${phrase(", and every ", durationOf(config, "every", ""))}`,
+  summarize: (config) =>
+    `Runs a script on each record${phrase(", and every ", durationOf(config, "every", ""))}`,
   read(values, report) {
     const ports = values.list("ports").map(String);
     checkPorts(ports, [droppedPort], (index) => `ports[${index}]`, report);
@@ -75,7 +76,12 @@ export const script: NodeDefinition<ScriptSettings> = {
       memoryLimitMb: values.number("memoryLimitMb"),
     };
     if (settings.timeLimitMs > 30_000) {
-      report({ code: "limit", field: "timeLimit", message: "The time limit is over 30 s.", remedy: "Shorten it." });
+      report({
+        code: "limit",
+        field: "timeLimit",
+        message: "The time limit is over 30 s.",
+        remedy: "Shorten it.",
+      });
     }
     checkScriptCode(settings, report);
     return settings;

@@ -1,4 +1,9 @@
-import { type Connectors, connectorIdentity, connectorOptions, summarizeConnector } from "../connectors/definition.ts";
+import {
+  type Connectors,
+  connectorIdentity,
+  connectorOptions,
+  summarizeConnector,
+} from "../connectors/definition.ts";
 import { fileSink } from "../connectors/file.ts";
 import { httpSink } from "../connectors/http.ts";
 import { kafkaSink } from "../connectors/kafka.ts";

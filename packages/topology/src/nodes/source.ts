@@ -1,4 +1,9 @@
-import { type Connectors, connectorIdentity, connectorOptions, summarizeConnector } from "../connectors/definition.ts";
+import {
+  type Connectors,
+  connectorIdentity,
+  connectorOptions,
+  summarizeConnector,
+} from "../connectors/definition.ts";
 import { fileSource } from "../connectors/file.ts";
 import { generatorSource } from "../connectors/generator.ts";
 import { httpSource } from "../connectors/http.ts";

@@ -148,7 +148,12 @@ function readShape(values: OptionValues, report: Report): WindowShape {
   const timeZone = values.optional("timeZone", values.text);
   if (timeZone !== null && sizeMs % dayMs !== 0) {
     const message = `A time zone needs a size of whole days, and the size is ${describeDuration(sizeMs)}.`;
-    report({ code: "conflicting-options", field: "timeZone", message, remedy: 'Remove it, or set size to "1d".' });
+    report({
+      code: "conflicting-options",
+      field: "timeZone",
+      message,
+      remedy: 'Remove it, or set size to "1d".',
+    });
   }
   return { kind, sizeMs, timeZone };
 }

@@ -45,14 +45,16 @@ export function checkValue(option: PlainOption, value: Json): Fault | null {
       return checkLength(value, limits.scriptLength);
     case "duration": {
       const ms = parseDuration(value);
-      const remedy = 'Write whole milliseconds, or text such as "250ms", "20s", "5m" or "1h30m", up to 100 years.';
+      const remedy =
+        'Write whole milliseconds, or text such as "250ms", "20s", "5m" or "1h30m", up to 100 years.';
       if (ms === null) return unless(false, "a duration", remedy);
       return unless(ms >= option.minMs, "long enough", `Use at least ${describeDuration(option.minMs)}.`);
     }
     case "number": {
       const fine = typeof value === "number" && value >= option.min && value <= option.max;
       const what = `a ${option.integer ? "whole " : ""}number from ${option.min} to ${option.max}`;
-      const remedy = typeof value === "string" ? "Write the number without quotes." : "Use one in that range.";
+      const remedy =
+        typeof value === "string" ? "Write the number without quotes." : "Use one in that range.";
       return unless(fine && (!option.integer || Number.isInteger(value)), what, remedy);
     }
     case "boolean":
@@ -60,12 +62,20 @@ export function checkValue(option: PlainOption, value: Json): Fault | null {
     case "choice": {
       const values = option.choices.map((choice) => choice.value);
       const fine = values.some((known) => known === value);
-      return unless(fine, "one of the choices", fine ? "" : didYouMean(typeof value === "string" ? value : "", values));
+      return unless(
+        fine,
+        "one of the choices",
+        fine ? "" : didYouMean(typeof value === "string" ? value : "", values),
+      );
     }
     case "instant": {
       const words = option.choices.map((choice) => `${quote(choice.value)}, `).join("");
       const fine = option.choices.some((choice) => choice.value === value) || parseInstant(value) !== null;
-      return unless(fine, "a point in time", `Write ${words}epoch milliseconds, or text like "2024-01-31T10:00:00Z".`);
+      return unless(
+        fine,
+        "a point in time",
+        `Write ${words}epoch milliseconds, or text like "2024-01-31T10:00:00Z".`,
+      );
     }
     case "names": {
       const fine = Array.isArray(value) && value.every((name) => typeof name === "string" && name !== "");
@@ -80,7 +90,9 @@ export function checkValue(option: PlainOption, value: Json): Fault | null {
 }
 
 function checkLength(text: string, limit: number): Fault | null {
-  return text.length > limit ? { message: `This is longer than ${limit} characters.`, remedy: "Shorten it." } : null;
+  return text.length > limit
+    ? { message: `This is longer than ${limit} characters.`, remedy: "Shorten it." }
+    : null;
 }
 
 export function isTopicName(name: string): boolean {

@@ -7,7 +7,12 @@ import { activeOptions } from "./config.ts";
 import type { Option } from "./option.ts";
 
 /** Checks each option on its own. `path` is put in front of the fields that problems name. */
-export function checkOptions(options: readonly Option[], config: JsonObject, report: Report, path = ""): void {
+export function checkOptions(
+  options: readonly Option[],
+  config: JsonObject,
+  report: Report,
+  path = "",
+): void {
   const active = activeOptions(options, config);
   // While an option that others depend on is wrong, it is unknown which of those apply.
   const unsettled = new Set<string>();
@@ -19,7 +24,12 @@ export function checkOptions(options: readonly Option[], config: JsonObject, rep
       report(problem);
     };
     if (option.required && (value === null || value === "")) {
-      fail({ code: "missing-option", field, message: `${option.label} is not set.`, remedy: howToSet(option) });
+      fail({
+        code: "missing-option",
+        field,
+        message: `${option.label} is not set.`,
+        remedy: howToSet(option),
+      });
     } else if (value !== null) {
       checkOption(option, value, field, fail);
     }
@@ -29,7 +39,8 @@ export function checkOptions(options: readonly Option[], config: JsonObject, rep
     const elsewhere = options.filter((option) => option.name === name);
     const conditions = elsewhere.map((option) => Object.entries(option.when ?? {}));
     if (conditions.flat().some(([other]) => unsettled.has(other))) continue;
-    const spell = ([other, values]: [string, readonly string[]]) => `${other} is ${values.map(quote).join(" or ")}`;
+    const spell = ([other, values]: [string, readonly string[]]) =>
+      `${other} is ${values.map(quote).join(" or ")}`;
     const where = conditions.map((all) => all.map(spell).join(" and ")).join(", or where ");
     report({
       code: "unknown-option",
@@ -42,7 +53,11 @@ export function checkOptions(options: readonly Option[], config: JsonObject, rep
 }
 
 function howToSet(option: Option): string {
-  if (option.control === "choice") return didYouMean("", option.choices.map((choice) => choice.value));
+  if (option.control === "choice")
+    return didYouMean(
+      "",
+      option.choices.map((choice) => choice.value),
+    );
   return option.placeholder ? `Set it, for example to ${option.placeholder}.` : `Set it. ${option.help}`;
 }
 

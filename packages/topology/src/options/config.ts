@@ -11,7 +11,8 @@ export function activeOptions(options: readonly Option[], config: JsonObject): O
   };
   for (const option of options) {
     const conditions = Object.entries(option.when ?? {});
-    if (conditions.every(([name, values]) => values.some((value) => value === current(name)))) active.push(option);
+    if (conditions.every(([name, values]) => values.some((value) => value === current(name))))
+      active.push(option);
   }
   return active;
 }

@@ -81,7 +81,8 @@ function offset(count: number, zero: string | null): Letter | null {
   });
 }
 
-const dayOfYear = (local: Date) => Math.floor((local.getTime() - Date.UTC(local.getUTCFullYear(), 0)) / dayMs) + 1;
+const dayOfYear = (local: Date) =>
+  Math.floor((local.getTime() - Date.UTC(local.getUTCFullYear(), 0)) / dayMs) + 1;
 
 /** The letters of Java's DateTimeFormatter, with English names. Null for a count that isn't supported. */
 export const letters: Record<string, (count: number) => Letter | null> = {

@@ -20,7 +20,8 @@ function tokenize(pattern: string): Token[] {
 }
 
 const letterFor = (run: string) => letters[run.charAt(0)]?.(run.length) ?? null;
-const lettersIn = (pattern: string) => tokenize(pattern).flatMap((token) => ("run" in token ? [token.run] : []));
+const lettersIn = (pattern: string) =>
+  tokenize(pattern).flatMap((token) => ("run" in token ? [token.run] : []));
 
 /** Why a pattern can't be used, or null. */
 export function patternFault(pattern: string): string | null {
@@ -71,18 +72,30 @@ export function compilePattern(pattern: string): TimePattern {
     parse(text, zone) {
       const found = text.length > 200 ? null : match(text.trim());
       if (!found) return Number.NaN;
-      const fields: DateFields = { year: Number.NaN, month: 1, day: 1, hour: 0, minute: 0, second: 0, milli: 0 };
+      const fields: DateFields = {
+        year: Number.NaN,
+        month: 1,
+        day: 1,
+        hour: 0,
+        minute: 0,
+        second: 0,
+        milli: 0,
+      };
       for (const [index, letter] of groups.entries()) {
         const piece = found[index + 1];
         if (piece) letter.read(piece, fields);
       }
-      return (fields.zone === undefined ? zone : readZone(fields.zone))?.toInstant(localTime(fields)) ?? Number.NaN;
+      return (
+        (fields.zone === undefined ? zone : readZone(fields.zone))?.toInstant(localTime(fields)) ?? Number.NaN
+      );
     },
     format(time, zone) {
       const offset = zone.offsetAt(time);
       const local = new Date(time + offset);
       return tokens
-        .map((token, index) => ("literal" in token ? token.literal : parts[index]?.write(local, offset, zone)))
+        .map((token, index) =>
+          "literal" in token ? token.literal : parts[index]?.write(local, offset, zone),
+        )
         .join("");
     },
   };
@@ -102,7 +115,10 @@ function matcherFor(shape: string, groups: number): (text: string) => (string | 
 }
 
 function localTime({ year, month, day, dayOfYear, hour, half, minute, second, milli }: DateFields): number {
-  const date = dayOfYear === undefined ? startOfDate(year, month, day) : startOfDate(year, 1, 1) + (dayOfYear - 1) * dayMs;
+  const date =
+    dayOfYear === undefined
+      ? startOfDate(year, month, day)
+      : startOfDate(year, 1, 1) + (dayOfYear - 1) * dayMs;
   if (new Date(date).getUTCFullYear() !== year) return Number.NaN;
   return date + timeOfDay(half && hour <= 12 ? hourOfDay(hour, half) : hour, minute, second, milli);
 }

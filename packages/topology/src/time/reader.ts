@@ -11,7 +11,12 @@ import { type Zone, zoneNamed } from "./zone.ts";
 const latest = 8.64e15;
 
 const unitsByDigits: Record<number, TimeUnit> = { 10: "s", 16: "us", 19: "ns" };
-const unitNames: Record<TimeUnit, string> = { s: "seconds", ms: "milliseconds", us: "microseconds", ns: "nanoseconds" };
+const unitNames: Record<TimeUnit, string> = {
+  s: "seconds",
+  ms: "milliseconds",
+  us: "microseconds",
+  ns: "nanoseconds",
+};
 
 /** Turns what a source's `time` expression gives into timestamps, and settles once what the data leaves open. */
 export class TimeReader {
@@ -55,10 +60,15 @@ export class TimeReader {
     const shown = typeof value === "string" ? quote(value) : stringifyJson(value).slice(0, 80);
     if (this.convert(value) < 0) return `The time ${shown} is before 1970.`;
     if (this.pattern) return `${shown} doesn't fit the timeFormat ${quote(this.options.timeFormat ?? "")}.`;
-    if (isNumeric(value)) return `${shown} is too large for a time in ${unitNames[this.unit ?? "ms"]}. Set timeUnit.`;
+    if (isNumeric(value))
+      return `${shown} is too large for a time in ${unitNames[this.unit ?? "ms"]}. Set timeUnit.`;
     const evidence = typeof value === "string" ? dateOrderOf(value, this.zone) : null;
-    if (evidence === null) return `${shown} is not a date in a usual spelling. Set timeFormat to its pattern.`;
-    const [dayFirst, monthFirst] = [patternLike(String(value), "dd", "MM"), patternLike(String(value), "MM", "dd")];
+    if (evidence === null)
+      return `${shown} is not a date in a usual spelling. Set timeFormat to its pattern.`;
+    const [dayFirst, monthFirst] = [
+      patternLike(String(value), "dd", "MM"),
+      patternLike(String(value), "MM", "dd"),
+    ];
     const cause =
       evidence === "either"
         ? "could have the day or the month first"
@@ -76,7 +86,8 @@ export class TimeReader {
     if (typeof value !== "string") return Number.NaN;
     const iso = readIsoTime(value, this.zone);
     if (!Number.isNaN(iso)) return iso;
-    if (/^\s*-?\d+(?:\.\d+)?\s*$/.test(value)) return this.fromNumber(parseNumber(value.trim()) ?? Number.NaN);
+    if (/^\s*-?\d+(?:\.\d+)?\s*$/.test(value))
+      return this.fromNumber(parseNumber(value.trim()) ?? Number.NaN);
     this.learn(value);
     return readSpelling(value, this.zone, this.guesses.dateOrder);
   }
@@ -106,7 +117,10 @@ function patternLike(text: string, first: string, second: string): string {
     .trim()
     .replace(/[ap]m\b/i, "a")
     .replace("T", "'T'")
-    .replace(/^\d+(\D)\d+\D(\d+)/, (_, mark, year) => `${first}${mark}${second}${mark}${"y".repeat(year.length)}`)
+    .replace(
+      /^\d+(\D)\d+\D(\d+)/,
+      (_, mark, year) => `${first}${mark}${second}${mark}${"y".repeat(year.length)}`,
+    )
     .replace(/\d+:\d+/, twelveHours ? "hh:mm" : "HH:mm")
     .replace(/mm:\d+/, "mm:ss")
     .replace(/ss([.,])\d+/, "ss$1SSS")

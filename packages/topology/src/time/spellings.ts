@@ -52,7 +52,11 @@ function toTime(parts: Parts, defaultZone: Zone, order: DateOrder): number {
   const shortYear = parts.year?.length === 2 ? (Number(parts.year) < 70 ? 2000 : 1900) : 0;
   const hour = Number(parts.hour ?? 0);
   const local =
-    startOfDate(Number(parts.year) + shortYear, Number(monthText) || monthNumber(monthText), Number(dayText)) +
+    startOfDate(
+      Number(parts.year) + shortYear,
+      Number(monthText) || monthNumber(monthText),
+      Number(dayText),
+    ) +
     timeOfDay(
       parts.half ? hourOfDay(hour, parts.half) : hour,
       Number(parts.minute ?? 0),

@@ -19,7 +19,9 @@ function fixedZone(name: string, offset: number): Zone {
 const zones = new Map<string, Zone>([["utc", fixedZone("UTC", 0)]]);
 
 export function isTimeZone(name: string): boolean {
-  return zones.has(name.toLowerCase()) || (/^[A-Za-z][\w+\-/]{1,40}$/.test(name) && IANAZone.isValidZone(name));
+  return (
+    zones.has(name.toLowerCase()) || (/^[A-Za-z][\w+\-/]{1,40}$/.test(name) && IANAZone.isValidZone(name))
+  );
 }
 
 /** The zone with a name that `isTimeZone` has passed. */
@@ -82,7 +84,10 @@ export function readZone(text: string): Zone | null {
  * The bounds, from local midnight to local midnight, of the window that holds a time. Windows of several
  * days are counted from the local date 1970-01-01.
  */
-export function localDayWindows(timeZone: string, sizeMs: number): (time: number) => { start: number; end: number } {
+export function localDayWindows(
+  timeZone: string,
+  sizeMs: number,
+): (time: number) => { start: number; end: number } {
   const zone = zoneNamed(timeZone);
   let last = { start: 0, end: 0 };
   return (time) => {

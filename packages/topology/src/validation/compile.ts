@@ -1,6 +1,11 @@
 import { mayBeTabular } from "../connectors/file.ts";
 import { deployOptions } from "../document/deploy-options.ts";
-import { type DeploySettings, defaultDeploySettings, type Topology, type TopologyNode } from "../document/topology.ts";
+import {
+  type DeploySettings,
+  defaultDeploySettings,
+  type Topology,
+  type TopologyNode,
+} from "../document/topology.ts";
 import { checkEdges, reportCycle } from "../graph/edges.ts";
 import { traceFieldUse } from "../graph/field-use.ts";
 import { Graph } from "../graph/graph.ts";
@@ -27,7 +32,9 @@ export interface CheckOptions {
 export function compileTopology(topology: Topology, problems: Problem[], options: CheckOptions): Plan | null {
   const edges = checkEdges(topology, problems);
   const graph = new Graph(edges);
-  const sourcesFirst = topology.nodes.toSorted((a, b) => Number(b.type === "source") - Number(a.type === "source"));
+  const sourcesFirst = topology.nodes.toSorted(
+    (a, b) => Number(b.type === "source") - Number(a.type === "source"),
+  );
   const sorted = new Set(graph.sort(sourcesFirst));
   const unsorted = topology.nodes.filter((node) => !sorted.has(node));
   reportCycle(graph, new Set(unsorted.map(({ id }) => id)), problems);
@@ -44,7 +51,8 @@ export function compileTopology(topology: Topology, problems: Problem[], options
   checkTiming(plan, lineageOf, problems);
   checkDestinations(plan, problems);
   settleLoadFirst(topology, plan, lineageOf, problems);
-  if (plan.deploy.engine === "kafka-streams") checkKafkaStreams(plan, lineageOf, options.purpose ?? "deploy", problems);
+  if (plan.deploy.engine === "kafka-streams")
+    checkKafkaStreams(plan, lineageOf, options.purpose ?? "deploy", problems);
   if (problems.some(isError)) return null;
 
   traceFieldUse(nodes);
@@ -57,7 +65,12 @@ function readsRows({ type, config }: TopologyNode): boolean {
   return isFile && mayBeTabular(textOf(config, "path", ""), textOf(config, "format", ""));
 }
 
-function readNode(node: TopologyNode, graph: Graph, ignoreCase: boolean, problems: Problem[]): PlanNode | null {
+function readNode(
+  node: TopologyNode,
+  graph: Graph,
+  ignoreCase: boolean,
+  problems: Problem[],
+): PlanNode | null {
   const { options, read } = definitionOf(node);
   const report = reportTo(problems, node.id);
   const before = problems.length;

@@ -8,7 +8,12 @@ import { type Problem, type Report, reportTo } from "./problem.ts";
 const shortGraceMs = 60_000;
 
 /** Reports what the Kafka Streams engine can't do, or does less well. */
-export function checkKafkaStreams(plan: Plan, lineageOf: LineageOf, purpose: "deploy" | "run", problems: Problem[]): void {
+export function checkKafkaStreams(
+  plan: Plan,
+  lineageOf: LineageOf,
+  purpose: "deploy" | "run",
+  problems: Problem[],
+): void {
   let cluster: string | undefined;
   for (const node of plan.nodes) {
     const report = reportTo(problems, node.id);
@@ -29,7 +34,8 @@ export function checkKafkaStreams(plan: Plan, lineageOf: LineageOf, purpose: "de
       continue;
     }
     cluster ??= connector.connection;
-    if (connector.connection !== cluster) refuse("connection", "use a second cluster", `Use ${quote(cluster)}`);
+    if (connector.connection !== cluster)
+      refuse("connection", "use a second cluster", `Use ${quote(cluster)}`);
     if (connector.format === "protobuf") refuse("format", "use Protobuf", "Use JSON, text or Avro");
     if (node.type === "source" && connector.partitions !== null) {
       refuse("partitions", "read only some partitions, as it shares them out itself", "Remove partitions");
@@ -40,7 +46,8 @@ export function checkKafkaStreams(plan: Plan, lineageOf: LineageOf, purpose: "de
 function checkRepartition(node: PlanNode, lineageOf: LineageOf, report: Report): void {
   if (!hasClock(node) || node.graceMs >= shortGraceMs) return;
   const rekeyed = keyedInputs(node).some(
-    ({ port, key }) => key !== null || [...lineageOf(node, port).keyedBy].some((origin) => origin.key !== null),
+    ({ port, key }) =>
+      key !== null || [...lineageOf(node, port).keyedBy].some((origin) => origin.key !== null),
   );
   if (!rekeyed) return;
   report({

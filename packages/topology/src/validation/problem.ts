@@ -34,5 +34,6 @@ export function formatProblem(problem: Problem): string {
 export type Report = (problem: Omit<Problem, "node" | "severity"> & { severity?: "warning" }) => void;
 
 export function reportTo(problems: Problem[], node?: string): Report {
-  return (problem) => problems.push({ severity: "error", ...(node === undefined ? {} : { node }), ...problem });
+  return (problem) =>
+    problems.push({ severity: "error", ...(node === undefined ? {} : { node }), ...problem });
 }

@@ -6,7 +6,12 @@ import { type Problem, reportTo } from "./problem.ts";
 import { isUntimedFile } from "./timing.ts";
 
 /** Gives `loadFirst` its default, which depends on the right source, and refuses it where it can't be done. */
-export function settleLoadFirst(topology: Topology, plan: Plan, lineageOf: LineageOf, problems: Problem[]): void {
+export function settleLoadFirst(
+  topology: Topology,
+  plan: Plan,
+  lineageOf: LineageOf,
+  problems: Problem[],
+): void {
   for (const join of nodesOfType(plan, "join")) {
     if (join.with !== "table") continue;
     const left = lineageOf(join, "left").sources;

@@ -26,7 +26,10 @@ export function checkTiming(plan: Plan, lineageOf: LineageOf, problems: Problem[
     const { timedBy, heldBy } = lineageOf(node);
     for (const source of [...timedBy].filter((one) => isUntimedFile(one) && !refused.has(one))) {
       refused.add(source);
-      reportTo(problems, source.id)({
+      reportTo(
+        problems,
+        source.id,
+      )({
         code: "no-time",
         field: "time",
         message: `The ${node.type} ${quote(node.id)} needs event time, and without time this file's records get the wall clock.`,
@@ -38,7 +41,11 @@ export function checkTiming(plan: Plan, lineageOf: LineageOf, problems: Problem[
 }
 
 function givesNoKey({ node, key }: KeyOrigin): boolean {
-  return key === null && node.type === "source" && (node.connector.kind === "file" || node.connector.kind === "http");
+  return (
+    key === null &&
+    node.type === "source" &&
+    (node.connector.kind === "file" || node.connector.kind === "http")
+  );
 }
 
 function checkGrace(graceMs: number, inFront: PlanNode[], report: Report): void {

@@ -4,7 +4,12 @@ import { limits } from "../limits.ts";
 import { type Problem, reportTo } from "./problem.ts";
 
 /** Reports loose ends. Most are warnings, so that a half-drawn topology can still be previewed. */
-export function checkWiring(topology: Topology, graph: Graph, sorted: TopologyNode[], problems: Problem[]): void {
+export function checkWiring(
+  topology: Topology,
+  graph: Graph,
+  sorted: TopologyNode[],
+  problems: Problem[],
+): void {
   if (!topology.nodes.some(({ type }) => type === "source")) {
     reportTo(problems)({ code: "no-source", message: "The topology has no source.", remedy: "Add one." });
   }

@@ -19,7 +19,8 @@ const stateNames: Partial<Record<NodeType, string>> = {
 
 /** What a redeploy does to each node that has state. */
 export function compareState(deployed: Plan, next: Plan): StateChange[] {
-  const stateful = (plan: Plan) => new Map(plan.nodes.filter((node) => node.fingerprint).map((node) => [node.id, node]));
+  const stateful = (plan: Plan) =>
+    new Map(plan.nodes.filter((node) => node.fingerprint).map((node) => [node.id, node]));
   const [before, after] = [stateful(deployed), stateful(next)];
   const changes = [...after.values()].map(({ id: node, type, fingerprint }): StateChange => {
     const earlier = before.get(node)?.fingerprint;
@@ -39,6 +40,8 @@ function differences(...fingerprints: [string, string]): string {
   const changed = Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name]);
   // Another type or connector brings other options with it, which are no news.
   const decisive = changed.find((name) => name === "type") ?? changed.find((name) => name === "connector");
-  const words = (decisive ? [decisive] : changed).map((name) => String(getField(graphParts, name) ?? `its ${name}`));
+  const words = (decisive ? [decisive] : changed).map((name) =>
+    String(getField(graphParts, name) ?? `its ${name}`),
+  );
   return new Intl.ListFormat("en-GB").format(words);
 }

@@ -42,10 +42,13 @@ function compareFields(older: JsonObject, newer: JsonObject, node?: string): Top
     const [before, after] = [getField(older, field), getField(newer, field)];
     // An explicit null can mean "no limit", so it differs from leaving the option out.
     if (jsonEqual(before, after) && Object.hasOwn(older, field) === Object.hasOwn(newer, field)) return [];
-    const spell = (from: JsonObject) => (Object.hasOwn(from, field) ? show(getField(from, field)) : "not set");
+    const spell = (from: JsonObject) =>
+      Object.hasOwn(from, field) ? show(getField(from, field)) : "not set";
     const [was, is] = [spell(older), spell(newer)];
     const change = was === is ? `${field} changed` : `${field} was ${was}, and is now ${is}`;
-    return [{ kind: "changed", node, field, before, after, description: node ? `${node}: ${change}` : change }];
+    return [
+      { kind: "changed", node, field, before, after, description: node ? `${node}: ${change}` : change },
+    ];
   });
 }
 
@@ -79,7 +82,10 @@ function compareEdges(before: TopologyEdge[], after: TopologyEdge[]): TopologyCh
         return { kind, edge: edgeId(edge), description: `${verb} ${from} → ${to}` };
       });
   };
-  return [...onlyIn(before, after, "removed", "Disconnected"), ...onlyIn(after, before, "added", "Connected")];
+  return [
+    ...onlyIn(before, after, "removed", "Disconnected"),
+    ...onlyIn(after, before, "added", "Connected"),
+  ];
 }
 
 /** The order of sources settles ties, and that of edges says which copy of a record goes first. */

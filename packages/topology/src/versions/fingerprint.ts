@@ -2,7 +2,7 @@ import { hasClock, keyedInputs, type LineageOf } from "../graph/lineage.ts";
 import { isJsonObject } from "../json/json.ts";
 import { canonicalJson } from "../json/text.ts";
 import { definitionOf } from "../nodes/index.ts";
-import { type PlanNode, type SourcePlan } from "../plan.ts";
+import type { PlanNode, SourcePlan } from "../plan.ts";
 
 // Checkpoints hold fingerprints, so a change to how they are made resets everyone's state on an upgrade.
 
@@ -29,7 +29,8 @@ export function addFingerprints(nodes: readonly PlanNode[], lineageOf: LineageOf
       parts.tables = asSet(filled.map((table) => [table.id, partsOf(table, lineageOf)]));
     }
     const entries = Object.entries(parts ?? {}).filter(([, part]) => part !== null);
-    node.fingerprint = parts && canonicalJson(Object.fromEntries(entries.map(([name, part]) => [name, short(part)])));
+    node.fingerprint =
+      parts && canonicalJson(Object.fromEntries(entries.map(([name, part]) => [name, short(part)])));
   }
 }
 
@@ -44,14 +45,21 @@ function partsOf(node: PlanNode, lineageOf: LineageOf): Record<string, unknown> 
     type: node.type,
     ...own,
     // A source that starts over would count its records twice, or find them all late.
-    sources: lineages.map(({ sources, timedBy }) => asSet([...(hasClock(node) ? timedBy : sources)].map(positionOf))),
+    sources: lineages.map(({ sources, timedBy }) =>
+      asSet([...(hasClock(node) ? timedBy : sources)].map(positionOf)),
+    ),
     keys: lineages.map(({ key, keyedBy }) => (key ? null : asSet([...keyedBy].map((origin) => origin.key)))),
     times: hasClock(node) ? lineages.map(({ timedBy }) => asSet([...timedBy].map(timingOf))) : null,
   };
 }
 
 const positionOf = (source: SourcePlan) => [source.id, definitionOf(source).identity?.(source)];
-const timingOf = ({ time, timeUnit, timeFormat, timeZone }: SourcePlan) => [time, timeUnit, timeFormat, timeZone];
+const timingOf = ({ time, timeUnit, timeFormat, timeZone }: SourcePlan) => [
+  time,
+  timeUnit,
+  timeFormat,
+  timeZone,
+];
 
 /** The nodes all of whose records end on the right side of table joins, so that reading them again is harmless. */
 function tableFillers(nodes: readonly PlanNode[]): Set<string> {
@@ -75,7 +83,9 @@ function essence(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(essence);
   if (!isJsonObject(value)) return value;
   if ("ast" in value) return essence(value.ast);
-  const entries = Object.entries(value).filter(([name, part]) => name !== "from" && name !== "to" && part !== null);
+  const entries = Object.entries(value).filter(
+    ([name, part]) => name !== "from" && name !== "to" && part !== null,
+  );
   return Object.fromEntries(entries.map(([name, part]) => [name, essence(part)]));
 }
 

@@ -78,7 +78,7 @@ export const conversionFunctions: ExpressionFunction[] = [
     params: ["object"],
     returns: "list",
     help: "The names of an object's fields, sorted.",
-    example: ["keys(parseJson('{\"b\": 1, \"a\": 2}'))", ["a", "b"]],
+    example: ['keys(parseJson(\'{"b": 1, "a": 2}\'))', ["a", "b"]],
     run: (value) => (isJsonObject(value) ? Object.keys(value).sort() : null),
   },
   {

@@ -12,7 +12,12 @@ function toTime(value: Json, zone: Zone): number {
   return typeof time === "number" && time >= 0 && time <= lastTime ? Math.floor(time) : Number.NaN;
 }
 
-function datePart(name: string, help: string, expected: number, read: (local: Date) => number): ExpressionFunction {
+function datePart(
+  name: string,
+  help: string,
+  expected: number,
+  read: (local: Date) => number,
+): ExpressionFunction {
   return {
     name,
     params: ["time", "zone?"],

@@ -49,14 +49,15 @@ export function functionSignature(entry: ExpressionFunction): string {
   return `${entry.name}(${entry.params.join(", ")})`;
 }
 
-const writtenChecks: Record<keyof WrittenArguments, { fault(text: string): string | null; remedy: string }> = {
-  regex: { fault: regexFault, remedy: "Use RE2's syntax, which has no back references or look-around." },
-  pattern: { fault: patternFault, remedy: 'Use Java\'s letters, as in "yyyy-MM-dd HH:mm:ss".' },
-  zone: {
-    fault: (zone) => (isTimeZone(zone) ? null : "there is no such time zone"),
-    remedy: 'Use an IANA name, such as "Europe/Berlin".',
-  },
-};
+const writtenChecks: Record<keyof WrittenArguments, { fault(text: string): string | null; remedy: string }> =
+  {
+    regex: { fault: regexFault, remedy: "Use RE2's syntax, which has no back references or look-around." },
+    pattern: { fault: patternFault, remedy: 'Use Java\'s letters, as in "yyyy-MM-dd HH:mm:ss".' },
+    zone: {
+      fault: (zone) => (isTimeZone(zone) ? null : "there is no such time zone"),
+      remedy: 'Use an IANA name, such as "Europe/Berlin".',
+    },
+  };
 
 function writtenArguments(entry: ExpressionFunction, args: Ast[]): [keyof WrittenArguments, Ast][] {
   return args.flatMap((arg, index) => {
@@ -81,7 +82,11 @@ export function resolveCall(name: string, args: Ast[], range: { from: number; to
     }
     const fault = writtenChecks[param].fault(arg.value);
     if (fault) {
-      throw new MistakeFound(arg, `${quote(arg.value)} can't be used: ${fault}.`, writtenChecks[param].remedy);
+      throw new MistakeFound(
+        arg,
+        `${quote(arg.value)} can't be used: ${fault}.`,
+        writtenChecks[param].remedy,
+      );
     }
   }
   return entry.name;
@@ -91,7 +96,8 @@ function unknownFunction(name: string, from: number): MistakeFound {
   const names = expressionFunctions.map((entry) => entry.name);
   const likely = otherNames.get(name.toLowerCase()) ?? closest(name, names);
   let remedy = likely ? `Did you mean ${quote(likely)}?` : "docs/expressions.md lists the functions.";
-  if (name.toLowerCase() === "now") remedy = "Results don't depend on the wall clock; $time is the record's time.";
+  if (name.toLowerCase() === "now")
+    remedy = "Results don't depend on the wall clock; $time is the record's time.";
   if (name.toLowerCase() === "if") remedy = "Write condition ? a : b.";
   return new MistakeFound({ from, to: from + name.length }, `There is no function ${quote(name)}.`, remedy);
 }

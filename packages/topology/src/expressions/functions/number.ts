@@ -6,7 +6,8 @@ const onDouble = (apply: (x: number) => number) => (x: Json) =>
   isNumeric(x) ? finite(apply(Number(x))) : null;
 
 /** An integer past 2^53 is whole already, and keeps its digits. */
-const toWhole = (apply: (x: number) => number) => (x: Json) => (typeof x === "bigint" ? x : onDouble(apply)(x));
+const toWhole = (apply: (x: number) => number) => (x: Json) =>
+  typeof x === "bigint" ? x : onDouble(apply)(x);
 
 /** Rounds the shortest decimal text of `x`, so that 1.005 gives 1.01, as Java's BigDecimal.valueOf does. */
 function round(x: number, digits: number): number {
@@ -24,7 +25,7 @@ const extreme =
   (beats: (a: number | bigint, b: number | bigint) => boolean) =>
   (...values: Json[]) => {
     let best: number | bigint | null = null;
-    for (const value of values.flatMap((item) => item)) {
+    for (const value of values.flat()) {
       if (isNumeric(value) && (best === null || beats(value, best))) best = value;
     }
     return best;

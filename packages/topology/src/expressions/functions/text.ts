@@ -99,7 +99,8 @@ export const textFunctions: ExpressionFunction[] = [
     help: "Replaces every occurrence of the part. An empty part changes nothing.",
     example: ['replace("a-b-c", "-", "")', "abc"],
     run: (text, part, replacement) => {
-      if (typeof text !== "string" || typeof part !== "string" || typeof replacement !== "string") return null;
+      if (typeof text !== "string" || typeof part !== "string" || typeof replacement !== "string")
+        return null;
       return part === "" ? text : joinTexts(text.split(part), replacement);
     },
   },
