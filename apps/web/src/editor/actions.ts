@@ -142,10 +142,13 @@ export function describeTopology(description: string): void {
   });
 }
 
+/** `undefined` goes back to a setting's default. */
 export function setDeploySettings(change: Partial<DeploySettings>): void {
-  edit((topology) => ({ ...topology, deploy: { ...topology.deploy, ...change } }), {
-    mergeKey: `deploy ${Object.keys(change)}`,
-  });
+  const apply = ({ deploy, ...topology }: Topology): Topology => {
+    const settings = Object.entries({ ...deploy, ...change }).filter(([, value]) => value !== undefined);
+    return settings.length > 0 ? { ...topology, deploy: Object.fromEntries(settings) } : topology;
+  };
+  edit(apply, { mergeKey: `deploy ${Object.keys(change)}` });
 }
 
 export function replaceTopology(topology: Topology): void {

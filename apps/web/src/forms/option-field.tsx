@@ -20,7 +20,9 @@ export function OptionField({ node, option, problems }: OptionFieldProps): React
   const hasRows = option.control === "rows" || option.control === "assignments";
   const below = hasRows ? own.filter((problem) => problem.field === option.name) : own;
   const chosen =
-    "choices" in option && option.choices.find((choice) => choice.value === (value ?? option.default));
+    "choices" in option
+      ? option.choices.find((choice) => choice.value === (value ?? option.default))
+      : undefined;
   return (
     <div className="field" data-option={option.name} data-control={option.control}>
       <label className="field-label" htmlFor={id}>
@@ -37,7 +39,7 @@ export function OptionField({ node, option, problems }: OptionFieldProps): React
         onChange={(next) => updateConfig(node.id, { [option.name]: next })}
       />
       <ProblemLines problems={below} />
-      {below.length === 0 && <p className="field-help">{(chosen && chosen.help) || option.help}</p>}
+      {below.length === 0 && <p className="field-help">{chosen?.help ?? option.help}</p>}
     </div>
   );
 }

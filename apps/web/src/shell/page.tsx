@@ -1,8 +1,10 @@
-import { Moon, Sun } from "lucide-react";
+import { Moon, SearchX, Sun } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link, useLocation } from "wouter";
 import { toggleTheme, useTheme } from "../styles/theme.ts";
-import { IconButton } from "../widgets/index.ts";
+import { EmptyState, IconButton } from "../widgets/index.ts";
+import { AccountMenu } from "./account-menu.tsx";
+import { OfflineBanner } from "./banner.tsx";
 import "./shell.css";
 
 const sections = [
@@ -47,7 +49,9 @@ export function Page({ title, children }: { title: string; children: ReactNode }
           ))}
         </nav>
         <ThemeButton />
+        <AccountMenu />
       </header>
+      <OfflineBanner />
       <main className="page-scroll">
         <div className="page-content">{children}</div>
       </main>
@@ -71,5 +75,21 @@ export function PageHeading({ title, description, children }: PageHeadingProps):
       </div>
       {children}
     </div>
+  );
+}
+
+/** In place of a page that doesn't exist or can't be loaded. */
+export function DeadEnd({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const home = (
+    <Link href="/" className="button">
+      All topologies
+    </Link>
+  );
+  return (
+    <Page title={title}>
+      <EmptyState icon={SearchX} title={title} action={home}>
+        {children}
+      </EmptyState>
+    </Page>
   );
 }

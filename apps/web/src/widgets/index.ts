@@ -1,10 +1,13 @@
+export { Ago } from "./ago.tsx";
 export { Button, IconButton, Spinner } from "./button.tsx";
 export { CopyBox } from "./copy-box.tsx";
 export { ConfirmDialog, Dialog } from "./dialog.tsx";
 export { download } from "./download.ts";
 export { EmptyState } from "./empty-state.tsx";
 export { errorMessage } from "./error-message.ts";
+export { Facts } from "./facts.tsx";
 export { Field } from "./field.tsx";
+export { FileButton } from "./file-button.tsx";
 export { Menu, MenuItem, MenuSeparator, Popover } from "./menu.tsx";
 export { Badge, Notice, type NoticeTone, type Tone, toneIcons } from "./notice.tsx";
 export { formatBytes, formatCompact, formatCount, plural } from "./numbers.ts";

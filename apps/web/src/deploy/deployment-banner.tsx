@@ -1,0 +1,31 @@
+import type { DeploymentState } from "@casement/runner/api";
+import type { ReactNode } from "react";
+import { usePlacing } from "../canvas/placing.ts";
+import { findNode, nodeName, useEditor } from "../editor/store.ts";
+import { Banner } from "../shell/banner.tsx";
+import { Button, type NoticeTone } from "../widgets/index.ts";
+import { useDeployment } from "./status.ts";
+
+const troubles: Partial<Record<DeploymentState, { tone: NoticeTone; headline: string }>> = {
+  outage: { tone: "warning", headline: "The deployment is waiting out an outage, and goes on by itself." },
+  restarting: {
+    tone: "warning",
+    headline: "The deployment crashed, and is coming back from its checkpoint.",
+  },
+  failed: { tone: "error", headline: "The deployment has stopped." },
+};
+
+export function DeploymentBanner(): ReactNode {
+  const trouble = useDeployment((status) => status && troubles[status.state]);
+  const message = useDeployment((status) => status?.problem?.message);
+  const nodeId = useDeployment((status) => status?.problem?.node);
+  const node = useEditor((state) => (nodeId ? findNode(state.topology, nodeId) : undefined));
+  const { goTo } = usePlacing();
+  if (!trouble) return null;
+  const action = node && <Button onClick={() => goTo(node.id)}>Show {nodeName(node)}</Button>;
+  return (
+    <Banner tone={trouble.tone} action={action}>
+      <strong>{trouble.headline}</strong> {message}
+    </Banner>
+  );
+}

@@ -1,0 +1,87 @@
+import type { Backlog, Review } from "@casement/runner/api";
+import type { StateChange, Topology } from "@casement/topology";
+import type { ReactNode } from "react";
+import { errorsFirst } from "../editor/problems.ts";
+import { findNode, nodeName } from "../editor/store.ts";
+import { problemKey } from "../forms/problem-lines.tsx";
+import { Ago, Badge, formatBytes, Notice, plural, type Tone } from "../widgets/index.ts";
+
+const outcomes: Record<StateChange["outcome"], { label: string; tone: Tone }> = {
+  kept: { label: "Keeps its state", tone: "good" },
+  reset: { label: "Starts afresh", tone: "warning" },
+  new: { label: "New", tone: "neutral" },
+  removed: { label: "State deleted", tone: "error" },
+};
+
+function describeBacklog({ amount, unit, oldest }: Backlog): ReactNode {
+  if (amount === null) return "Records as they come";
+  if (amount === 0) return "Nothing is waiting";
+  return (
+    <>
+      <strong>{unit === "bytes" ? formatBytes(amount) : plural(amount, "record")}</strong> waiting
+      {oldest !== null && (
+        <>
+          , the oldest from <Ago time={oldest} />
+        </>
+      )}
+    </>
+  );
+}
+
+interface NodeRowsProps {
+  title: string;
+  rows: { node: string; content: ReactNode }[];
+  nameOf(id: string): string;
+}
+
+function NodeRows({ title, rows, nameOf }: NodeRowsProps): ReactNode {
+  if (rows.length === 0) return null;
+  return (
+    <section className="review-section" aria-label={title}>
+      <h3 className="eyebrow">{title}</h3>
+      <ul className="panel">
+        {rows.map(({ node, content }) => (
+          <li key={node}>
+            <strong className="truncate">{nameOf(node)}</strong>
+            <div>{content}</div>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+/** What a deploy would read, write, keep and lose. */
+export function ReviewSections({ review, topology }: { review: Review; topology: Topology }): ReactNode {
+  const nameOf = (id: string): string => {
+    const node = findNode(topology, id);
+    return node ? nodeName(node) : id;
+  };
+  const state = review.state.map(({ node, outcome, reason }) => ({
+    node,
+    content: (
+      <>
+        <Badge tone={outcomes[outcome].tone}>{outcomes[outcome].label}</Badge>
+        {outcome === "reset" && reason !== review.startsOver && <p className="field-help">{reason}</p>}
+      </>
+    ),
+  }));
+  const backlog = review.backlog.map((source) => ({ node: source.node, content: describeBacklog(source) }));
+  const sinks = review.outsideSinks.map(({ node, destination }) => ({ node, content: destination }));
+  return (
+    <>
+      {errorsFirst(review.problems).map((problem) => (
+        <Notice key={problemKey(problem)} tone={problem.severity}>
+          {problem.node !== undefined && <strong>{nameOf(problem.node)}: </strong>}
+          {problem.message} {problem.remedy}
+        </Notice>
+      ))}
+      {[review.startsOver ?? [], review.remarks].flat().map((remark) => (
+        <Notice key={remark}>{remark}</Notice>
+      ))}
+      <NodeRows title="Backlog" rows={backlog} nameOf={nameOf} />
+      {review.needsConfirmation && <NodeRows title="Writes to" rows={sinks} nameOf={nameOf} />}
+      <NodeRows title="State" rows={state} nameOf={nameOf} />
+    </>
+  );
+}

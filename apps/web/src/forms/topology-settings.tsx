@@ -1,0 +1,127 @@
+import { type DeploySettings, defaultDeploySettings } from "@casement/topology";
+import { History } from "lucide-react";
+import type { ReactNode } from "react";
+import { showVersions } from "../deploy/requests.ts";
+import { useDeployment } from "../deploy/status.ts";
+import { describeTopology, setDeploySettings } from "../editor/actions.ts";
+import { useEditor } from "../editor/store.ts";
+import { Ago, Button, Facts, Field, formatBytes, formatCount } from "../widgets/index.ts";
+import { useDraft } from "./controls/use-draft.ts";
+import { ProblemLines } from "./problem-lines.tsx";
+
+interface DeployNumberProps {
+  name: Exclude<keyof DeploySettings, "engine">;
+  label: string;
+  help: string;
+}
+
+function DeployNumber({ name, label, help }: DeployNumberProps): ReactNode {
+  const stored = useEditor((state) => state.topology.deploy?.[name]);
+  const problems = useEditor((state) => state.problems);
+  const own = problems.filter(({ node, field }) => node === undefined && field === `deploy.${name}`);
+  const [text, setText] = useDraft(String(stored ?? ""), (draft, value) => Number(draft) === Number(value));
+  return (
+    <Field label={label} help={own.length === 0 && help}>
+      {(id) => (
+        <>
+          <input
+            id={id}
+            className="input"
+            inputMode="numeric"
+            aria-invalid={own.length > 0}
+            placeholder={String(defaultDeploySettings[name])}
+            value={text}
+            onChange={(event) => {
+              const digits = event.target.value.replace(/\D/g, "").slice(0, 9);
+              setText(digits);
+              setDeploySettings({ [name]: digits === "" ? undefined : Number(digits) });
+            }}
+          />
+          <ProblemLines problems={own} />
+        </>
+      )}
+    </Field>
+  );
+}
+
+function DeploymentFacts(): ReactNode {
+  const status = useDeployment();
+  if (!status) return null;
+  const { version, metrics, checkpoint, memory, restarts, draftDiffers } = status;
+  const dropped = Object.values(metrics?.dropped ?? {}).reduce((sum, count) => sum + count, 0);
+  return (
+    <section className="settings-section" aria-label="What is deployed">
+      <h3 className="eyebrow">Deployed</h3>
+      <Facts
+        facts={{
+          Version: (
+            <>
+              {version.number}, <Ago time={version.deployedAt} /> by {version.deployedBy}
+            </>
+          ),
+          Draft: draftDiffers ? "Has changes that are not deployed" : "Same as deployed",
+          Read: metrics && formatCount(metrics.read),
+          Written: metrics && formatCount(metrics.written),
+          Dropped: metrics && formatCount(dropped),
+          Checkpoint: checkpoint && (checkpoint.current ? "Up to date" : <Ago time={checkpoint.at} />),
+          Memory: memory.usedBytes > 0 && formatBytes(memory.usedBytes),
+          Restarts: restarts > 0 && restarts,
+        }}
+      />
+      <Button size="small" icon={History} className="form-add" onClick={showVersions}>
+        Versions
+      </Button>
+    </section>
+  );
+}
+
+/** Shown while nothing is selected. */
+export function TopologySettings(): ReactNode {
+  const description = useEditor((state) => state.topology.description);
+  const onStreams = useEditor((state) => state.topology.deploy?.engine === "kafka-streams");
+  const readOnly = useEditor((state) => state.readOnly);
+  return (
+    <>
+      <h2 className="settings-header">Topology</h2>
+      <div className="settings-body">
+        <p className="muted">
+          Select a node to {readOnly ? "see its settings" : "set it up"} and to look inside it.
+        </p>
+        <fieldset className="stack" disabled={readOnly}>
+          <Field label="Description">
+            {(id) => (
+              <textarea
+                id={id}
+                className="input description-input"
+                placeholder="What it is for"
+                value={description ?? ""}
+                onChange={(event) => describeTopology(event.target.value)}
+              />
+            )}
+          </Field>
+          {onStreams ? (
+            <>
+              <DeployNumber
+                name="instances"
+                label="Instances"
+                help="How many copies run on this machine, sharing the partitions."
+              />
+              <DeployNumber
+                name="standbyReplicas"
+                label="Standby replicas"
+                help="Spare copies of the state, so that an instance can take over at once."
+              />
+            </>
+          ) : (
+            <DeployNumber
+              name="memoryLimitMb"
+              label="Memory limit (MB)"
+              help="Near it, the deployment stops at a checkpoint and names the node that holds the state."
+            />
+          )}
+        </fieldset>
+        <DeploymentFacts />
+      </div>
+    </>
+  );
+}

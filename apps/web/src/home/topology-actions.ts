@@ -1,0 +1,32 @@
+import type { SavedTopology } from "@casement/runner/api";
+import { limits, serializeTopology, type Topology } from "@casement/topology";
+import { navigate } from "wouter/use-browser-location";
+import { api } from "../api/index.ts";
+import { topologyPath } from "../shell/paths.ts";
+import { download, formatBytes } from "../widgets/index.ts";
+
+function show({ id }: SavedTopology): void {
+  navigate(topologyPath(id));
+}
+
+export async function createTopology(topology?: Topology): Promise<void> {
+  show(await api.topologies.create.mutate({ topology }));
+}
+
+export async function duplicateTopology(id: string): Promise<void> {
+  show(await api.topologies.duplicate.mutate({ id }));
+}
+
+export async function importTopology(file: File): Promise<void> {
+  if (file.size > limits.documentBytes) {
+    throw new Error(
+      `${file.name} is ${formatBytes(file.size)}, too large for a topology. To read a data file, upload it in a source.`,
+    );
+  }
+  show(await api.topologies.import.mutate({ text: await file.text() }));
+}
+
+export function exportTopology(topology: Topology): void {
+  const words = topology.name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["topology"];
+  download(`${words.join("-")}.json`, serializeTopology(topology));
+}

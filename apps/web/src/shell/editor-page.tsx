@@ -1,0 +1,74 @@
+import type { SavedTopology } from "@casement/runner/api";
+import { useQuery } from "@tanstack/react-query";
+import { ReactFlowProvider } from "@xyflow/react";
+import { type ReactNode, useLayoutEffect, useState } from "react";
+import { api, errorCode, useCanEdit } from "../api/index.ts";
+import { Canvas } from "../canvas/canvas.tsx";
+import { DeployDialogs } from "../deploy/deploy-dialogs.tsx";
+import { DeploymentBanner } from "../deploy/deployment-banner.tsx";
+import { setDeployment, useDeploymentWatch } from "../deploy/status.ts";
+import { openDraft } from "../drafts/open-draft.ts";
+import { SavingBanner } from "../drafts/saving-banner.tsx";
+import { clearFeed } from "../editor/feed.ts";
+import { useEditor } from "../editor/store.ts";
+import { Settings } from "../forms/settings.tsx";
+import { Palette } from "../palette/palette.tsx";
+import { TopBar } from "../topbar/top-bar.tsx";
+import { errorMessage } from "../widgets/index.ts";
+import { OfflineBanner } from "./banner.tsx";
+import { Boundary } from "./boundary.tsx";
+import { InspectorSlot } from "./inspector-slot.tsx";
+import { DeadEnd } from "./page.tsx";
+
+function Workspace({ id }: { id: string }): ReactNode {
+  const readOnly = useEditor((state) => state.readOnly);
+  useDeploymentWatch(id);
+  return (
+    <div className="page">
+      <TopBar />
+      <OfflineBanner>{!readOnly && "Your edits are kept in this browser until then."}</OfflineBanner>
+      <SavingBanner />
+      <DeploymentBanner />
+      <main className="workspace">
+        <div className="workspace-main">
+          <div className="workspace-drawing">
+            {!readOnly && <Palette />}
+            <Canvas />
+          </div>
+          <InspectorSlot>
+            <Boundary name="inspector">{null}</Boundary>
+          </InspectorSlot>
+        </div>
+        <Settings />
+      </main>
+      <DeployDialogs />
+    </div>
+  );
+}
+
+/** Fills the stores before anything is drawn from them, so that the last topology never shows through. */
+function OpenTopology({ saved }: { saved: SavedTopology }): ReactNode {
+  const canEdit = useCanEdit();
+  const [opened, setOpened] = useState(false);
+  useLayoutEffect(() => {
+    clearFeed();
+    setDeployment(null);
+    const close = openDraft(saved, !canEdit);
+    setOpened(true);
+    return close;
+  }, [saved, canEdit]);
+  return <ReactFlowProvider>{opened && <Workspace id={saved.id} />}</ReactFlowProvider>;
+}
+
+export function EditorPage({ id }: { id: string }): ReactNode {
+  // Loaded once for each visit: from then on the editor's store holds the draft.
+  const { data, error } = useQuery({
+    queryKey: ["draft", id],
+    queryFn: () => api.topologies.get.query({ id }),
+    staleTime: "static",
+    gcTime: 0,
+    refetchInterval: ({ state }) => (state.error && errorCode(state.error) === undefined ? 2000 : false),
+  });
+  if (data) return <OpenTopology saved={data} />;
+  return error && <DeadEnd title="This topology can't be opened">{errorMessage(error)}</DeadEnd>;
+}
