@@ -1,0 +1,46 @@
+package pipeline.support;
+
+import java.util.function.Supplier;
+
+/** One field of a window's result: its name, what it reads from each record, and how it adds that up. */
+public record Aggregate(String name, Expression input, Supplier<Accumulator> accumulator) {
+  public static Aggregate count(String name) {
+    return count(name, event -> true);
+  }
+
+  public static Aggregate count(String name, Expression of) {
+    return new Aggregate(name, of, Accumulator.Count::new);
+  }
+
+  public static Aggregate sum(String name, Expression of) {
+    return new Aggregate(name, of, Accumulator.Sum::new);
+  }
+
+  public static Aggregate avg(String name, Expression of) {
+    return new Aggregate(name, of, Accumulator.Average::new);
+  }
+
+  public static Aggregate min(String name, Expression of) {
+    return new Aggregate(name, of, () -> new Accumulator.Extreme(Values::less));
+  }
+
+  public static Aggregate max(String name, Expression of) {
+    return new Aggregate(name, of, () -> new Accumulator.Extreme(Values::greater));
+  }
+
+  public static Aggregate countDistinct(String name, Expression of) {
+    return new Aggregate(name, of, Accumulator.Distinct::new);
+  }
+
+  public static Aggregate first(String name, Expression of) {
+    return new Aggregate(name, of, () -> new Accumulator.ByTime(true));
+  }
+
+  public static Aggregate last(String name, Expression of) {
+    return new Aggregate(name, of, () -> new Accumulator.ByTime(false));
+  }
+
+  public static Aggregate percentile(String name, Expression of, double percent) {
+    return new Aggregate(name, of, () -> new Percentile(percent));
+  }
+}

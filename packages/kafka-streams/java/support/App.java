@@ -1,0 +1,87 @@
+package pipeline.support;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.streams.kstream.ForeachAction;
+
+/** What a topology is built against: the settings, the cluster's topics, and a meter for each node. */
+public final class App {
+  final Settings settings;
+  /** Null in a replay, which has no cluster. */
+  final Topics topics;
+  final Map<String, Source> sources = new LinkedHashMap<>();
+  final Map<String, Sink> sinks = new LinkedHashMap<>();
+  /** Upstream first, which is the order in which a replay closes them. */
+  final Map<String, Meter> meters = new LinkedHashMap<>();
+
+  /** Whether all instances together have read all that the topics held a moment ago. */
+  volatile boolean caughtUp;
+  /** Set by a replay whose input has ended: the node that is to close all that it holds. */
+  String endingNode;
+
+  private final Map<String, Integer> partitionCounts = new HashMap<>();
+  private final boolean observed;
+  private Set<String> fields = Set.of();
+
+  App(Settings settings, Topics topics) {
+    this.settings = settings;
+    this.topics = topics;
+    this.observed = settings.get("pipeline.telemetry.topic", null) != null;
+  }
+
+  /** Names the top-level fields that expressions read, so that the others needn't be decoded. */
+  public void readsFields(String... names) {
+    fields = Set.of(names);
+  }
+
+  /** Counts the records that leave a node. */
+  public ForeachAction<String, Event> counter(String node) {
+    return counter(node, "out");
+  }
+
+  public ForeachAction<String, Event> counter(String node, String port) {
+    return meter(node).port(port);
+  }
+
+  Meter meter(String node) {
+    return meters.computeIfAbsent(node, name -> new Meter());
+  }
+
+  Set<String> fields() {
+    return fields;
+  }
+
+  /** The topic of a source or a sink. */
+  String topic(String node) {
+    return settings.get("pipeline.topic." + node, node);
+  }
+
+  int partitions(String source) {
+    if (topics == null) return Integer.parseInt(settings.get("pipeline.partitions", "1"));
+    return partitionCounts.computeIfAbsent(topic(source), topic -> topics.partitions(topic).size());
+  }
+
+  int mostPartitions() {
+    return sources.keySet().stream().mapToInt(this::partitions).max().orElse(1);
+  }
+
+  boolean inMemory() {
+    return settings.get("pipeline.stores", "rocksdb").equals("memory");
+  }
+
+  /** False in a trial, whose sinks only count. */
+  boolean writes() {
+    return settings.get("pipeline.sinks", "on").equals("on");
+  }
+
+  boolean observed() {
+    return observed;
+  }
+
+  /** How many keys' windows each task reports. */
+  int sampledKeys() {
+    return observed ? Integer.parseInt(settings.get("pipeline.telemetry.keys", "50")) : 0;
+  }
+}

@@ -1,0 +1,94 @@
+package pipeline.support;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.apache.kafka.common.utils.Bytes;
+
+/** Builds the bytes of stored keys and values. Numbers are big-endian, so keys sort by them. */
+final class Binary {
+  private ByteBuffer buffer = ByteBuffer.allocate(64);
+
+  Binary tag(int tag) {
+    room(1).put((byte) tag);
+    return this;
+  }
+
+  Binary size(int size) {
+    room(4).putInt(size);
+    return this;
+  }
+
+  Binary whole(long number) {
+    room(8).putLong(number);
+    return this;
+  }
+
+  Binary real(double number) {
+    room(8).putDouble(number);
+    return this;
+  }
+
+  /** Null is kept apart from no bytes. */
+  Binary bytes(byte[] bytes) {
+    if (bytes == null) return size(-1);
+    room(4 + bytes.length).putInt(bytes.length).put(bytes);
+    return this;
+  }
+
+  /** One byte for ASCII and three for the rest. UTF-8 would make all lone surrogates the same key. */
+  Binary text(String text) {
+    if (text == null) return size(-1);
+    room(4 + 3 * text.length()).putInt(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
+      if (letter < 0x80) buffer.put((byte) letter);
+      else buffer.put((byte) -1).putChar(letter);
+    }
+    return this;
+  }
+
+  Binary value(Object value) {
+    if (value == null) return tag(0);
+    return value instanceof Double number ? tag(1).real(number) : tag(2).bytes(JsonText.bytes(value));
+  }
+
+  byte[] toArray() {
+    return Arrays.copyOf(buffer.array(), buffer.position());
+  }
+
+  Bytes toKey() {
+    return Bytes.wrap(toArray());
+  }
+
+  static byte[] readBytes(ByteBuffer in) {
+    int length = in.getInt();
+    if (length < 0) return null;
+    byte[] bytes = new byte[length];
+    in.get(bytes);
+    return bytes;
+  }
+
+  static String readText(ByteBuffer in) {
+    int length = in.getInt();
+    if (length < 0) return null;
+    char[] letters = new char[length];
+    for (int i = 0; i < length; i++) {
+      byte first = in.get();
+      letters[i] = first < 0 ? in.getChar() : (char) first;
+    }
+    return new String(letters);
+  }
+
+  static Object readValue(ByteBuffer in) {
+    byte tag = in.get();
+    if (tag == 0) return null;
+    return tag == 1 ? (Object) in.getDouble() : Json.parse(readBytes(in));
+  }
+
+  private ByteBuffer room(int bytes) {
+    if (buffer.remaining() < bytes) {
+      buffer = ByteBuffer.allocate(2 * (buffer.position() + bytes)).put(buffer.flip());
+    }
+    return buffer;
+  }
+}

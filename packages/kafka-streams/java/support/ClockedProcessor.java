@@ -1,0 +1,148 @@
+package pipeline.support;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/**
+ * One task's share of a window or a stream join. Its clock is stored with its state. The DSL's windows
+ * forget theirs on a restart, and would then take records for a window that has already been given out.
+ */
+abstract class ClockedProcessor implements Processor<String, Event, String, Event> {
+  static final Duration TICK = Duration.ofMillis(250);
+
+  private static final Bytes CLOCK = new Binary().tag('c').toKey();
+  /** Past any timestamp, with room to add durations. */
+  private static final long END_OF_TIME = Long.MAX_VALUE / 4;
+
+  private final StatefulNode node;
+  private final long graceMs;
+  private final Duration closeAfterIdle;
+
+  ProcessorContext<String, Event> context;
+  KeyValueStore<Bytes, byte[]> store;
+  Schedule schedule;
+  /** The highest timestamp seen. */
+  long clock = -1;
+  /** The clock less the grace. It never goes back, so a longer grace can't reopen what has closed. */
+  long watermark = -END_OF_TIME;
+  /** The subclass's own figures, which are stored with the clock. */
+  final long[] figures;
+
+  /** Tells a reader of the reports that the task has moved, and follows other keys now. */
+  private final String tenure = UUID.randomUUID().toString();
+  private final long[] saved;
+  private boolean loaded;
+  private long lastRecordAtMs;
+  private long idleSinceMs = -1;
+  private long clockWhenIdle;
+  private int ticks;
+
+  ClockedProcessor(StatefulNode node, long graceMs, Duration closeAfterIdle, int figureCount) {
+    this.node = node;
+    this.graceMs = graceMs;
+    this.closeAfterIdle = closeAfterIdle;
+    this.figures = new long[figureCount];
+    this.saved = new long[figureCount + 1];
+  }
+
+  abstract void onRecord(Event event);
+
+  /** Gives out whatever the watermark has passed. */
+  abstract void closeDue();
+
+  /** What telemetry shows of this task. */
+  abstract Map<String, Object> report();
+
+  @Override
+  public void init(ProcessorContext<String, Event> processorContext) {
+    context = processorContext;
+    store = context.getStateStore(node.name);
+    schedule = new Schedule(store);
+    lastRecordAtMs = context.currentSystemTimeMs();
+    context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
+  }
+
+  @Override
+  public void process(Record<String, Event> record) {
+    if (!loaded) load();
+    lastRecordAtMs = context.currentSystemTimeMs();
+    idleSinceMs = -1;
+    onRecord(record.value());
+    save();
+  }
+
+  void advance(long time) {
+    if (time <= clock) return;
+    clock = time;
+    watermark = Math.max(watermark, clock - graceMs);
+    closeDue();
+  }
+
+  /** Called once the stored figures are back, before any record. */
+  void onLoad(int generation) {}
+
+  private void tick(long nowMs) {
+    if (!loaded) load();
+    if (node.app.endingNode != null) {
+      if (node.app.endingNode.equals(node.name)) advance(END_OF_TIME);
+    } else if (closeAfterIdle != null && clock >= 0) {
+      followWallClock(nowMs);
+    }
+    save();
+    if (++ticks % 2 == 0 && node.app.observed()) {
+      Map<String, Object> report = report();
+      report.put("clock", clock < 0 ? null : clock);
+      report.put("tenure", tenure);
+      node.meter.report(context.taskId().partition(), report);
+    }
+  }
+
+  private void followWallClock(long nowMs) {
+    if (!node.app.caughtUp) {
+      lastRecordAtMs = nowMs;
+      idleSinceMs = -1;
+    } else if (nowMs - lastRecordAtMs >= closeAfterIdle.toMillis()) {
+      if (idleSinceMs < 0) {
+        idleSinceMs = lastRecordAtMs;
+        clockWhenIdle = clock;
+      }
+      advance(clockWhenIdle + nowMs - idleSinceMs);
+    }
+  }
+
+  /** Not in {@link #init}, as this may write, and only a running task can commit that. */
+  private void load() {
+    loaded = true;
+    int generation = node.claim(store);
+    byte[] bytes = store.get(CLOCK);
+    if (bytes != null) {
+      ByteBuffer in = ByteBuffer.wrap(bytes);
+      clock = in.getLong();
+      watermark = Math.max(in.getLong(), clock - graceMs);
+      for (int i = 0; i < figures.length; i++) figures[i] = in.getLong();
+    }
+    onLoad(generation);
+    if (clock >= 0) closeDue();
+  }
+
+  private void save() {
+    int count = figures.length;
+    if (clock < 0 || saved[count] == clock + 1 && Arrays.equals(figures, 0, count, saved, 0, count)) {
+      return;
+    }
+    System.arraycopy(figures, 0, saved, 0, count);
+    saved[count] = clock + 1;
+    ByteBuffer out = ByteBuffer.allocate(16 + 8 * count).putLong(clock).putLong(watermark);
+    for (long figure : figures) out.putLong(figure);
+    store.put(CLOCK, out.array());
+  }
+}

@@ -1,0 +1,155 @@
+package pipeline.support;
+
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.KeyValue;
+
+/**
+ * A record as expressions see it: a key, a timestamp and a JSON value. The value is decoded only as far
+ * as it is read, and one that no node changed goes out as the bytes that came in.
+ */
+public final class Event {
+  static final String JSON = "json";
+
+  /** Where a record was read. A record that a window or a join made has none. */
+  record Origin(int partition, long offset, Headers headers) {}
+
+  /** Says where a record is going, in a stream that carries more than one kind. */
+  enum Port { OUT, DROPPED, LEFT, RIGHT }
+
+  String key;
+  long time;
+  Origin origin;
+  Port port = Port.OUT;
+  /** The format of {@link #raw}, or null when a node made the value. */
+  String format;
+  byte[] raw;
+  /** The key's bytes as they came in, until a node replaces the key. */
+  byte[] rawKey;
+
+  private Object value;
+  private boolean decoded;
+  private Set<String> wanted = Set.of();
+  private Map<String, Object> picked;
+
+  private Event() {}
+
+  static Event of(String key, long time, Object value) {
+    Event event = new Event();
+    event.key = key;
+    event.time = time;
+    event.value = value;
+    event.decoded = true;
+    return event;
+  }
+
+  /** Reading one of the {@code wanted} fields decodes those fields alone. */
+  static Event ofJson(String key, long time, byte[] json, Set<String> wanted) {
+    Event event = of(key, time, null);
+    event.format = JSON;
+    event.raw = json;
+    event.decoded = json == null;
+    event.wanted = wanted;
+    return event;
+  }
+
+  public String key() {
+    return key;
+  }
+
+  public Object time() {
+    return time < 0 ? null : (Object) (double) time;
+  }
+
+  public Object value() {
+    if (!decoded) {
+      value = Json.parse(raw);
+      decoded = true;
+    }
+    return value;
+  }
+
+  /** A field of the value, or null. */
+  public Object field(String name) {
+    if (decoded || !wanted.contains(name)) return Values.member(value(), name);
+    check();
+    return picked.get(name);
+  }
+
+  /** For rows of a CSV file, whose headers match in any letter case. */
+  public Object fieldIgnoringCase(String name) {
+    return Values.memberIgnoringCase(value(), name);
+  }
+
+  public Object partition() {
+    return origin == null || origin.partition < 0 ? null : (Object) (double) origin.partition;
+  }
+
+  public Object offset() {
+    return origin == null ? null : (Object) (double) origin.offset;
+  }
+
+  public Map<String, Object> headers() {
+    Map<String, Object> texts = new LinkedHashMap<>();
+    if (origin == null) return texts;
+    for (Header header : origin.headers) {
+      byte[] bytes = header.value();
+      texts.put(header.key(), bytes == null ? null : new String(bytes, StandardCharsets.UTF_8));
+    }
+    return texts;
+  }
+
+  /** This record under another key, for {@code KStream.map}. */
+  public KeyValue<String, Event> withKey(Object newKey) {
+    Event event = copy();
+    event.key = Values.toKey(newKey);
+    event.rawKey = null;
+    return KeyValue.pair(event.key, event);
+  }
+
+  Event withValue(Object newValue) {
+    Event event = of(key, time, newValue);
+    event.origin = origin;
+    event.rawKey = rawKey;
+    return event;
+  }
+
+  Event withPort(Port newPort) {
+    Event event = copy();
+    event.port = newPort;
+    return event;
+  }
+
+  /** Throws an IllegalArgumentException if the bytes aren't JSON. */
+  void check() {
+    if (!decoded && picked == null) picked = Json.pick(raw, wanted);
+  }
+
+  /** Whether the value is null. Only "null" starts with an n. */
+  boolean isNull() {
+    if (decoded) return value == null;
+    int at = 0;
+    while (raw[at] <= ' ') at++;
+    return raw[at] == 'n';
+  }
+
+  byte[] json() {
+    return JSON.equals(format) && raw != null ? raw : JsonText.bytes(value);
+  }
+
+  private Event copy() {
+    Event event = of(key, time, value);
+    event.origin = origin;
+    event.rawKey = rawKey;
+    event.format = format;
+    event.raw = raw;
+    event.decoded = decoded;
+    event.wanted = wanted;
+    event.picked = picked;
+    return event;
+  }
+}

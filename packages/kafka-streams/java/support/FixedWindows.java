@@ -1,0 +1,76 @@
+package pipeline.support;
+
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.apache.kafka.common.utils.Bytes;
+
+/** Tumbling and hopping windows, {@code [start, end)}. Each is stored under the time at which it closes. */
+final class FixedWindows extends WindowProcessor {
+  record Bounds(long start, long end) {}
+
+  /** The windows that hold a timestamp, by ascending start. */
+  private final LongFunction<List<Bounds>> windowsAt;
+
+  FixedWindows(WindowNode node, LongFunction<List<Bounds>> windowsAt) {
+    super(node, 0);
+    this.windowsAt = windowsAt;
+  }
+
+  /** Starts are the multiples of the advance, from 0 up. */
+  static LongFunction<List<Bounds>> hops(long sizeMs, long advanceMs) {
+    return time -> {
+      List<Bounds> all = new ArrayList<>();
+      long first = Math.max(0, time - sizeMs + advanceMs) / advanceMs * advanceMs;
+      for (long start = first; start <= time; start += advanceMs) all.add(new Bounds(start, start + sizeMs));
+      return all;
+    };
+  }
+
+  static LongFunction<List<Bounds>> localDays(long days, ZoneId zone) {
+    return time -> {
+      long day = LocalDate.ofInstant(Instant.ofEpochMilli(time), zone).toEpochDay();
+      long first = day - Math.floorMod(day, days);
+      return List.of(new Bounds(midnight(first, zone), midnight(first + days, zone)));
+    };
+  }
+
+  private static long midnight(long day, ZoneId zone) {
+    return LocalDate.ofEpochDay(day).atStartOfDay(zone).toInstant().toEpochMilli();
+  }
+
+  @Override
+  void place(Event event, Object[] inputs) {
+    List<Bounds> all = windowsAt.apply(event.time);
+    Bounds last = all.get(all.size() - 1);
+    if (isClosed(last.end)) {
+      late(event, last.start, last.end);
+      return;
+    }
+    for (Bounds bounds : all) {
+      if (isClosed(bounds.end)) continue;
+      Bytes key = Schedule.at(bounds.end).text(event.key).toKey();
+      byte[] stored = store.get(key);
+      Window window = stored == null ? open(event.key, bounds.start, bounds.end) : read(event.key, stored);
+      schedule.put(bounds.end, key, window.add(event.time, inputs).write(new Binary()).toArray());
+      changed(window);
+    }
+  }
+
+  @Override
+  void closeDue() {
+    List<Schedule.Entry> due = schedule.takeDue(watermark);
+    if (due.isEmpty()) return;
+    List<Window> windows = new ArrayList<>();
+    for (Schedule.Entry entry : due) windows.add(read(Binary.readText(entry.id()), entry.value()));
+    close(windows);
+  }
+
+  private Window read(String key, byte[] stored) {
+    return Window.read(key, ByteBuffer.wrap(stored), node.aggregates);
+  }
+}

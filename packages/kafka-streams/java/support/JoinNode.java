@@ -1,0 +1,39 @@
+package pipeline.support;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+
+/** A node that pairs the two sides of {@link Ports#sides} by key. */
+public abstract class JoinNode extends StatefulNode {
+  /** Whose records come out even with no partner: nobody's, the left side's, or both sides'. */
+  public enum Kind { INNER, LEFT, OUTER }
+
+  private static final byte[] OPEN = ascii("{\"left\":");
+  private static final byte[] BETWEEN = ascii(",\"right\":");
+  private static final byte[] NULL = ascii("null");
+
+  private final Kind kind;
+
+  JoinNode(App app, String name, String fingerprint, Kind kind) {
+    super(app, name, fingerprint);
+    this.kind = kind;
+  }
+
+  boolean keeps(boolean isLeft) {
+    return kind == Kind.OUTER || kind == Kind.LEFT && isLeft;
+  }
+
+  /** {@code {"left": ..., "right": ...}}, put together from the sides' JSON without decoding it. */
+  static Event pair(String key, long time, byte[] leftOrNull, byte[] rightOrNull) {
+    byte[] left = leftOrNull == null ? NULL : leftOrNull;
+    byte[] right = rightOrNull == null ? NULL : rightOrNull;
+    ByteBuffer json = ByteBuffer.allocate(OPEN.length + left.length + BETWEEN.length + right.length + 1);
+    json.put(OPEN).put(left).put(BETWEEN).put(right).put((byte) '}');
+    return Event.ofJson(key, time, json.array(), Set.of());
+  }
+
+  private static byte[] ascii(String text) {
+    return text.getBytes(StandardCharsets.US_ASCII);
+  }
+}

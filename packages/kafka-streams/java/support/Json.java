@@ -1,0 +1,116 @@
+package pipeline.support;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Reads JSON into plain values: null, Boolean, Double, BigInteger (only for an integer past 2^53),
+ * String, List and Map. Bad input is an IllegalArgumentException.
+ */
+public final class Json {
+  private static final JsonFactory FACTORY =
+      new JsonFactoryBuilder()
+          .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+          .build();
+
+  private interface Reader<T> {
+    T read(JsonParser parser) throws IOException;
+  }
+
+  private Json() {}
+
+  public static Object parse(String text) {
+    return parse(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public static Object parse(byte[] bytes) {
+    return read(bytes, Json::value);
+  }
+
+  /** Checks all of the JSON, but builds only the named top-level fields. */
+  static Map<String, Object> pick(byte[] bytes, Set<String> names) {
+    return read(bytes, parser -> fields(parser, names));
+  }
+
+  /** An object of the given names and values, in turn. */
+  public static Map<String, Object> object(Object... namesAndValues) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      object.put((String) namesAndValues[i], namesAndValues[i + 1]);
+    }
+    return object;
+  }
+
+  private static <T> T read(byte[] bytes, Reader<T> reader) {
+    // Jackson would take an early zero byte as a sign of UTF-16.
+    if (bytes.length > 1 && (bytes[0] == 0 || bytes[1] == 0)) {
+      throw new IllegalArgumentException("This is not JSON: it holds a zero byte.");
+    }
+    try (JsonParser parser = FACTORY.createParser(bytes)) {
+      if (parser.nextToken() == null) throw new JsonParseException(parser, "it is empty");
+      T result = reader.read(parser);
+      if (parser.nextToken() != null) throw new JsonParseException(parser, "more follows the value");
+      return result;
+    } catch (IOException e) {
+      String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
+      throw new IllegalArgumentException("This is not JSON: " + cause, e);
+    }
+  }
+
+  private static Map<String, Object> fields(JsonParser parser, Set<String> names) throws IOException {
+    if (parser.currentToken() != JsonToken.START_OBJECT) {
+      parser.skipChildren();
+      return Map.of();
+    }
+    Map<String, Object> fields = new HashMap<>();
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      parser.nextToken();
+      if (names.contains(name)) fields.put(name, value(parser));
+      else parser.skipChildren();
+    }
+    return fields;
+  }
+
+  private static Object value(JsonParser parser) throws IOException {
+    switch (parser.currentToken()) {
+      case START_OBJECT:
+        Map<String, Object> object = new LinkedHashMap<>();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+          parser.nextToken();
+          object.put(name, value(parser));
+        }
+        return object;
+      case START_ARRAY:
+        List<Object> list = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) list.add(value(parser));
+        return list;
+      case VALUE_STRING:
+        return parser.getText();
+      case VALUE_NUMBER_INT:
+        if (parser.getTextLength() <= 15) return (double) parser.getLongValue();
+        BigInteger integer = parser.getBigIntegerValue();
+        return Double.isFinite(integer.doubleValue()) ? Values.integer(integer) : null;
+      case VALUE_NUMBER_FLOAT:
+        return Values.finite(parser.getDoubleValue());
+      case VALUE_NULL:
+        return null;
+      default:
+        return parser.getBooleanValue();
+    }
+  }
+}

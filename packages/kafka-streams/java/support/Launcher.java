@@ -1,0 +1,117 @@
+package pipeline.support;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one instance until it is stopped. Exits with 2 for a fault in its settings or topics, and 1 for any other. */
+public final class Launcher {
+  private static final Logger LOG = LoggerFactory.getLogger(Launcher.class);
+
+  private Launcher() {}
+
+  /** @param files properties files, which override the jar's own */
+  public static void run(String[] files, Function<App, Topology> build) throws IOException, InterruptedException {
+    Settings settings = Settings.load(files);
+    StreamsConfig config;
+    App app;
+    Topology topology;
+    try {
+      config = new StreamsConfig(settings.kafka());
+      app = new App(settings, connect(settings));
+      topology = build.apply(app);
+      prepareTopics(app);
+    } catch (IllegalArgumentException | KafkaException e) {
+      LOG.error("Can't start: {}", e.getMessage());
+      System.exit(e instanceof RetriableException ? 1 : 2);
+      return;
+    }
+
+    KafkaStreams streams = new KafkaStreams(topology, config);
+    Progress progress = new Progress(app, topology, settings.get("application.id", null));
+    Telemetry telemetry = app.observed() ? new Telemetry(app, streams, progress) : null;
+    ScheduledExecutorService timers = Executors.newScheduledThreadPool(2);
+    CountDownLatch failed = new CountDownLatch(1);
+    streams.setGlobalStateRestoreListener(progress);
+    streams.setUncaughtExceptionHandler(error -> StreamThreadExceptionResponse.SHUTDOWN_CLIENT);
+    streams.setStateListener((state, earlier) -> {
+      if (state == KafkaStreams.State.ERROR) failed.countDown();
+    });
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+      // Leaving the group hands this instance's tasks over at once, and not after the session timeout.
+      var leave = CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP);
+      streams.close(leave.withTimeout(Duration.ofSeconds(30)));
+      timers.shutdown();
+      if (telemetry != null) telemetry.close();
+    }));
+
+    if (Boolean.parseBoolean(settings.get("pipeline.paused", null))) streams.pause();
+    streams.start();
+    repeat(timers, 2000, progress::poll);
+    if (telemetry != null) repeat(timers, 500, telemetry::publish);
+    if (Boolean.parseBoolean(settings.get("pipeline.supervised", null))) new Thread(() -> obey(streams)).start();
+    failed.await();
+    System.exit(1);
+  }
+
+  private static Topics connect(Settings settings) {
+    Map<String, Object> config = new HashMap<>(settings.kafka());
+    config.keySet().retainAll(AdminClientConfig.configNames());
+    config.putAll(Map.of("default.api.timeout.ms", 15_000, "request.timeout.ms", 10_000));
+    return new Topics(Admin.create(config), settings.get("application.id", null));
+  }
+
+  private static void prepareTopics(App app) {
+    app.sources.forEach((name, source) -> {
+      app.partitions(name);
+      if (source.start != null) app.topics.startAt(source.topic(), source.start);
+    });
+    app.sinks.forEach((name, sink) -> {
+      if (sink.topicFrom == null) sink.prepare(app.topic(name));
+    });
+  }
+
+  private static void repeat(ScheduledExecutorService timers, long everyMs, Runnable job) {
+    timers.scheduleWithFixedDelay(() -> {
+      try {
+        job.run();
+      } catch (RuntimeException e) {
+        // An executor would never run the job again.
+        LOG.warn("Monitoring failed, and will be tried again", e);
+      }
+    }, 0, everyMs, TimeUnit.MILLISECONDS);
+  }
+
+  /** Takes "pause" and "resume" from standard input, and stops when that closes, as when the parent dies. */
+  private static void obey(KafkaStreams streams) {
+    try (BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))) {
+      for (String line = input.readLine(); line != null; line = input.readLine()) {
+        if (line.equals("pause")) streams.pause();
+        else if (line.equals("resume")) streams.resume();
+      }
+    } catch (IOException e) {
+      LOG.warn("Standard input failed", e);
+    }
+    System.exit(0);
+  }
+}

@@ -1,0 +1,80 @@
+package pipeline.support;
+
+import java.math.BigInteger;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Turns what a source's time expression gives into a timestamp, and settles once what the data leaves open. */
+final class TimeReader {
+  private static final double LATEST = 8.64e15;
+  private static final Pattern DECIMAL = Pattern.compile("-?\\d++(?:\\.\\d++)?");
+
+  ZoneId zone = ZoneId.of("UTC");
+  DatePattern pattern;
+
+  /** "s", "ms", "us" or "ns". Null until the first number decides it. */
+  private volatile String unit;
+  private boolean unitIsGiven;
+  private volatile DateSpellings.Order order;
+
+  void setUnit(String given) {
+    unit = given;
+    unitIsGiven = true;
+  }
+
+  /** What the data has settled so far. */
+  Map<String, Object> guesses() {
+    String dateOrder = order == null ? null : order == DateSpellings.Order.DAY_FIRST ? "day-first" : "month-first";
+    return Json.object("unit", unitIsGiven ? null : unit, "dateOrder", dateOrder);
+  }
+
+  /** Epoch milliseconds, or -1 for a time that is missing, unreadable or negative. */
+  long read(Object value) {
+    double time = convert(value);
+    return time >= 0 && time <= LATEST ? (long) time : -1;
+  }
+
+  /** Looks at a value only to settle whether day or month comes first. */
+  void learn(Object value) {
+    if (order != null || pattern != null || !(value instanceof String text)) return;
+    DateSpellings.Order evidence = DateSpellings.orderOf(text, zone);
+    if (evidence != DateSpellings.Order.EITHER && evidence != null) order = evidence;
+  }
+
+  /** Why {@link #read} gave -1. */
+  String explain(Object value) {
+    if (value == null) return "The time is missing.";
+    String shown = JsonText.of(value);
+    if (shown.length() > 80) shown = shown.substring(0, 80) + "...";
+    if (convert(value) < 0) return "The time " + shown + " is before 1970.";
+    if (pattern != null) return shown + " doesn't fit the timeFormat.";
+    if (value instanceof Number) return shown + " is too large for a time. Set timeUnit.";
+    return shown + " is not a date in a usual spelling, or leaves day and month open. Set timeFormat.";
+  }
+
+  private double convert(Object value) {
+    if (!(value instanceof String || value instanceof Number)) return Double.NaN;
+    if (pattern != null) return pattern.parse(Values.toKey(value), zone);
+    if (value instanceof Number number) return fromNumber(number);
+    String text = Values.strip((String) value);
+    if (DECIMAL.matcher(text).matches()) {
+      return Values.decimal(text) instanceof Number number ? fromNumber(number) : Double.NaN;
+    }
+    learn(value);
+    return DateSpellings.read((String) value, zone, order);
+  }
+
+  private double fromNumber(Number number) {
+    double rough = number.doubleValue();
+    if (rough < 0) return rough;
+    if (unit == null) {
+      unit = rough >= 1e9 && rough < 1e10 ? "s" : rough >= 1e15 && rough < 1e16 ? "us" : rough >= 1e18 && rough < 1e19 ? "ns" : "ms";
+    }
+    // By way of microseconds, since 1700000000.123 * 1000 falls just short of a whole number.
+    if (unit.equals("s")) return Math.floor(Math.round(rough * 1e6) / 1000.0);
+    long perMs = unit.equals("ms") ? 1 : unit.equals("us") ? 1000 : 1_000_000;
+    if (number instanceof BigInteger integer) return integer.divide(BigInteger.valueOf(perMs)).doubleValue();
+    return Math.floor(rough / perMs);
+  }
+}

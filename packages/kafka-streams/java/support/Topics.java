@@ -1,0 +1,120 @@
+package pipeline.support;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** What the application asks of the cluster, besides records. */
+final class Topics {
+  /** Of a topic to create. A null takes the broker's default. */
+  record Shape(Integer partitions, Integer replicationFactor) {}
+
+  private static final int DEFAULT_MAX_BYTES = 1_048_588;
+
+  private final Admin admin;
+  private final String group;
+
+  Topics(Admin admin, String group) {
+    this.admin = admin;
+    this.group = group;
+  }
+
+  /** Throws an IllegalArgumentException if there is no such topic. */
+  List<TopicPartition> partitions(String topic) {
+    try {
+      int count = await(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic).partitions().size();
+      return IntStream.range(0, count).mapToObj(partition -> new TopicPartition(topic, partition)).toList();
+    } catch (UnknownTopicOrPartitionException e) {
+      throw new IllegalArgumentException("There is no topic " + JsonText.of(topic) + ".", e);
+    }
+  }
+
+  /** Creates a missing topic if there is a shape for it, and gives the size of the largest record it takes. */
+  int prepare(String topic, Shape shape) {
+    try {
+      partitions(topic);
+    } catch (IllegalArgumentException missing) {
+      if (shape == null) throw missing;
+      create(topic, shape, Map.of());
+    }
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    try {
+      var config = await(admin.describeConfigs(List.of(resource)).all()).get(resource);
+      return Integer.parseInt(config.get("max.message.bytes").value());
+    } catch (AuthorizationException | UnknownTopicOrPartitionException notToBeHad) {
+      return DEFAULT_MAX_BYTES;
+    }
+  }
+
+  void create(String topic, Shape shape, Map<String, String> config) {
+    var replicas = Optional.ofNullable(shape.replicationFactor).map(Integer::shortValue);
+    try {
+      await(admin.createTopics(List.of(new NewTopic(topic, Optional.ofNullable(shape.partitions), replicas).configs(config))).all());
+    } catch (TopicExistsException e) {
+      // Another instance was faster.
+    }
+  }
+
+  /** Commits the starting offsets of a topic that the application has never read. */
+  void startAt(String topic, OffsetSpec start) {
+    List<TopicPartition> partitions = partitions(topic);
+    if (partitions.stream().anyMatch(committed()::containsKey)) return;
+    Map<TopicPartition, Long> ends = offsets(partitions, OffsetSpec.latest());
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    offsets(partitions, start).forEach((partition, offset) ->
+        offsets.put(partition, new OffsetAndMetadata(offset < 0 ? ends.get(partition) : offset)));
+    try {
+      await(admin.alterConsumerGroupOffsets(group, offsets).all());
+    } catch (UnknownMemberIdException othersAreRunning) {
+      if (partitions.stream().noneMatch(committed()::containsKey)) {
+        throw new IllegalArgumentException("Stop all instances before the first start that reads " + topic + ".");
+      }
+    }
+  }
+
+  Map<TopicPartition, Long> committed() {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).forEach((partition, at) -> {
+      if (at != null) offsets.put(partition, at.offset());
+    });
+    return offsets;
+  }
+
+  Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+    for (TopicPartition partition : partitions) request.put(partition, which);
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    await(admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED)).all())
+        .forEach((partition, found) -> offsets.put(partition, found.offset()));
+    return offsets;
+  }
+
+  private static <T> T await(KafkaFuture<T> future) {
+    try {
+      return future.get();
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
+    }
+  }
+}

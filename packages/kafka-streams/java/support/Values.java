@@ -1,0 +1,196 @@
+package pipeline.support;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
+
+/** The operators of expressions, over {@link Json} values. None throws: what makes no sense is null or false. */
+public final class Values {
+  /** A null that Java neither unboxes in a conditional nor takes for an array of arguments. */
+  public static final Object NULL = null;
+
+  static final int MAX_TEXT_LENGTH = 10_000_000;
+  static final double MAX_SAFE_INTEGER = 9_007_199_254_740_991.0;
+
+  private Values() {}
+
+  public static boolean isTrue(Object value) {
+    return Boolean.TRUE.equals(value);
+  }
+
+  public static List<Object> list(Object... items) {
+    return Arrays.asList(items);
+  }
+
+  public static Object bigInteger(String digits) {
+    return new BigInteger(digits);
+  }
+
+  /** The first value that isn't null. */
+  public static Object coalesce(Object... values) {
+    for (Object value : values) {
+      if (value != null) return value;
+    }
+    return null;
+  }
+
+  /** A list's item by a number from 0, or an object's field by its name. */
+  public static Object member(Object whole, Object at) {
+    if (whole instanceof Map<?, ?> object) return at instanceof String ? object.get(at) : null;
+    if (!(whole instanceof List<?> list) || !isWhole(at)) return null;
+    double index = (Double) at;
+    return index >= 0 && index < list.size() ? list.get((int) index) : null;
+  }
+
+  public static Object memberIgnoringCase(Object whole, Object at) {
+    return member(whole, at instanceof String name ? matchField(whole, name) : at);
+  }
+
+  /** By content, without converting types. */
+  public static boolean equal(Object a, Object b) {
+    if (a instanceof Number x && b instanceof Number y) return compare(x, y) == 0;
+    if (a instanceof List<?> x && b instanceof List<?> y) {
+      if (x.size() != y.size()) return false;
+      for (int i = 0; i < x.size(); i++) {
+        if (!equal(x.get(i), y.get(i))) return false;
+      }
+      return true;
+    }
+    if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
+      return x.keySet().equals(y.keySet()) && x.keySet().stream().allMatch(k -> equal(x.get(k), y.get(k)));
+    }
+    return a == null ? b == null : a.equals(b);
+  }
+
+  public static boolean isIn(Object item, Object list) {
+    if (!(list instanceof List<?> candidates)) return false;
+    for (Object candidate : candidates) {
+      if (equal(item, candidate)) return true;
+    }
+    return false;
+  }
+
+  public static boolean less(Object a, Object b) {
+    return order(a, b) < 0;
+  }
+
+  public static boolean atMost(Object a, Object b) {
+    return order(a, b) <= 0;
+  }
+
+  public static boolean greater(Object a, Object b) {
+    return order(a, b) > 0;
+  }
+
+  public static boolean atLeast(Object a, Object b) {
+    return order(a, b) >= 0;
+  }
+
+  /** Adds two numbers, or joins two texts. */
+  public static Object plus(Object a, Object b) {
+    if (a instanceof String x && b instanceof String y) return bounded(x + y);
+    return arithmetic(a, b, Double::sum, BigInteger::add);
+  }
+
+  public static Object minus(Object a, Object b) {
+    return arithmetic(a, b, (x, y) -> x - y, BigInteger::subtract);
+  }
+
+  public static Object times(Object a, Object b) {
+    return arithmetic(a, b, (x, y) -> x * y, BigInteger::multiply);
+  }
+
+  public static Object divide(Object a, Object b) {
+    return a instanceof Number x && b instanceof Number y ? finite(x.doubleValue() / y.doubleValue()) : null;
+  }
+
+  public static Object remainder(Object a, Object b) {
+    return equal(b, 0.0) ? null : arithmetic(a, b, (x, y) -> x % y, BigInteger::remainder);
+  }
+
+  public static Object negate(Object value) {
+    if (value instanceof BigInteger integer) return integer.negate();
+    return value instanceof Double number ? (Object) (0 - number) : null;
+  }
+
+  /** Text stays, null is no key, and all else becomes its JSON text. */
+  static String toKey(Object value) {
+    if (value instanceof Double number) return JsonText.number(number);
+    return value == null || value instanceof String ? (String) value : JsonText.canonical(value);
+  }
+
+  /** The object's own spelling of a name: the name itself, or else the first that differs only by case. */
+  static String matchField(Object whole, String name) {
+    if (!(whole instanceof Map<?, ?> object) || object.containsKey(name)) return name;
+    String folded = strip(name).toLowerCase(Locale.ROOT);
+    for (Object field : object.keySet()) {
+      if (field.toString().toLowerCase(Locale.ROOT).equals(folded)) return field.toString();
+    }
+    return name;
+  }
+
+  /** Unlike String.strip, this also takes off no-break spaces and byte order marks. */
+  static String strip(String text) {
+    int from = 0;
+    int to = text.length();
+    while (from < to && isSpace(text.charAt(from))) from++;
+    while (to > from && isSpace(text.charAt(to - 1))) to--;
+    return text.substring(from, to);
+  }
+
+  static Object finite(double number) {
+    return Double.isFinite(number) ? (Object) number : null;
+  }
+
+  static Object integer(BigInteger integer) {
+    double rough = integer.doubleValue();
+    return Math.abs(rough) > MAX_SAFE_INTEGER && Double.isFinite(rough) ? integer : finite(rough);
+  }
+
+  /** Reads the text of a decimal number. Only plain digits stay exact past 2^53. */
+  static Object decimal(String text) {
+    boolean digitsOnly = text.chars().noneMatch(letter -> letter == '.' || letter == 'e' || letter == 'E');
+    return digitsOnly && text.length() < 400 ? integer(new BigInteger(text)) : finite(Double.parseDouble(text));
+  }
+
+  static String bounded(String text) {
+    return text.length() > MAX_TEXT_LENGTH ? null : text;
+  }
+
+  static boolean isWhole(Object value) {
+    return value instanceof Double number && number == Math.rint(number) && Math.abs(number) <= MAX_SAFE_INTEGER;
+  }
+
+  private static boolean isSpace(char letter) {
+    return letter >= '\t' && letter <= '\r' || letter == 0xFEFF || Character.isSpaceChar(letter);
+  }
+
+  /** NaN, for which every comparison is false, unless both are numbers or both are text. */
+  private static double order(Object a, Object b) {
+    if (a instanceof Number x && b instanceof Number y) return compare(x, y);
+    return a instanceof String x && b instanceof String y ? x.compareTo(y) : Double.NaN;
+  }
+
+  private static int compare(Number a, Number b) {
+    // Adding 0.0 turns -0.0 into 0.0.
+    if (a instanceof Double x && b instanceof Double y) return Double.compare(x + 0.0, y + 0.0);
+    return exact(a).compareTo(exact(b));
+  }
+
+  private static BigDecimal exact(Number number) {
+    return number instanceof BigInteger integer ? new BigDecimal(integer) : new BigDecimal(number.doubleValue());
+  }
+
+  private static Object arithmetic(
+      Object a, Object b, DoubleBinaryOperator roughly, BinaryOperator<BigInteger> exactly) {
+    if (!(a instanceof Number x && b instanceof Number y)) return null;
+    boolean integers = a instanceof BigInteger ? b instanceof BigInteger || isWhole(b) : b instanceof BigInteger && isWhole(a);
+    if (integers) return integer(exactly.apply(exact(x).toBigInteger(), exact(y).toBigInteger()));
+    return finite(roughly.applyAsDouble(x.doubleValue(), y.doubleValue()));
+  }
+}

@@ -1,0 +1,67 @@
+package pipeline;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import pipeline.support.Json;
+import pipeline.support.Replay;
+import pipeline.support.Values;
+
+/** Replays a sample of each source under TopologyTestDriver. The order of the results plays no part. */
+class PipelineTest {
+  private static final Path RESOURCES = Path.of("src/test/resources");
+
+  @Test
+  void buildsAValidTopology() {
+    try (Replay replay = new Replay(Pipeline::topology)) {
+      assertFalse(replay.sources().isEmpty());
+    }
+  }
+
+  @Test
+  void givesTheExpectedResultsForTheSample() throws IOException {
+    List<Object> missing = new ArrayList<>();
+    for (String line : Files.readAllLines(RESOURCES.resolve("expected.jsonl"))) missing.add(Json.parse(line));
+    List<Object> unexpected = new ArrayList<>();
+
+    try (Replay replay = new Replay(Pipeline::topology)) {
+      Map<String, Iterator<String>> inputs = new HashMap<>();
+      for (String source : replay.sources()) {
+        inputs.put(source, Files.readAllLines(RESOURCES.resolve("sample/" + source + ".jsonl")).iterator());
+      }
+      assumeTrue(inputs.values().stream().anyMatch(Iterator::hasNext), "The files in sample/ hold no records.");
+      replay.run(inputs, result -> missing.stream()
+          .filter(expected -> alike(expected, result))
+          .findFirst()
+          .ifPresentOrElse(missing::remove, () -> unexpected.add(result)));
+    }
+    assertEquals(List.of(), unexpected, "Results that expected.jsonl doesn't have");
+    assertEquals(List.of(), missing, "Results that didn't come");
+  }
+
+  /** Sums may differ in their last digits, and the message of a dropped record in its wording. */
+  private static boolean alike(Object a, Object b) {
+    if (a instanceof Double x && b instanceof Double y && (x % 1 != 0 || y % 1 != 0)) {
+      return Math.abs(x - y) <= 1e-9 * Math.max(1, Math.abs(x));
+    }
+    if (a instanceof List<?> x && b instanceof List<?> y) {
+      return x.size() == y.size() && IntStream.range(0, x.size()).allMatch(i -> alike(x.get(i), y.get(i)));
+    }
+    if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
+      return x.keySet().equals(y.keySet()) && x.keySet().stream()
+          .allMatch(name -> name.equals("message") && x.containsKey("reason") || alike(x.get(name), y.get(name)));
+    }
+    return Values.equal(a, b);
+  }
+}
