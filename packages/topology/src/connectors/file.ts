@@ -97,11 +97,6 @@ export const fileSource: ConnectorDefinition<FileSourcePlan> = {
   identity: ({ speed: _, kind, ...layout }) => ({ connector: kind, ...layout }),
 };
 
-/** Whether a file source may give rows under a header, as far as its options and name tell. */
-export function mayBeTabular(path: string, format: string): boolean {
-  return format === "" ? !/\.(?:jsonl?|ndjson)(?:\.gz)?$/i.test(path) : format === "csv" || format === "tsv";
-}
-
 export const fileSink: ConnectorDefinition<FileSinkPlan> = {
   label: "File",
   help: "Writes the values as JSON Lines or CSV. A fresh run replaces the file.",

@@ -1,4 +1,3 @@
-import { mayBeTabular } from "../connectors/file.ts";
 import { deployOptions } from "../document/deploy-options.ts";
 import {
   type DeploySettings,
@@ -10,10 +9,10 @@ import { checkEdges, reportCycle } from "../graph/edges.ts";
 import { traceFieldUse } from "../graph/field-use.ts";
 import { Graph } from "../graph/graph.ts";
 import { traceLineage } from "../graph/lineage.ts";
+import { behindRows } from "../graph/rows.ts";
 import { definitionOf } from "../nodes/index.ts";
 import { checkOptions } from "../options/check.ts";
 import { OptionValues } from "../options/values.ts";
-import { textOf } from "../options/words.ts";
 import type { Plan, PlanNode } from "../plan.ts";
 import { addFingerprints } from "../versions/fingerprint.ts";
 import { checkDestinations } from "./destinations.ts";
@@ -40,11 +39,10 @@ export function compileTopology(topology: Topology, problems: Problem[], options
   reportCycle(graph, new Set(unsorted.map(({ id }) => id)), problems);
 
   // The checks across nodes go on with those that are sound, so that one mistake doesn't hide the next.
-  const tabular = new Set<string>();
-  const nodes = [...sorted, ...unsorted].flatMap((node) => {
-    if (readsRows(node) || graph.inputs(node.id).some(({ from }) => tabular.has(from))) tabular.add(node.id);
-    return readNode(node, graph, tabular.has(node.id), problems) ?? [];
-  });
+  const rows = behindRows(sorted, graph);
+  const nodes = [...sorted, ...unsorted].flatMap(
+    (node) => readNode(node, graph, rows.has(node.id), problems) ?? [],
+  );
   const plan: Plan = { name: topology.name, deploy: readDeploy(topology, problems), nodes, edges };
   const lineageOf = traceLineage(nodes);
   checkWiring(topology, graph, [...sorted], problems);
@@ -58,11 +56,6 @@ export function compileTopology(topology: Topology, problems: Problem[], options
   traceFieldUse(nodes);
   addFingerprints(nodes, lineageOf);
   return plan;
-}
-
-function readsRows({ type, config }: TopologyNode): boolean {
-  const isFile = type === "source" && config.connector === "file";
-  return isFile && mayBeTabular(textOf(config, "path", ""), textOf(config, "format", ""));
 }
 
 function readNode(

@@ -1,0 +1,57 @@
+import type { Ast, VariableName } from "../expressions/ast.ts";
+import { findFunction } from "../expressions/functions/index.ts";
+import { findField, inferShape, mergeShapes, plainShape, type Shape, unknownShape } from "./shape.ts";
+
+/** The records that an expression sees. */
+export interface FieldScope {
+  value: Shape;
+  ignoreCase: boolean;
+}
+
+const variableTypes: Record<Exclude<VariableName, "$value">, Shape["type"]> = {
+  $key: "text",
+  $time: "number",
+  $headers: "object",
+  $partition: "number",
+  $offset: "number",
+};
+
+/** What an expression gives, as far as can be told without working it out. */
+export function shapeOfExpression(ast: Ast, scope: FieldScope): Shape {
+  const of = (part: Ast) => shapeOfExpression(part, scope);
+  const fieldOf = (owner: Shape, name: string): Shape => {
+    const field = findField(owner.fields ?? [], name, scope.ignoreCase) ?? unknownShape;
+    return { ...field, nullable: field.nullable || owner.nullable };
+  };
+  switch (ast.kind) {
+    case "literal":
+      return inferShape([ast.value]);
+    case "list":
+      return { ...plainShape("list", false), items: mergeShapes(ast.items.map(of)) };
+    case "field":
+      return fieldOf(scope.value, ast.name);
+    case "member":
+      return fieldOf(of(ast.object), ast.name);
+    case "variable":
+      return ast.name === "$value" ? scope.value : plainShape(variableTypes[ast.name]);
+    case "index":
+      return { ...(of(ast.object).items ?? unknownShape), nullable: true };
+    case "unary":
+      return ast.operator === "!" ? plainShape("boolean", false) : plainShape("number");
+    case "conditional":
+      return mergeShapes([of(ast.whenTrue), of(ast.whenFalse)]);
+    case "call":
+      if (ast.name === "coalesce") return firstPresent(ast.args.map(of));
+      return plainShape(findFunction(ast.name)?.returns ?? "any");
+    case "binary": {
+      if (ast.operator === "??") return firstPresent([of(ast.left), of(ast.right)]);
+      if (ast.operator !== "+") return plainShape("-*/%".includes(ast.operator) ? "number" : "boolean");
+      const known = [of(ast.left), of(ast.right)].find(({ type }) => type === "text" || type === "number");
+      return plainShape(known?.type ?? "any");
+    }
+  }
+}
+
+function firstPresent(shapes: Shape[]): Shape {
+  return { ...mergeShapes(shapes), nullable: shapes.every((shape) => shape.nullable) };
+}
