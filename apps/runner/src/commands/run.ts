@@ -2,6 +2,8 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RunOptions } from "../run/options.ts";
 import { DEFAULT_DATA_FOLDER } from "../store/default-folder.ts";
 
+const MAX_CHECKPOINT_MS = 30_000;
+
 export function addRunCommand(program: Command): void {
   program
     .command("run")
@@ -21,6 +23,11 @@ export function addRunCommand(program: Command): void {
       parseBrokers,
     )
     .option("--state <folder>", "keep checkpoints here, and resume from them")
+    .option(
+      "--checkpoint-ms <ms>",
+      "the time between checkpoints and Kafka commits (default: 1000)",
+      parseInterval,
+    )
     .option("--until-caught-up", "stop at the inputs' present ends, and leave open windows open")
     .addOption(
       // Saved positions would pass records that the sinks never got.
@@ -48,6 +55,14 @@ function addInput(text: string, earlier = new Map<string, string>()): Map<string
     throw new InvalidArgumentError("Write it as SOURCE_ID=FILE.");
   if (earlier.has(source)) throw new InvalidArgumentError(`The source "${source}" already has an input.`);
   return earlier.set(source, file);
+}
+
+function parseInterval(text: string): number {
+  const ms = /^\d+$/.test(text) ? Number(text) : 0;
+  // A Kafka transaction stays open from one checkpoint to the next, and times out if that is too long.
+  if (ms < 1 || ms > MAX_CHECKPOINT_MS)
+    throw new InvalidArgumentError(`Give 1 to ${MAX_CHECKPOINT_MS} milliseconds.`);
+  return ms;
 }
 
 function parseBrokers(text: string): string[] {

@@ -20,6 +20,7 @@ export async function runOnBuiltinEngine(setting: RunSetting): Promise<RunOutcom
     connection: setting.connection,
     live: false,
     state: options.state === undefined ? undefined : { folder: options.state, lockWaitMs: LOCK_WAIT_MS },
+    checkpointIntervalMs: options.checkpointMs,
     untilCaughtUp: options.untilCaughtUp,
     sinksOff: options.sinksOff,
     memoryLimitBytes: getHeapStatistics().heap_size_limit,

@@ -58,7 +58,10 @@ function applyOptions(loaded: CheckResult, { input = new Map(), engine }: RunOpt
     }
     files.set(source, resolve(file));
   }
-  return checkTopology({ ...withInputs(topology, files), deploy: { ...topology.deploy, engine } });
+  return checkTopology(
+    { ...withInputs(topology, files), deploy: { ...topology.deploy, engine } },
+    { purpose: "run" },
+  );
 }
 
 function findConnection(name: string, { brokers, data }: RunOptions): Connection {
