@@ -11,6 +11,7 @@ import { Card } from "./card.tsx";
 import { useClipboard } from "./clipboard.ts";
 import { endConnection, isValidConnection } from "./connecting.ts";
 import { edgeNear, pointerOf } from "./elements.ts";
+import { useFileDrop } from "./file-drop.ts";
 import { type CardNode, onEdgesChange, useFlowEdges, useFlowNodes } from "./flow-graph.ts";
 import { Picker } from "./picker.tsx";
 import { useShortcuts } from "./shortcuts.ts";
@@ -93,12 +94,12 @@ export function Canvas(): ReactNode {
   useShortcuts();
   useClipboard();
   return (
-    <section className="canvas" aria-label="Canvas">
+    <section className="canvas" aria-label="Canvas" {...useFileDrop()}>
       <Flow />
       {isEmpty && (
         <div className="canvas-hint">
           <EmptyState icon={MousePointer2} title="Start with a source">
-            Drag one in from the left, or press <kbd>/</kbd> and type its name.
+            Drag one in from the left, drop a data file here, or press <kbd>/</kbd> to search.
           </EmptyState>
         </div>
       )}

@@ -39,7 +39,8 @@ export function pointerOf(event: MouseEvent | TouchEvent): Point {
 function focusWhenDrawn(selector: string, framesLeft = 20): void {
   requestAnimationFrame(() => {
     const element = document.querySelector<HTMLElement>(selector);
-    element?.focus({ preventScroll: true });
+    // The canvas pans to a card by itself, and must not be scrolled.
+    element?.focus({ preventScroll: element.closest(".canvas") !== null });
     if (document.activeElement !== element && framesLeft > 0) focusWhenDrawn(selector, framesLeft - 1);
   });
 }
@@ -48,7 +49,12 @@ export function focusCard(id: string): void {
   focusWhenDrawn(`.react-flow__node[data-id="${CSS.escape(id)}"]`);
 }
 
+const control = ':is(input, select, [data-state="checked"], .cm-content, .button)';
+
 export function focusSettings(id: string): void {
-  const form = `.node-form[data-node="${CSS.escape(id)}"]`;
-  focusWhenDrawn(`${form} :is(input, select, [data-state="checked"], .cm-content, .button)`);
+  focusWhenDrawn(`.node-form[data-node="${CSS.escape(id)}"] ${control}`);
+}
+
+export function focusOption(name: string): void {
+  focusWhenDrawn(`.settings [data-option="${CSS.escape(name)}"] ${control}`);
 }

@@ -14,7 +14,8 @@ const portHeight = 18;
 export interface Placing {
   /** Marks the edge that a preset would land on at this point of the screen. */
   hover(preset: Preset, at: Point | null): void;
-  drop(preset: Preset, at: Point, attachment?: Attachment): void;
+  /** Gives the new node's id, unless the point is off the canvas. */
+  drop(preset: Preset, at: Point, attachment?: Attachment): string | undefined;
   /** Adds a node after the selected node or on the selected edge, and else where there is room. */
   addNext(preset: Preset): void;
   /** Selects a node and brings it into view. */
@@ -63,21 +64,24 @@ function placing(flow: ReactFlowInstance): Placing {
   const targetEdge = (preset: Preset, at: Point | null): string | null =>
     at && canSplice(preset) && isOnCanvas(at) ? edgeNear(at) : null;
 
-  function show(id: string): void {
+  function show(id: string): string {
     reveal(flow, findNode(useEditor.getState().topology, id));
     focusCard(id);
+    return id;
   }
 
   return {
     hover: (preset, at) => setDropEdge(targetEdge(preset, at)),
     drop(preset, at, attachment) {
-      if (!isOnCanvas(at)) return;
+      if (!isOnCanvas(at)) return undefined;
       const edge = attachment ? null : targetEdge(preset, at);
       const link: Attachment | undefined = edge === null ? attachment : { kind: "on", edge };
       const { x, y } = flow.screenToFlowPosition(at);
       // A node drawn out of a port gets its own port under the pointer.
       const left = { after: 0, on: cardWidth / 2, before: cardWidth }[link?.kind ?? "on"];
-      show(addNode(preset, { x: x - left, y: y - portHeight }, canAttach(preset, link) ? link : undefined));
+      return show(
+        addNode(preset, { x: x - left, y: y - portHeight }, canAttach(preset, link) ? link : undefined),
+      );
     },
     addNext(preset) {
       const { position, attachment } = nextPlace(flow, preset);

@@ -1,14 +1,21 @@
 import {
+  checkFields,
   checkTopology,
+  defaultDeploySettings,
+  type EngineName,
   edgeId,
   emptyTopology,
+  type FieldsAt,
+  type Json,
   type Plan,
   type Problem,
   type Topology,
   type TopologyEdge,
   type TopologyNode,
+  traceFields,
 } from "@casement/topology";
 import { create } from "zustand";
+import { useFeed } from "./feed.ts";
 
 /** Node ids, and edges by their `edgeId`. */
 export interface Selection {
@@ -19,7 +26,9 @@ export interface Selection {
 export interface EditorState {
   topologyId: string;
   topology: Topology;
+  /** Those of the draft itself, and the warnings that come from comparing it with the samples. */
   problems: Problem[];
+  fieldsAt: FieldsAt;
   /** Null while the draft has an error. It stays the same object when nodes only move. */
   plan: Plan | null;
   selection: Selection;
@@ -37,6 +46,7 @@ export const useEditor = create<EditorState>(() => ({
   topologyId: "",
   topology: emptyTopology(""),
   problems: [],
+  fieldsAt: () => null,
   plan: null,
   selection: noSelection,
   readOnly: false,
@@ -44,10 +54,24 @@ export const useEditor = create<EditorState>(() => ({
   future: [],
 }));
 
-function check(topology: Topology): Pick<EditorState, "problems" | "plan"> {
+/** By source id. */
+let sampledValues: Record<string, Json[]> = {};
+
+function check(topology: Topology): Pick<EditorState, "problems" | "plan" | "fieldsAt"> {
   const { problems, plan } = checkTopology(topology);
-  return { problems, plan };
+  const fieldsAt = traceFields(topology, sampledValues);
+  return { problems: [...problems, ...checkFields(topology, fieldsAt)], plan, fieldsAt };
 }
+
+useFeed.subscribe(({ sources }, before) => {
+  if (sources === before.sources) return;
+  sampledValues = Object.fromEntries(
+    Object.entries(sources).map(([id, { records }]) => [id, records.map((record) => record.value)]),
+  );
+  // The plan stays the same object, as the draft has not changed.
+  const { problems, fieldsAt } = check(useEditor.getState().topology);
+  useEditor.setState({ problems, fieldsAt });
+});
 
 function stillThere(selection: Selection, topology: Topology): Selection {
   const nodes = selection.nodes.filter((id) => findNode(topology, id));
@@ -152,4 +176,8 @@ export function selectedEdge({ topology, selection }: EditorState): TopologyEdge
 
 export function nodeName(node: TopologyNode): string {
   return node.label || node.id;
+}
+
+export function engineOf({ topology }: EditorState): EngineName {
+  return topology.deploy?.engine ?? defaultDeploySettings.engine;
 }

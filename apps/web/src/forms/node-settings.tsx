@@ -1,6 +1,7 @@
 import { activeOptions, nodeDefinitions, type Option, type TopologyNode } from "@casement/topology";
 import { ChevronRight, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { focusOption } from "../canvas/elements.ts";
 import { remove, renameNode, updateConfig } from "../editor/actions.ts";
 import { useNodeProblems } from "../editor/problems.ts";
 import { useEditor } from "../editor/store.ts";
@@ -46,6 +47,11 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
   );
   const open = unfolded ?? inUse;
 
+  function goToOption(name: string): void {
+    setUnfolded(true);
+    focusOption(name);
+  }
+
   const placed = new Set(options.flatMap(({ name }) => problemsUnder(problems, name)));
   const field = (option: Option): ReactNode => (
     <OptionField key={option.name} node={node} option={option} problems={problems} />
@@ -73,7 +79,7 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
               </Notice>
             );
           })}
-        {node.type === "source" && <SourceNotes node={node} onOverride={() => setUnfolded(true)} />}
+        {node.type === "source" && <SourceNotes node={node} onOverride={goToOption} />}
         {advanced.length > 0 && (
           <section className="settings-section">
             <button type="button" className="fold" aria-expanded={open} onClick={() => setUnfolded(!open)}>

@@ -1,21 +1,28 @@
-import { type DeploySettings, defaultDeploySettings } from "@casement/topology";
+import {
+  type DeploySettings,
+  defaultDeploySettings,
+  deployOptions,
+  type EngineName,
+} from "@casement/topology";
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { showVersions } from "../deploy/requests.ts";
 import { useDeployment } from "../deploy/status.ts";
 import { describeTopology, setDeploySettings } from "../editor/actions.ts";
-import { useEditor } from "../editor/store.ts";
+import { engineOf, useEditor } from "../editor/store.ts";
 import { Ago, Button, Facts, Field, formatBytes, formatCount } from "../widgets/index.ts";
 import { useDraft } from "./controls/use-draft.ts";
 import { ProblemLines } from "./problem-lines.tsx";
 
-interface DeployNumberProps {
-  name: Exclude<keyof DeploySettings, "engine">;
-  label: string;
-  help: string;
-}
+type NumberSetting = Exclude<keyof DeploySettings, "engine">;
 
-function DeployNumber({ name, label, help }: DeployNumberProps): ReactNode {
+const settingsOf: Record<EngineName, NumberSetting[]> = {
+  builtin: ["memoryLimitMb"],
+  "kafka-streams": ["instances", "standbyReplicas"],
+};
+
+function DeployNumber({ name }: { name: NumberSetting }): ReactNode {
+  const { label = name, help } = deployOptions.find((option) => option.name === name) ?? {};
   const stored = useEditor((state) => state.topology.deploy?.[name]);
   const problems = useEditor((state) => state.problems);
   const own = problems.filter(({ node, field }) => node === undefined && field === `deploy.${name}`);
@@ -78,7 +85,7 @@ function DeploymentFacts(): ReactNode {
 /** Shown while nothing is selected. */
 export function TopologySettings(): ReactNode {
   const description = useEditor((state) => state.topology.description);
-  const onStreams = useEditor((state) => state.topology.deploy?.engine === "kafka-streams");
+  const engine = useEditor(engineOf);
   const readOnly = useEditor((state) => state.readOnly);
   return (
     <>
@@ -99,26 +106,9 @@ export function TopologySettings(): ReactNode {
               />
             )}
           </Field>
-          {onStreams ? (
-            <>
-              <DeployNumber
-                name="instances"
-                label="Instances"
-                help="How many copies run on this machine, sharing the partitions."
-              />
-              <DeployNumber
-                name="standbyReplicas"
-                label="Standby replicas"
-                help="Spare copies of the state, so that an instance can take over at once."
-              />
-            </>
-          ) : (
-            <DeployNumber
-              name="memoryLimitMb"
-              label="Memory limit (MB)"
-              help="Near it, the deployment stops at a checkpoint and names the node that holds the state."
-            />
-          )}
+          {settingsOf[engine].map((name) => (
+            <DeployNumber key={name} name={name} />
+          ))}
         </fieldset>
         <DeploymentFacts />
       </div>

@@ -14,7 +14,7 @@ export const TemplateGallery = memo(function TemplateGallery(): ReactNode {
         <p className="muted">Open one, and press Deploy.</p>
       </div>
       <ul className="templates">
-        {templates.map(({ id, title, summary, topology }) => (
+        {templates.map(({ id, title, summary, needs, topology }) => (
           <li key={id}>
             <button type="button" className="panel template" onClick={() => !isPending && mutate(topology)}>
               <span className="thumbnail">
@@ -22,6 +22,7 @@ export const TemplateGallery = memo(function TemplateGallery(): ReactNode {
               </span>
               <strong>{title}</strong>
               <span className="muted">{summary}</span>
+              {needs && <span className="template-needs">Needs {needs}</span>}
             </button>
           </li>
         ))}

@@ -1,4 +1,4 @@
-import { defaultDeploySettings, type EngineName } from "@casement/topology";
+import type { EngineName } from "@casement/topology";
 import { Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -6,7 +6,7 @@ import { DeployControls } from "../deploy/deploy-controls.tsx";
 import { useSaveState } from "../drafts/open-draft.ts";
 import type { SaveState } from "../drafts/saver.ts";
 import { renameTopology, setDeploySettings } from "../editor/actions.ts";
-import { redo, undo, useEditor } from "../editor/store.ts";
+import { engineOf, redo, undo, useEditor } from "../editor/store.ts";
 import { AccountMenu } from "../shell/account-menu.tsx";
 import { Logo, ThemeButton, usePageTitle } from "../shell/page.tsx";
 import { Badge, IconButton, type Option, Select, type Tone, Tooltip } from "../widgets/index.ts";
@@ -66,7 +66,7 @@ function DraftTools(): ReactNode {
 
 export function TopBar(): ReactNode {
   const readOnly = useEditor((state) => state.readOnly);
-  const engine = useEditor((state) => state.topology.deploy?.engine ?? defaultDeploySettings.engine);
+  const engine = useEditor(engineOf);
   return (
     <header className="top-bar">
       <Tooltip content="All topologies">

@@ -1,5 +1,6 @@
 export { Ago } from "./ago.tsx";
 export { Button, IconButton, Spinner } from "./button.tsx";
+export { Combobox, type Suggestion } from "./combobox.tsx";
 export { CopyBox } from "./copy-box.tsx";
 export { ConfirmDialog, Dialog } from "./dialog.tsx";
 export { download } from "./download.ts";

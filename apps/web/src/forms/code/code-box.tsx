@@ -9,6 +9,7 @@ import { useEditor } from "../../editor/store.ts";
 import { codeTheme } from "./theme.ts";
 
 interface CodeBoxProps {
+  id: string;
   label: string;
   value: string;
   placeholder?: string;
@@ -50,7 +51,7 @@ export function CodeBox(props: CodeBoxProps): ReactNode {
             ...historyKeymap,
           ]),
           EditorState.readOnly.of(useEditor.getState().readOnly),
-          EditorView.contentAttributes.of({ "aria-label": props.label, tabindex: "0" }),
+          EditorView.contentAttributes.of({ id: props.id, "aria-label": props.label, tabindex: "0" }),
           EditorView.updateListener.of(({ docChanged, transactions, state }) => {
             const typed = docChanged && !transactions.some((change) => change.annotation(fromOutside));
             if (typed) report(state.doc.toString());

@@ -1,0 +1,92 @@
+import {
+  expressionFunctions,
+  expressionParser,
+  type FieldInfo,
+  fieldExpression,
+  functionSignature,
+  stringifyJson,
+  unquote,
+  type VariableName,
+} from "@casement/topology";
+import {
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  snippetCompletion,
+} from "@codemirror/autocomplete";
+import { LRLanguage } from "@codemirror/language";
+import { type Extension, Prec } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { describeType, fieldsUnder } from "./fields.ts";
+
+const language = LRLanguage.define({
+  parser: expressionParser,
+  languageData: { closeBrackets: { brackets: ["(", "[", '"', "'"] } },
+});
+
+const variables: Record<VariableName, string> = {
+  $key: "the record's key",
+  $time: "its timestamp",
+  $value: "its whole value",
+  $headers: "its Kafka headers",
+  $partition: "its partition",
+  $offset: "its offset",
+};
+
+const builtIns: Completion[] = [
+  ...Object.entries(variables).map(([label, detail]) => ({ label, detail, boost: -10 })),
+  // Listed so that Enter after one of these words doesn't turn it into a function.
+  ...["true", "false", "null", "and", "or", "not", "in"].map((label) => ({ label, boost: -30 })),
+  ...expressionFunctions.map((entry) =>
+    snippetCompletion(`${entry.name}(#{})`, {
+      label: entry.name,
+      detail: functionSignature(entry).slice(entry.name.length),
+      info: `${entry.help} ${entry.example[0]} is ${stringifyJson(entry.example[1])}.`,
+      boost: -20,
+    }),
+  ),
+];
+
+const name = String.raw`(?:[\p{L}_$][\p{L}\p{N}_$]*|\x60[^\x60]*\x60)`;
+const step = String.raw`${name}|\[\d+\]`;
+/** The path that leads up to a name, as in `user.` or `items[0].`. */
+const pathAtEnd = new RegExp(String.raw`(?:${name}(?:\[\d+\])*\.)*$`, "u");
+const closedQuotes = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g;
+
+function stepsOf(path: string): (string | number)[] {
+  return (path.replace(/^\$value\./, "").match(new RegExp(step, "gu")) ?? []).map((text) => {
+    if (text.startsWith("[")) return 0;
+    return text.startsWith("`") ? unquote(text) : text;
+  });
+}
+
+export function completeExpression(
+  { state, pos, explicit }: CompletionContext,
+  fields: readonly FieldInfo[],
+): CompletionResult | null {
+  const before = state.sliceDoc(Math.max(0, pos - 1000), pos);
+  const [openQuote] = /["'`]/.exec(before.replace(closedQuotes, "")) ?? [];
+  if ((openQuote && openQuote !== "`") || (!openQuote && before.endsWith("`"))) return null;
+  const [word = ""] = (openQuote ? /`[^`]*$/ : /[\p{L}\p{N}_$]*$/u).exec(before) ?? [];
+  const [path = ""] = pathAtEnd.exec(before.slice(0, before.length - word.length)) ?? [];
+  if (/^\d/.test(word) || (path === "" && word === "" && !explicit)) return null;
+
+  const own = fieldsUnder(fields, stepsOf(path)).map((field) => ({
+    label: fieldExpression(field.name),
+    detail: describeType(field),
+    info: `Such as ${stringifyJson(field.example).slice(0, 200)}`,
+  }));
+  return { from: pos - word.length, options: path === "" ? [...own, ...builtIns] : own };
+}
+
+/** For a box of one expression. `fields` is asked on each completion, as the sample and the graph change. */
+export function expressionLanguage(fields: () => readonly FieldInfo[]): Extension {
+  return [
+    language,
+    autocompletion({ icons: false, override: [(context) => completeExpression(context, fields())] }),
+    EditorView.lineWrapping,
+    // Enter accepts a completion, and otherwise does nothing. Shift+Enter breaks the line.
+    Prec.high(keymap.of([{ key: "Enter", run: () => true }])),
+  ];
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import { Button, Dialog } from "../../widgets/index.ts";
+import { uploadAs, useUploads } from "./uploads.ts";
+
+export function ReplaceFileDialog(): ReactNode {
+  const clash = useUploads((uploads) => uploads.clash);
+  if (!clash) return null;
+  const { node, file, freeName } = clash;
+  const close = (): void => useUploads.setState({ clash: null });
+  const upload = (path: string): void => {
+    close();
+    void uploadAs(node, file, path);
+  };
+  const footer = (
+    <>
+      <Button onClick={close}>Cancel</Button>
+      <Button onClick={() => upload(file.name)}>Replace</Button>
+      <Button variant="primary" autoFocus onClick={() => upload(freeName)}>
+        Keep both
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      title={`The runner already has ${file.name}`}
+      description={`Replacing it changes it for every topology that reads it. If you keep both, yours is named ${freeName}.`}
+      footer={footer}
+      onClose={close}
+    />
+  );
+}
