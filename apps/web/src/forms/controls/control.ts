@@ -3,7 +3,7 @@ import { type Json, type Option, type Problem, stringifyJson, type TopologyNode 
 /** What every control is given. */
 export interface ControlProps<Kind extends Option["control"] = Option["control"]> {
   node: TopologyNode;
-  option: Extract<Option, { control: Kind }>;
+  option: Option & { control: Kind };
   /** As a problem names it: "size", "aggregates[1].of". */
   path: string;
   /** Ties the control to its label. */
