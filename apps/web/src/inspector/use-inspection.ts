@@ -10,14 +10,23 @@ export interface Asked<Answer> {
   error: string | null;
 }
 
+export interface Pace {
+  /** Asks only when the question changes. */
+  frozen?: boolean;
+  /** For what is read and not watched: a deployment is asked several times less often. */
+  unhurried?: boolean;
+}
+
+const UNHURRIED_FACTOR = 5;
+
 /**
- * Asks the subject whenever `question` changes, and again whenever the subject has, unless `frozen`.
+ * Asks the subject whenever `question` changes, and again whenever the subject has.
  * To start afresh, such as for another node, give the calling component a new `key`.
  */
 export function useAnswer<Answer>(
   question: string,
   ask: (subject: Subject) => Promise<Answer>,
-  frozen = false,
+  { frozen = false, unhurried = false }: Pace = {},
 ): Asked<Answer> {
   const subject = useSubject();
   const [asked, setAsked] = useState<Asked<Answer>>({ answer: null, error: null });
@@ -36,7 +45,7 @@ export function useAnswer<Answer>(
         } catch (error) {
           setAsked(({ answer }) => ({ answer, error: errorMessage(error) }));
         }
-        return subject.restMs(performance.now() - began);
+        return subject.restMs(performance.now() - began) * (unhurried ? UNHURRIED_FACTOR : 1);
       }),
   );
 
@@ -63,7 +72,7 @@ export function useAnswer<Answer>(
 
 export function useInspection<Query extends InspectionQuery>(
   query: Query,
-  frozen = false,
+  pace?: Pace,
 ): Asked<InspectionAnswer<Query>> {
-  return useAnswer(JSON.stringify(query), (subject) => subject.inspect(query), frozen);
+  return useAnswer(JSON.stringify(query), (subject) => subject.inspect(query), pace);
 }

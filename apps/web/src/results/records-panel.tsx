@@ -14,7 +14,10 @@ export function RecordsPanel({ node, ports }: { node: string; ports: string[] })
   const [chosen, setChosen] = useState("");
   const [frozen, setFrozen] = useState(false);
   const port = ports.includes(chosen) ? chosen : ports[0];
-  const { answer, error } = useInspection({ type: "records", node, ...(port && { port }) }, frozen);
+  const { answer, error } = useInspection(
+    { type: "records", node, ...(port && { port }) },
+    { frozen, unhurried: true },
+  );
   if (!answer) return <Pending error={error} />;
 
   const { records, total } = answer;

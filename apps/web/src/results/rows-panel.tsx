@@ -23,11 +23,16 @@ export function RowsPanel({ node }: { node: string }): ReactNode {
     const { kept } = await subject.inspect({ type: "rows", node, limit: 1 });
     const end = Math.max(0, kept - offset);
     const start = Math.max(0, end - limit);
-    const page = await subject.inspect({ type: "rows", node, offset: start, limit: Math.max(1, end - start) });
+    const page = await subject.inspect({
+      type: "rows",
+      node,
+      offset: start,
+      limit: Math.max(1, end - start),
+    });
     return { ...page, kept, rows: page.rows.toReversed(), offset };
   }
 
-  const { answer, error } = useAnswer(`${offset}+${limit}`, ask, frozen);
+  const { answer, error } = useAnswer(`${offset}+${limit}`, ask, { frozen });
   if (!answer) return <Pending error={error} />;
   if (answer.kept === 0) return <Silence node={node} otherwise="No row has been written so far." />;
   return (

@@ -36,7 +36,11 @@ export function valueColumn<Row>(
   };
 }
 
-export function timeColumn<Row>(name: string, zone: string, read: (row: Row) => Json | undefined): Column<Row> {
+export function timeColumn<Row>(
+  name: string,
+  zone: string,
+  read: (row: Row) => Json | undefined,
+): Column<Row> {
   return {
     id: `time:${name}`,
     name,
@@ -59,7 +63,10 @@ export function keyColumn<Row extends { key: string | null }>(rows: readonly Row
 
 /** A path into a record's value, which gives undefined where the record has no such field. */
 function reach(value: Json | undefined, path: string[]): Json | undefined {
-  return path.reduce((at, name) => (isJsonObject(at) && Object.hasOwn(at, name) ? at[name] : undefined), value);
+  return path.reduce(
+    (at, name) => (isJsonObject(at) && Object.hasOwn(at, name) ? at[name] : undefined),
+    value,
+  );
 }
 
 /** A column for each field. The two sides of a join's result are opened up, as `left.x` and `right.x`. */

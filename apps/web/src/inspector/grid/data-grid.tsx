@@ -25,7 +25,14 @@ interface DataGridProps<Row> {
 const ROW_HEIGHT = 26;
 
 /** A table that draws only the rows in view. */
-export function DataGrid<Row>({ label, columns, count, rowAt, onView, onOpen }: DataGridProps<Row>): ReactNode {
+export function DataGrid<Row>({
+  label,
+  columns,
+  count,
+  rowAt,
+  onView,
+  onOpen,
+}: DataGridProps<Row>): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const virtualizer = useVirtualizer({
     count,

@@ -15,6 +15,9 @@ export function RecordGrid<Row extends ShownRecord>(
   );
 }
 
-export function listed<Row>(rows: readonly Row[]): { count: number; rowAt: (index: number) => Row | undefined } {
+export function listed<Row>(rows: readonly Row[]): {
+  count: number;
+  rowAt: (index: number) => Row | undefined;
+} {
   return { count: rows.length, rowAt: (index) => rows[index] };
 }

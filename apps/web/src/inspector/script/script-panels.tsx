@@ -14,7 +14,7 @@ import { useZone } from "../zone.ts";
 export function LogsPanel({ node }: { node: string }): ReactNode {
   const zone = useZone();
   const [frozen, setFrozen] = useState(false);
-  const { answer, error } = useInspection({ type: "script", node, limit: 1 }, frozen);
+  const { answer, error } = useInspection({ type: "script", node, limit: 1 }, { frozen, unhurried: true });
   if (!answer) return <Pending error={error} />;
   if (answer.logs.length === 0) {
     return (
@@ -61,11 +61,13 @@ export function StorePanel({ node }: { node: string }): ReactNode {
   const { answer, error } = useAnswer(
     JSON.stringify(query),
     async (subject) => ({ ...(await subject.inspect(query)).store, offset }),
-    frozen,
+    { frozen, unhurried: true },
   );
   if (!answer) return <Pending error={error} />;
   if (answer.size === 0) {
-    return <EmptyState title="The store is empty">What the script saves with ctx.store.put shows here.</EmptyState>;
+    return (
+      <EmptyState title="The store is empty">What the script saves with ctx.store.put shows here.</EmptyState>
+    );
   }
   const { entries } = answer;
   return (

@@ -16,9 +16,5 @@ test("shows a time that no date can hold as its number", () => {
 });
 
 test("never rounds a share to all or to none", () => {
-  expect([formatShare(0.99999), formatShare(0.00001), formatShare(1)]).toEqual([
-    "99.9%",
-    "<0.1%",
-    "100%",
-  ]);
+  expect([formatShare(0.99999), formatShare(0.00001), formatShare(1)]).toEqual(["99.9%", "<0.1%", "100%"]);
 });

@@ -79,3 +79,9 @@ export function formatSpan(spanMs: number): string {
   }
   return parts.join(" ");
 }
+
+/** For a wait on the wall clock: whole seconds, and from two minutes on, only the largest unit. */
+export function formatRoughly(spanMs: number): string {
+  const unitMs = [DAY, HOUR, MINUTE].find((ms) => spanMs >= 2 * ms) ?? SECOND;
+  return formatSpan(Math.max(1, Math.round(spanMs / unitMs)) * unitMs);
+}

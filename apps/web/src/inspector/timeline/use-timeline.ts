@@ -65,7 +65,7 @@ export function useTimeline(request: TimelineRequest): Asked<TimelinePage> {
     return { from: wider.from - unitMs(node), to: view.follow ? Number.MAX_SAFE_INTEGER : wider.to };
   }
 
-  return useAnswer(JSON.stringify([view, search, sort, offset, limit]), ask, frozen);
+  return useAnswer(JSON.stringify([view, search, sort, offset, limit]), ask, { frozen });
 }
 
 function covers(outer: TimeRange, inner: TimeRange): boolean {

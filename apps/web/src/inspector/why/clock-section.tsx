@@ -20,7 +20,7 @@ const MOST_LANES_LISTED = 8;
 export function ClockSection({ node, next }: { node: string; next: string }): ReactNode {
   const zone = useZone();
   const { mode } = useSubject();
-  const { answer } = useInspection({ type: "clock", node });
+  const { answer } = useInspection({ type: "clock", node }, { unhurried: true });
   if (!answer) return null;
   const { clock, nextCloseAt } = answer;
   const lanes = answer.lanes.toSorted((a, b) => Number(b.holdsBack) - Number(a.holdsBack));
@@ -42,7 +42,9 @@ export function ClockSection({ node, next }: { node: string; next: string }): Re
           {lanes.slice(0, MOST_LANES_LISTED).map((lane) => (
             <li key={laneName(lane)} className="row">
               <span className="grow truncate">{laneName(lane)}</span>
-              <span className="muted numeric">{lane.lastTime !== null && formatTime(lane.lastTime, zone)}</span>
+              <span className="muted numeric">
+                {lane.lastTime !== null && formatTime(lane.lastTime, zone)}
+              </span>
               <Badge tone={lane.holdsBack ? "warning" : "neutral"}>{LANE_STATES[lane.state]}</Badge>
             </li>
           ))}

@@ -1,6 +1,6 @@
 import type { ClockAnswer, LaneStatus } from "@casement/engine";
 import { plural } from "../../widgets/numbers.ts";
-import { formatSpan, formatTime, formatTimeNear } from "../text/time.ts";
+import { formatRoughly, formatSpan, formatTime, formatTimeNear } from "../text/time.ts";
 
 export interface Telling {
   mode: "preview" | "live";
@@ -41,17 +41,14 @@ export function explainHold(answer: ClockAnswer, { mode, zone }: Telling): strin
   if (!idleClose) return [quiet, "To close without one, set “Close after idle” on this node."];
   const waitMs = (idleClose.startsAtMs ?? answer.nowMs + idleClose.afterMs) - answer.nowMs;
   if (waitMs <= 0) return ["The input is quiet, so the clock is moving on with the wall clock."];
-  return [quiet, `If none comes in ${roughly(waitMs)}, it moves on with the wall clock.`];
+  return [quiet, `If none comes in ${formatRoughly(waitMs)}, it moves on with the wall clock.`];
 }
 
 function explainLane(lane: LaneStatus, nowMs: number, zone: string): string {
   const held = `The clock is held back by ${laneName(lane)}`;
   const last = lane.lastTime === null ? "" : ` Its latest record is from ${formatTime(lane.lastTime, zone)}.`;
   if (lane.state !== "empty") return `${held}, which has records that are not read yet.${last}`;
-  const until = lane.idleAtMs === null ? "" : ` It is waited for another ${roughly(lane.idleAtMs - nowMs)}.`;
+  const until =
+    lane.idleAtMs === null ? "" : ` It is waited for another ${formatRoughly(lane.idleAtMs - nowMs)}.`;
   return `${held}, which ${lane.lastTime === null ? "is empty" : "has nothing new"}.${last}${until}`;
-}
-
-function roughly(ms: number): string {
-  return formatSpan(Math.max(1, Math.ceil(ms / 1000)) * 1000);
 }

@@ -17,7 +17,7 @@ import { WhyColumn } from "./why-panel.tsx";
 export function JoinPanel({ node }: { node: string }): ReactNode {
   const [search, setSearch] = useState("");
   const [frozen, setFrozen] = useState(false);
-  const { answer, error } = useInspection({ type: "join", node, search }, frozen);
+  const { answer, error } = useInspection({ type: "join", node, search }, { frozen, unhurried: true });
   if (!answer) return <Pending error={error} />;
   return (
     <>

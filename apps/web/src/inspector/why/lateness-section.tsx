@@ -21,7 +21,8 @@ export function LatenessSection({ node, lateness }: { node: string; lateness: La
   function apply(newGraceMs: number): void {
     updateConfig(node, { grace: formatDuration(newGraceMs) });
     setPickedMs(null);
-    if (mode === "live") toast(`The draft's grace is now ${formatSpan(newGraceMs)}. Deploy to use it.`, "good");
+    if (mode === "live")
+      toast(`The draft's grace is now ${formatSpan(newGraceMs)}. Deploy to use it.`, "good");
   }
 
   return (

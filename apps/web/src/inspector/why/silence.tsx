@@ -19,7 +19,7 @@ export function CauseButton({ node, cause }: { node: string; cause: Cause }): Re
 
 /** Fills a panel that has nothing to show with the reason for it. */
 export function Silence({ node, otherwise }: { node: string; otherwise: string }): ReactNode {
-  const { answer } = useInspection({ type: "silence", node });
+  const { answer } = useInspection({ type: "silence", node }, { unhurried: true });
   if (!answer) return null;
   const { cause } = answer;
   return (

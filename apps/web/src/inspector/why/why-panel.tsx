@@ -11,7 +11,7 @@ import { CauseButton } from "./silence.tsx";
 import "./why.css";
 
 export function WhyPanel({ node }: { node: PlanNode }): ReactNode {
-  const { answer: drops, error } = useInspection({ type: "drops", node: node.id });
+  const { answer: drops, error } = useInspection({ type: "drops", node: node.id }, { unhurried: true });
   if (!drops) return <Pending error={error} />;
   return (
     <div className="why">
@@ -42,7 +42,7 @@ export function WhyColumn({ label, children }: { label: string; children: ReactN
 }
 
 function FlowSection({ node }: { node: string }): ReactNode {
-  const cause = useInspection({ type: "silence", node }).answer?.cause;
+  const cause = useInspection({ type: "silence", node }, { unhurried: true }).answer?.cause;
   const metrics = useFeed((feed) => feed.metrics);
   const counts = metrics?.nodes[node];
   if (!counts) return null;
@@ -50,7 +50,8 @@ function FlowSection({ node }: { node: string }): ReactNode {
     <section className="why-section" aria-label="Flow">
       <h3 className="eyebrow">Flow</h3>
       <p className="why-lead">
-        {plural(counts.in, "record")} came in, and {counts.out === 0 ? "none" : formatCount(counts.out)} went out.
+        {plural(counts.in, "record")} came in, and {counts.out === 0 ? "none" : formatCount(counts.out)} went
+        out.
       </p>
       {cause && (
         <p>

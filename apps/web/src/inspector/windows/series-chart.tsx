@@ -42,7 +42,7 @@ export function SeriesChart({ node, aggregate, range, search, frozen }: SeriesCh
   const from = (Math.floor(range.from / grain) - 1) * grain;
   const to = (Math.ceil(range.to / grain) + 1) * grain;
   const query = { node, from, to, search, top: colours.length, ...(aggregate !== null && { aggregate }) };
-  const series = useInspection({ type: "series", ...query }, frozen).answer?.series;
+  const series = useInspection({ type: "series", ...query }, { frozen, unhurried: true }).answer?.series;
 
   useEffect(() => {
     if (!host.current) return;
@@ -87,7 +87,9 @@ export function SeriesChart({ node, aggregate, range, search, frozen }: SeriesCh
 }
 
 function align(series: SeriesAnswer["series"], lines: number): uPlot.AlignedData {
-  const times = [...new Set(series.flatMap(({ points }) => points.map(({ end }) => end)))].sort((a, b) => a - b);
+  const times = [...new Set(series.flatMap(({ points }) => points.map(({ end }) => end)))].sort(
+    (a, b) => a - b,
+  );
   const columns = Array.from({ length: lines }, (_, at) => {
     const values = new Map(series[at]?.points.map(({ end, value }) => [end, value]));
     return times.map((time) => values.get(time));

@@ -23,7 +23,12 @@ export function TimelineToolbar({ model, aggregates, settings, onChange }: Timel
   return (
     <div className="toolbar">
       <SearchBox label="Search keys" value={settings.search} onChange={(search) => onChange({ search })} />
-      <Select aria-label="Sort keys" value={settings.sort} options={SORTS} onChange={(sort) => onChange({ sort })} />
+      <Select
+        aria-label="Sort keys"
+        value={settings.sort}
+        options={SORTS}
+        onChange={(sort) => onChange({ sort })}
+      />
       <Select
         aria-label="Aggregate to shade and chart"
         value={settings.shadeBy ?? ""}
@@ -42,7 +47,13 @@ export function TimelineToolbar({ model, aggregates, settings, onChange }: Timel
         <IconButton size="small" icon={ZoomIn} label="Zoom in" onClick={() => model.zoom(0.5)} />
         <IconButton size="small" icon={MoveHorizontal} label="Show all time" onClick={model.fit} />
         <Tooltip content="Keep the clock in view">
-          <Button variant="ghost" size="small" icon={ArrowRightToLine} aria-pressed={model.following} onClick={model.follow}>
+          <Button
+            variant="ghost"
+            size="small"
+            icon={ArrowRightToLine}
+            aria-pressed={model.following}
+            onClick={model.follow}
+          >
             Follow
           </Button>
         </Tooltip>

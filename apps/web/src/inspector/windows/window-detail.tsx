@@ -1,6 +1,7 @@
-import type { PlainRecord, WindowDetail as Detail } from "@casement/engine";
+import type { WindowDetail as Detail, PlainRecord } from "@casement/engine";
 import { type ReactNode, useState } from "react";
 import { EmptyState, formatCount, plural } from "../../widgets/index.ts";
+import { Figures } from "../figures.tsx";
 import { RecordDialog } from "../grid/record-dialog.tsx";
 import { Pending } from "../pending.tsx";
 import { useSubject } from "../subject.ts";
@@ -23,7 +24,7 @@ interface WindowDetailProps {
 export function WindowDetail({ node, selected, frozen }: WindowDetailProps): ReactNode {
   const zone = useZone();
   const [opened, setOpened] = useState<PlainRecord | null>(null);
-  const { answer, error } = useInspection({ type: "window", node, ...selected }, frozen);
+  const { answer, error } = useInspection({ type: "window", node, ...selected }, { frozen });
   if (!answer) return <Pending error={error} />;
   const { window } = answer;
   if (!window) {
@@ -45,14 +46,9 @@ export function WindowDetail({ node, selected, frozen }: WindowDetailProps): Rea
           {formatRange(window.start, window.end, zone)}{" "}
           <span className="muted">({formatSpan(window.end - window.start)})</span>
         </p>
-        <dl className="figures">
-          {Object.entries(window.aggregates).map(([name, value]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{cellText(value)}</dd>
-            </div>
-          ))}
-        </dl>
+        <Figures
+          figures={Object.entries(window.aggregates).map(([name, value]) => [name, cellText(value)])}
+        />
         <Closing node={node} window={window} clock={answer.clock} frozen={frozen} />
       </div>
       {window.absorbed.length > 0 && (
@@ -94,19 +90,21 @@ interface ClosingProps extends Omit<WindowDetailProps, "selected"> {
 function Closing({ node, window, clock, frozen }: ClosingProps): ReactNode {
   const zone = useZone();
   const { mode } = useSubject();
-  const { answer } = useInspection({ type: "clock", node }, frozen);
+  const { answer } = useInspection({ type: "clock", node }, { frozen });
   if (window.state === "closed") {
     const byClock = clock !== null && clock >= window.closesAt;
     return (
       <p className="muted small">
-        It closed when {byClock ? `the clock reached ${formatTime(window.closesAt, zone)}` : "the input ended"}.
+        It closed when{" "}
+        {byClock ? `the clock reached ${formatTime(window.closesAt, zone)}` : "the input ended"}.
       </p>
     );
   }
   return (
     <p className="closing" data-tone={window.state}>
       {window.state === "grace" && "Its time is over, but it still takes stragglers. "}
-      {explainWait("It closes", window.closesAt, clock, zone)} {answer && explainHold(answer, { mode, zone }).join(" ")}
+      {explainWait("It closes", window.closesAt, clock, zone)}{" "}
+      {answer && explainHold(answer, { mode, zone }).join(" ")}
     </p>
   );
 }

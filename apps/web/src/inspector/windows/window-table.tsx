@@ -23,7 +23,8 @@ export function WindowTable({ scene, aggregates, onSelect }: WindowTableProps): 
     .flatMap(({ row }) => row.windows.map((window): Row => ({ key: row.key, window })))
     .filter(({ window }) => touches(scene.range, window.start, window.end))
     .sort((a, b) => b.window.end - a.window.end);
-  if (rows.length === 0) return <EmptyState title="No window in view">Pan or zoom out to find some.</EmptyState>;
+  if (rows.length === 0)
+    return <EmptyState title="No window in view">Pan or zoom out to find some.</EmptyState>;
 
   // The timeline's corner shows the date at its left edge, so that one goes without saying.
   const bound = (id: "start" | "end", name: string): Column<Row> => {

@@ -2,7 +2,15 @@ import type { WindowPlan } from "@casement/topology";
 import { PanelRightClose, PanelRightOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useFeed } from "../../editor/index.ts";
-import { EmptyState, formatCompact, IconButton, plural, TabList, TabPanel, Tabs } from "../../widgets/index.ts";
+import {
+  EmptyState,
+  formatCompact,
+  IconButton,
+  plural,
+  TabList,
+  TabPanel,
+  Tabs,
+} from "../../widgets/index.ts";
 import { Pending } from "../pending.tsx";
 import { formatShare } from "../text/numbers.ts";
 import { formatSpan } from "../text/time.ts";
@@ -30,7 +38,10 @@ export function WindowsPanel({ node, onShowWhy }: WindowsPanelProps): ReactNode 
   const [side, setSide] = useState("chart");
   const [sideShown, setSideShown] = useState(true);
 
-  const shadeBy = chosen.shadeBy === null ? null : (aggregates.find((name) => name === chosen.shadeBy) ?? aggregates[0] ?? null);
+  const shadeBy =
+    chosen.shadeBy === null
+      ? null
+      : (aggregates.find((name) => name === chosen.shadeBy) ?? aggregates[0] ?? null);
   const settings: TimelineSettings = { search: "", sort: "activity", ...chosen, shadeBy };
   const model = useTimelineModel(node, settings);
   const { page, scene, frozen } = model;
@@ -65,7 +76,10 @@ export function WindowsPanel({ node, onShowWhy }: WindowsPanelProps): ReactNode 
               !page ? (
                 <Pending error={model.error} />
               ) : page.totalKeys === 0 ? (
-                <Silence node={node.id} otherwise="No window is open, and no closed one is kept any longer." />
+                <Silence
+                  node={node.id}
+                  otherwise="No window is open, and no closed one is kept any longer."
+                />
               ) : (
                 page.matchedKeys === 0 && <EmptyState title="No key matches">Try fewer letters.</EmptyState>
               )
@@ -91,7 +105,13 @@ export function WindowsPanel({ node, onShowWhy }: WindowsPanelProps): ReactNode 
           <Tabs className="windows-side" value={side} onValueChange={setSide}>
             <TabList label="Beside the timeline" tabs={sides} />
             <TabPanel value="chart" className="tab-body" tabIndex={-1}>
-              <SeriesChart node={node.id} aggregate={shadeBy} range={scene.range} search={settings.search} frozen={frozen} />
+              <SeriesChart
+                node={node.id}
+                aggregate={shadeBy}
+                range={scene.range}
+                search={settings.search}
+                frozen={frozen}
+              />
             </TabPanel>
             <TabPanel value="table" className="tab-body" tabIndex={-1}>
               <WindowTable scene={scene} aggregates={aggregates} onSelect={select} />
@@ -116,7 +136,12 @@ function Legend({ node, onShowWhy }: { node: string; onShowWhy: () => void }): R
       <li data-tone="closed">closed</li>
       <li data-tone="dropped">
         {counts && late > 0 ? (
-          <button type="button" className="link late-link" title={plural(late, "late record")} onClick={onShowWhy}>
+          <button
+            type="button"
+            className="link late-link"
+            title={plural(late, "late record")}
+            onClick={onShowWhy}
+          >
             {formatCompact(late)} late ({formatShare(late / counts.in)}), not counted. Why?
           </button>
         ) : (

@@ -1,0 +1,53 @@
+import type { SampleRecord } from "@casement/engine";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { type ReactNode, useCallback, useRef } from "react";
+import { ConfirmDialog } from "../widgets/index.ts";
+import { sampleFromText, sampleToText } from "./sample-text.ts";
+import { pinSample } from "./samples.ts";
+
+interface SampleDialogProps {
+  node: string;
+  /** What the editor starts with. None, to paste a sample. */
+  records: readonly SampleRecord[];
+  onClose: () => void;
+}
+
+export function SampleDialog({ node, records, onClose }: SampleDialogProps): ReactNode {
+  const editor = useRef<EditorView | null>(null);
+  const mount = useCallback(
+    (parent: HTMLDivElement) => {
+      const view = new EditorView({
+        parent,
+        doc: sampleToText(records),
+        extensions: [
+          lineNumbers(),
+          history(),
+          keymap.of([...defaultKeymap, ...historyKeymap]),
+          placeholder('{"user": "ada", "time": "2026-03-29T12:00:00Z", "amount": 5}'),
+          EditorView.contentAttributes.of({ "aria-label": "Sample records", tabindex: "0" }),
+        ],
+      });
+      editor.current = view;
+      view.focus();
+      return () => view.destroy();
+    },
+    [records],
+  );
+  return (
+    <ConfirmDialog
+      wide
+      title={records.length > 0 ? "Edit the sample" : "Paste a sample"}
+      description="One JSON value on each line, or one JSON array. It is pinned, and only the preview reads it."
+      confirmLabel="Use this sample"
+      onConfirm={() => pinSample(node, sampleFromText(editor.current?.state.doc.toString() ?? ""))}
+      onClose={onClose}
+    >
+      <div className="sample-editor" ref={mount} />
+      <p className="field-help">
+        To give a record a key or a time of its own, as Kafka does, write{" "}
+        <code>{'{"$key": "a", "$time": 1000, "$value": …}'}</code>.
+      </p>
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,97 @@
+import type { SampleRecord } from "@casement/engine";
+import { ClipboardPaste, FileQuestionMark, Pencil, Pin, PinOff, RefreshCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useEditor } from "../editor/index.ts";
+import { fieldColumns, keyColumn, timeColumn, valueColumn } from "../inspector/grid/columns.tsx";
+import type { Column } from "../inspector/grid/data-grid.tsx";
+import { RecordGrid } from "../inspector/grid/record-grid.tsx";
+import { Pending } from "../inspector/pending.tsx";
+import { useZone } from "../inspector/zone.ts";
+import { Badge, Button, EmptyState, plural, toastError } from "../widgets/index.ts";
+import { SampleDialog } from "./sample-dialog.tsx";
+import { type HeldSample, pinSample, refreshSamples, unpinSample, useSamples } from "./samples.ts";
+
+/** The records that the preview reads for one source, as its connector gives them. */
+export function SamplePanel({ node }: { node: string }): ReactNode {
+  const sample = useSamples((state) => state.held.get(node));
+  const taking = useSamples((state) => state.taking.has(node));
+  const readOnly = useEditor((state) => state.readOnly);
+  const [editing, setEditing] = useState<SampleRecord[] | null>(null);
+  const records = sample?.records ?? [];
+  const pinned = Boolean(sample?.pinnedAt);
+  const action = { variant: "ghost", size: "small" } as const;
+  const fixed = readOnly || records.length === 0;
+
+  return (
+    <>
+      <div className="toolbar">
+        {pinned && <Badge>pinned</Badge>}
+        <span className="grow muted truncate">
+          {taking ? "Reading a sample…" : sample && describe(sample)}
+        </span>
+        <span className="button-group">
+          <Button {...action} icon={RefreshCw} busy={taking} disabled={pinned} onClick={refreshSamples}>
+            Refresh
+          </Button>
+          <Button
+            {...action}
+            icon={pinned ? PinOff : Pin}
+            disabled={fixed}
+            onClick={() => (pinned ? unpinSample(node) : pinSample(node, records)).catch(toastError)}
+          >
+            {pinned ? "Unpin" : "Pin"}
+          </Button>
+          <Button {...action} icon={ClipboardPaste} disabled={readOnly} onClick={() => setEditing([])}>
+            Paste
+          </Button>
+          <Button {...action} icon={Pencil} disabled={fixed} onClick={() => setEditing(records)}>
+            Edit
+          </Button>
+        </span>
+      </div>
+      {!sample ? (
+        <Pending error={null} />
+      ) : records.length === 0 ? (
+        <EmptyState icon={FileQuestionMark} title="No sample yet">
+          {sample.error ?? "The source has no records so far."} You can also paste some records to try.
+        </EmptyState>
+      ) : (
+        <SampleGrid records={records} />
+      )}
+      {editing && <SampleDialog node={node} records={editing} onClose={() => setEditing(null)} />}
+    </>
+  );
+}
+
+function describe({ records, complete, pinnedAt }: HeldSample): string {
+  const count = plural(records.length, "record");
+  if (records.length === 0) return "";
+  if (pinnedAt) return `${count}, kept with this topology in place of the source's own`;
+  return complete
+    ? `${count}: all that the source has`
+    : `${count} of the source's. A deployment reads them all.`;
+}
+
+function SampleGrid({ records }: { records: SampleRecord[] }): ReactNode {
+  const zone = useZone();
+  const shown = ({ unreadable, ...record }: SampleRecord) => ({
+    ...record,
+    key: record.key ?? null,
+    value: unreadable ? `Unreadable: ${unreadable.text}` : record.value,
+  });
+  const head = records.slice(0, 60).map(shown);
+  type Row = (typeof head)[number];
+  const has = (part: keyof Row): boolean => head.some((row) => (row[part] ?? null) !== null);
+  const own = (name: string, part: "partition" | "offset"): Column<Row> => ({
+    ...valueColumn(name, head, (row) => row[part]),
+    id: part,
+  });
+  const columns: Column<Row>[] = [
+    ...(has("partition") ? [own("Partition", "partition"), own("Offset", "offset")] : []),
+    ...(has("key") ? [keyColumn(head)] : []),
+    ...(has("timestamp") ? [timeColumn<Row>("Time", zone, (row) => row.timestamp)] : []),
+    ...fieldColumns(head, zone),
+  ];
+  const rowAt = (index: number): Row | undefined => records[index] && shown(records[index]);
+  return <RecordGrid label="Sample" columns={columns} count={records.length} rowAt={rowAt} />;
+}

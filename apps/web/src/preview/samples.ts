@@ -1,0 +1,134 @@
+import type { SampleRecord } from "@casement/engine";
+import type { SourceSample } from "@casement/runner/api";
+import { create } from "zustand";
+import { api } from "../api/index.ts";
+import { setFeed, useEditor, useFeed } from "../editor/index.ts";
+import { errorMessage } from "../widgets/index.ts";
+import { sampleRecipes } from "./sample-recipe.ts";
+
+export interface HeldSample extends SourceSample {
+  /** When it was pinned, or null for one that follows its source. */
+  pinnedAt: number | null;
+}
+
+interface Samples {
+  /** By source id. */
+  held: ReadonlyMap<string, HeldSample>;
+  /** The sources of which a sample is on its way. */
+  taking: ReadonlySet<string>;
+}
+
+const noSamples: Samples = { held: new Map(), taking: new Set() };
+
+export const useSamples = create<Samples>(() => noSamples);
+
+/** Long enough that typing a path or a topic doesn't read a sample at each key. */
+const SETTLE_MS = 250;
+
+/** By source id: the latest request. The reply to any other is out of date. */
+let requests = new Map<string, { recipe: string }>();
+
+function hold(samples: HeldSample[], gone: string[] = []): void {
+  const held = new Map(useSamples.getState().held);
+  const taking = new Set(useSamples.getState().taking);
+  for (const sample of samples) held.set(sample.node, sample);
+  for (const node of gone) held.delete(node);
+  for (const node of [...gone, ...samples.map((sample) => sample.node)]) taking.delete(node);
+  useSamples.setState({ held, taking });
+  setFeed({ sources: Object.fromEntries(held) });
+}
+
+function pinned(node: string, records: SampleRecord[], pinnedAt: number): HeldSample {
+  return { node, records, complete: false, notes: [], error: null, pinnedAt };
+}
+
+/** Takes a sample of each source that isn't pinned, and whose sample is out of date. */
+async function takeMissing(): Promise<void> {
+  const { topology } = useEditor.getState();
+  const { held, taking } = useSamples.getState();
+  const recipes = sampleRecipes(topology);
+  const isPinned = (node: string): boolean => Boolean(held.get(node)?.pinnedAt);
+
+  // A pinned sample stays, for an undo that brings its source back.
+  const gone = [...requests.keys()].filter((node) => !recipes.has(node) && !isPinned(node));
+  for (const node of gone) requests.delete(node);
+  if (gone.length > 0) hold([], gone);
+
+  const due = [...recipes].filter(
+    ([node, recipe]) => !isPinned(node) && requests.get(node)?.recipe !== recipe,
+  );
+  if (due.length === 0) return;
+  const mine = new Map(due.map(([node, recipe]) => [node, { recipe }]));
+  const nodes = [...mine.keys()];
+  for (const [node, request] of mine) requests.set(node, request);
+  useSamples.setState({ taking: new Set([...taking, ...nodes].filter((node) => recipes.has(node))) });
+
+  const samples = await api.samples.take.mutate({ topology, nodes }).catch((error: unknown) => {
+    return nodes.map((node) => ({
+      node,
+      records: [],
+      complete: false,
+      notes: [],
+      error: errorMessage(error),
+    }));
+  });
+  const current = samples.filter(({ node }) => mine.has(node) && requests.get(node) === mine.get(node));
+  if (current.length > 0) hold(current.map((sample) => ({ ...sample, pinnedAt: null })));
+}
+
+/** Reads every source that isn't pinned again. All go together, so that joined samples still meet. */
+export function refreshSamples(): void {
+  for (const node of requests.keys()) requests.set(node, { recipe: "" });
+  void takeMissing();
+}
+
+export async function pinSample(node: string, records: SampleRecord[]): Promise<void> {
+  await api.samples.pin.mutate({ id: useEditor.getState().topologyId, node, records });
+  requests.delete(node);
+  hold([pinned(node, records, Date.now())]);
+}
+
+export async function unpinSample(node: string): Promise<void> {
+  await api.samples.unpin.mutate({ id: useEditor.getState().topologyId, node });
+  const sample = useSamples.getState().held.get(node);
+  if (sample) hold([{ ...sample, pinnedAt: null }]);
+  await takeMissing();
+}
+
+/** Keeps a sample of each source of the open topology, until the function that it gives is called. */
+export function keepSamples(topologyId: string): () => void {
+  let state: "loading" | "ready" | "over" = "loading";
+  let settling: ReturnType<typeof setTimeout> | undefined;
+
+  async function load(): Promise<void> {
+    try {
+      const pins = await api.samples.pinned.query({ id: topologyId });
+      if (state === "over") return;
+      hold(pins.map(({ node, records, pinnedAt }) => pinned(node, records, pinnedAt)));
+      state = "ready";
+      await takeMissing();
+    } catch {
+      // The editor shows that the runner is away. Fresh samples must not stand in for the pinned ones.
+      if (state === "loading") settling = setTimeout(load, 2000);
+    }
+  }
+
+  const subscriptions = [
+    useEditor.subscribe(({ topology }, before) => {
+      if (topology === before.topology || state !== "ready") return;
+      clearTimeout(settling);
+      settling = setTimeout(takeMissing, SETTLE_MS);
+    }),
+    useFeed.subscribe(({ filesChanged }, before) => {
+      if (filesChanged > before.filesChanged && state === "ready") refreshSamples();
+    }),
+  ];
+  void load();
+  return () => {
+    state = "over";
+    clearTimeout(settling);
+    for (const unsubscribe of subscriptions) unsubscribe();
+    requests = new Map();
+    useSamples.setState(noSamples);
+  };
+}
