@@ -1,0 +1,97 @@
+import type { ConnectionInput } from "@casement/runner/api";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useId, useRef, useState } from "react";
+import { api, queryClient } from "../api/index.ts";
+import { Button, Dialog } from "../widgets/index.ts";
+import { TextField } from "./fields.tsx";
+import { HttpFields } from "./http-fields.tsx";
+import { KafkaFields } from "./kafka-fields.tsx";
+import { TestResult } from "./test-result.tsx";
+
+interface ConnectionDialogProps {
+  connection: ConnectionInput;
+  isNew: boolean;
+  takenNames: string[];
+  onClose: () => void;
+}
+
+export function ConnectionDialog({ connection, isNew, takenNames, onClose }: ConnectionDialogProps): ReactNode {
+  const formId = useId();
+  const form = useRef<HTMLFormElement>(null);
+  const [draft, setDraft] = useState(connection);
+  const test = useMutation({ mutationFn: () => api.connections.test.mutate(draft) });
+  const save = useMutation({
+    async mutationFn() {
+      // The runner saves by name, and would replace the other one with its secrets.
+      if (isNew && takenNames.includes(draft.name)) {
+        throw new Error(`There is already a connection named “${draft.name}”. Choose another name.`);
+      }
+      await api.connections.save.mutate(draft);
+      await queryClient.invalidateQueries({ queryKey: ["connections"] });
+    },
+    onSuccess: onClose,
+  });
+
+  function change(changed: ConnectionInput): void {
+    setDraft(changed);
+    test.reset();
+    save.reset();
+  }
+
+  function runTest(): void {
+    save.reset();
+    if (form.current?.reportValidity()) test.mutate();
+  }
+
+  const footer = (
+    <div className="stack grow">
+      <TestResult result={test.data} error={save.error ?? test.error} />
+      <div className="row">
+        {draft.kind === "kafka" && (
+          <Button busy={test.isPending} onClick={runTest}>
+            Test
+          </Button>
+        )}
+        <span className="grow" />
+        <Button onClick={onClose}>Cancel</Button>
+        <Button variant="primary" type="submit" form={formId} busy={save.isPending}>
+          Save
+        </Button>
+      </div>
+    </div>
+  );
+  const what = draft.kind === "kafka" ? "Kafka connection" : "HTTP credentials";
+  return (
+    <Dialog
+      title={isNew ? `New ${what}` : `Edit “${draft.name}”`}
+      description={!isNew && "A running deployment takes the change when it next starts."}
+      footer={footer}
+      onClose={onClose}
+    >
+      <form
+        id={formId}
+        ref={form}
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.mutate();
+        }}
+      >
+        {isNew && (
+          <TextField
+            label="Name"
+            help={draft.kind === "kafka" && "Kafka nodes use “default” unless they name another."}
+            required
+            value={draft.name}
+            onChange={(name) => change({ ...draft, name })}
+          />
+        )}
+        {draft.kind === "kafka" ? (
+          <KafkaFields connection={draft} onChange={change} />
+        ) : (
+          <HttpFields connection={draft} onChange={change} />
+        )}
+      </form>
+    </Dialog>
+  );
+}
