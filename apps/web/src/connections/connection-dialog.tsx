@@ -15,7 +15,12 @@ interface ConnectionDialogProps {
   onClose: () => void;
 }
 
-export function ConnectionDialog({ connection, isNew, takenNames, onClose }: ConnectionDialogProps): ReactNode {
+export function ConnectionDialog({
+  connection,
+  isNew,
+  takenNames,
+  onClose,
+}: ConnectionDialogProps): ReactNode {
   const formId = useId();
   const form = useRef<HTMLFormElement>(null);
   const [draft, setDraft] = useState(connection);

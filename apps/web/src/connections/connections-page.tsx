@@ -4,7 +4,15 @@ import { Cable, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, queryClient, useCanEdit } from "../api/index.ts";
 import { Page, PageHeading } from "../shell/page.tsx";
-import { Badge, Button, ConfirmDialog, EmptyState, errorMessage, IconButton, Notice } from "../widgets/index.ts";
+import {
+  Badge,
+  Button,
+  ConfirmDialog,
+  EmptyState,
+  errorMessage,
+  IconButton,
+  Notice,
+} from "../widgets/index.ts";
 import { ConnectionDialog } from "./connection-dialog.tsx";
 import { TestResult } from "./test-result.tsx";
 import "./connections.css";
@@ -27,13 +35,18 @@ export function ConnectionsPage(): ReactNode {
       >
         {canEdit && (
           <>
-            <Button icon={Plus} onClick={() => add({ kind: "http", name: "", origin: "", headers: { Authorization: "" } })}>
+            <Button
+              icon={Plus}
+              onClick={() => add({ kind: "http", name: "", origin: "", headers: { Authorization: "" } })}
+            >
               HTTP credentials
             </Button>
             <Button
               variant="primary"
               icon={Plus}
-              onClick={() => add({ kind: "kafka", name: names.includes("default") ? "" : "default", brokers: [] })}
+              onClick={() =>
+                add({ kind: "kafka", name: names.includes("default") ? "" : "default", brokers: [] })
+              }
             >
               Kafka connection
             </Button>

@@ -15,13 +15,27 @@ interface BoxProps {
 function Box({ multiline, hidden, onChange, ...rest }: BoxProps & { id: string }): ReactNode {
   const shared = { ...rest, spellCheck: false, autoComplete: hidden ? "new-password" : "off" };
   return multiline ? (
-    <textarea {...shared} className="input mono" rows={2} onChange={(event) => onChange(event.target.value)} />
+    <textarea
+      {...shared}
+      className="input mono"
+      rows={2}
+      onChange={(event) => onChange(event.target.value)}
+    />
   ) : (
-    <input {...shared} className="input" type={hidden ? "password" : "text"} onChange={(event) => onChange(event.target.value)} />
+    <input
+      {...shared}
+      className="input"
+      type={hidden ? "password" : "text"}
+      onChange={(event) => onChange(event.target.value)}
+    />
   );
 }
 
-export function TextField({ label, help, ...box }: BoxProps & { label: string; help?: ReactNode }): ReactNode {
+export function TextField({
+  label,
+  help,
+  ...box
+}: BoxProps & { label: string; help?: ReactNode }): ReactNode {
   return (
     <Field label={label} help={help}>
       {(id) => <Box id={id} {...box} />}
@@ -60,7 +74,13 @@ export function SecretField({ label, value, required, multiline, onChange }: Sec
               onChange={(text) => onChange(text || untouched)}
             />
           ) : (
-            <Box id={id} required placeholder="VARIABLE_NAME" value={variable} onChange={(env) => onChange({ env })} />
+            <Box
+              id={id}
+              required
+              placeholder="VARIABLE_NAME"
+              value={variable}
+              onChange={(env) => onChange({ env })}
+            />
           )}
           <Select
             aria-label={`Where to find: ${label}`}

@@ -13,17 +13,27 @@ interface HeaderRow {
   secret: SecretInput;
 }
 
-export function HttpFields({ connection, onChange }: { connection: Http; onChange: (connection: Http) => void }): ReactNode {
+export function HttpFields({
+  connection,
+  onChange,
+}: {
+  connection: Http;
+  onChange: (connection: Http) => void;
+}): ReactNode {
   const [rows, setRows] = useState(() =>
     Object.entries(connection.headers).map(([name, secret], id): HeaderRow => ({ id, name, secret })),
   );
 
   function changeRows(changed: HeaderRow[]): void {
     setRows(changed);
-    onChange({ ...connection, headers: Object.fromEntries(changed.map(({ name, secret }) => [name, secret])) });
+    onChange({
+      ...connection,
+      headers: Object.fromEntries(changed.map(({ name, secret }) => [name, secret])),
+    });
   }
 
-  const changeRow = (row: HeaderRow): void => changeRows(rows.map((each) => (each.id === row.id ? row : each)));
+  const changeRow = (row: HeaderRow): void =>
+    changeRows(rows.map((each) => (each.id === row.id ? row : each)));
   const addRow = (): void => changeRows([...rows, { id: (rows.at(-1)?.id ?? 0) + 1, name: "", secret: "" }]);
   return (
     <>
@@ -37,9 +47,23 @@ export function HttpFields({ connection, onChange }: { connection: Http; onChang
       />
       {rows.map((row) => (
         <div key={row.id} className="header-row">
-          <TextField label="Header" required value={row.name} onChange={(name) => changeRow({ ...row, name })} />
-          <SecretField label="Value" required value={row.secret} onChange={(secret) => changeRow({ ...row, secret })} />
-          <IconButton icon={X} label="Remove this header" onClick={() => changeRows(rows.filter((each) => each !== row))} />
+          <TextField
+            label="Header"
+            required
+            value={row.name}
+            onChange={(name) => changeRow({ ...row, name })}
+          />
+          <SecretField
+            label="Value"
+            required
+            value={row.secret}
+            onChange={(secret) => changeRow({ ...row, secret })}
+          />
+          <IconButton
+            icon={X}
+            label="Remove this header"
+            onClick={() => changeRows(rows.filter((each) => each !== row))}
+          />
         </div>
       ))}
       <div>

@@ -10,7 +10,13 @@ interface PartProps<Part extends keyof Kafka> {
   onChange: (value: Kafka[Part]) => void;
 }
 
-export function KafkaFields({ connection, onChange }: { connection: Kafka; onChange: (connection: Kafka) => void }): ReactNode {
+export function KafkaFields({
+  connection,
+  onChange,
+}: {
+  connection: Kafka;
+  onChange: (connection: Kafka) => void;
+}): ReactNode {
   const [brokers, setBrokers] = useState(connection.brokers.join(", "));
   const { tls, sasl, registry } = connection;
   const set = (change: Partial<Kafka>): void => onChange({ ...connection, ...change });
@@ -33,7 +39,9 @@ export function KafkaFields({ connection, onChange }: { connection: Kafka; onCha
       <Toggle
         label="Sign in with SASL"
         on={Boolean(sasl)}
-        onChange={(on) => set({ sasl: on ? { mechanism: "scram-sha-512", username: "", password: "" } : undefined })}
+        onChange={(on) =>
+          set({ sasl: on ? { mechanism: "scram-sha-512", username: "", password: "" } : undefined })
+        }
       >
         {sasl && <SaslFields value={sasl} onChange={(sasl) => set({ sasl })} />}
       </Toggle>
@@ -94,11 +102,26 @@ function SaslFields({ value: sasl, onChange }: PartProps<"sasl">): ReactNode {
     <>
       <Field label="Mechanism">
         {(id) => (
-          <Select id={id} value={sasl.mechanism} options={MECHANISMS} onChange={(mechanism) => onChange({ ...sasl, mechanism })} />
+          <Select
+            id={id}
+            value={sasl.mechanism}
+            options={MECHANISMS}
+            onChange={(mechanism) => onChange({ ...sasl, mechanism })}
+          />
         )}
       </Field>
-      <TextField label="User name" required value={sasl.username} onChange={(username) => onChange({ ...sasl, username })} />
-      <SecretField label="Password" required value={sasl.password} onChange={(password) => onChange({ ...sasl, password })} />
+      <TextField
+        label="User name"
+        required
+        value={sasl.username}
+        onChange={(username) => onChange({ ...sasl, username })}
+      />
+      <SecretField
+        label="Password"
+        required
+        value={sasl.password}
+        onChange={(password) => onChange({ ...sasl, password })}
+      />
     </>
   );
 }

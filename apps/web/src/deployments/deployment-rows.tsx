@@ -6,7 +6,15 @@ import { api, useCanEdit } from "../api/index.ts";
 import { StateBadge } from "../deploy/index.ts";
 import { describeLag } from "../inspector/lag/lag.ts";
 import { topologyPath } from "../shell/paths.ts";
-import { Ago, formatBytes, formatCompact, formatCount, IconButton, Notice, toastError } from "../widgets/index.ts";
+import {
+  Ago,
+  formatBytes,
+  formatCompact,
+  formatCount,
+  IconButton,
+  Notice,
+  toastError,
+} from "../widgets/index.ts";
 import type { Concern } from "./health.ts";
 
 const ACTIONS = {
@@ -28,7 +36,13 @@ const ACTIONS_IN: Record<DeploymentState, (keyof typeof ACTIONS)[]> = {
 };
 
 /** One deployment's figures, and under them what is wrong with it. */
-export function DeploymentRows({ status, concerns }: { status: DeploymentStatus; concerns: Concern[] }): ReactNode {
+export function DeploymentRows({
+  status,
+  concerns,
+}: {
+  status: DeploymentStatus;
+  concerns: Concern[];
+}): ReactNode {
   const canEdit = useCanEdit();
   const { id, name, state, version, metrics, checkpoint, memory } = status;
   const dropped = Object.entries(metrics?.dropped ?? {});
@@ -61,10 +75,15 @@ export function DeploymentRows({ status, concerns }: { status: DeploymentStatus;
         />
         <td className="numeric">{describeLag(Object.values(status.lanes).flat())}</td>
         <Count count={openWindows.length > 0 ? sum(openWindows) : undefined} />
-        <td className="numeric" title={memory.limitBytes ? `of ${formatBytes(memory.limitBytes)}` : undefined}>
+        <td
+          className="numeric"
+          title={memory.limitBytes ? `of ${formatBytes(memory.limitBytes)}` : undefined}
+        >
           {memory.usedBytes > 0 && ACTIONS_IN[state].includes("stop") ? formatBytes(memory.usedBytes) : "–"}
         </td>
-        <td className="numeric">{!checkpoint ? "–" : checkpoint.current ? "up to date" : <Ago time={checkpoint.at} />}</td>
+        <td className="numeric">
+          {!checkpoint ? "–" : checkpoint.current ? "up to date" : <Ago time={checkpoint.at} />}
+        </td>
         <td className="numeric">
           {canEdit &&
             ACTIONS_IN[state].map((action) => (

@@ -21,7 +21,8 @@ export function DeploymentsPage(): ReactNode {
     .map((status) => ({ status, concerns: concernsOf(status, Date.now()) }))
     .sort((a, b) => a.status.name.localeCompare(b.status.name));
   const troubled = deployments.filter(({ concerns }) => concerns.length > 0).length;
-  const verdict = troubled === 0 ? "None needs" : `${formatCount(troubled)} ${troubled === 1 ? "needs" : "need"}`;
+  const verdict =
+    troubled === 0 ? "None needs" : `${formatCount(troubled)} ${troubled === 1 ? "needs" : "need"}`;
 
   return (
     <Page title="Deployments">

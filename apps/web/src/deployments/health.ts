@@ -24,7 +24,9 @@ export function concernsOf(status: DeploymentStatus, nowMs: number): Concern[] {
     running && stuck > 0 && `${plural(stuck, "key")} stuck at an HTTP sink.`,
     running && fullSinks.length > 0 && `Reading waits for room in ${fullSinks.join(", ")}.`,
     running && memoryShare > TIGHT_MEMORY_SHARE && `It uses ${formatShare(memoryShare)} of its memory limit.`,
-    running && checkpointAgeMs > STALE_CHECKPOINT_MS && `No checkpoint for ${formatRoughly(checkpointAgeMs)}.`,
+    running &&
+      checkpointAgeMs > STALE_CHECKPOINT_MS &&
+      `No checkpoint for ${formatRoughly(checkpointAgeMs)}.`,
     restarts > 0 && `It has crashed ${restarts === 1 ? "once" : `${restarts} times`}.`,
   ];
   const concerns = warnings.flatMap((message): Concern[] => (message ? [{ tone: "warning", message }] : []));

@@ -49,7 +49,6 @@ export function useAnswer<Answer>(
       }),
   );
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new question is the reason to ask again
   useEffect(() => refresher.now(), [refresher, question]);
 
   useEffect(() => {

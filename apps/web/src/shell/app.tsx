@@ -4,6 +4,8 @@ import type { ReactNode } from "react";
 import { Route, Switch } from "wouter";
 import { queryClient } from "../api/index.ts";
 import { loadSession, useSession } from "../api/session.ts";
+import { ConnectionsPage } from "../connections/index.ts";
+import { DeploymentsPage } from "../deployments/index.ts";
 import { HomePage } from "../home/home-page.tsx";
 import { EmptyState, errorMessage, Toasts } from "../widgets/index.ts";
 import { Boundary } from "./boundary.tsx";
@@ -24,6 +26,8 @@ function Pages(): ReactNode {
   return (
     <Switch>
       <Route path="/" component={HomePage} />
+      <Route path="/deployments" component={DeploymentsPage} />
+      <Route path="/connections" component={ConnectionsPage} />
       <Route<{ id: string }> path={topologyPath(":id")}>{({ id }) => <EditorPage key={id} id={id} />}</Route>
       <Route>
         <DeadEnd title="There is no such page">Check the address, or pick a topology from the list.</DeadEnd>

@@ -12,6 +12,7 @@ import { SavingBanner } from "../drafts/saving-banner.tsx";
 import { clearFeed } from "../editor/feed.ts";
 import { useEditor } from "../editor/store.ts";
 import { Settings } from "../forms/settings.tsx";
+import { Inspector } from "../inspector/index.ts";
 import { Palette } from "../palette/palette.tsx";
 import { TopBar } from "../topbar/top-bar.tsx";
 import { errorMessage } from "../widgets/index.ts";
@@ -36,7 +37,9 @@ function Workspace({ id }: { id: string }): ReactNode {
             <Canvas />
           </div>
           <InspectorSlot>
-            <Boundary name="inspector">{null}</Boundary>
+            <Boundary name="inspector">
+              <Inspector />
+            </Boundary>
           </InspectorSlot>
         </div>
         <Settings />

@@ -35,7 +35,6 @@ export function LogsPanel({ node }: { node: string }): ReactNode {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <ul className="logs" aria-label="Logs" tabIndex={0}>
         {answer.logs.map(({ level, message, timestamp, line }, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: messages have no identity, and the items no state
           <li key={at}>
             <span className="muted numeric">{timestamp !== null && formatTime(timestamp, zone)}</span>
             <span>

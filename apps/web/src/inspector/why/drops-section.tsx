@@ -25,7 +25,6 @@ export function DropsSection({ drops }: { drops: DropsAnswer }): ReactNode {
             {drops.latest
               .filter((record) => record.reason === reason)
               .map((record, at) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: records have no identity, and the items no state
                 <ExplainedRecord key={at} record={record} onOpen={setOpened}>
                   {explainDrop(record)}
                 </ExplainedRecord>

@@ -62,7 +62,6 @@ function Side({ side, join }: { side: "left" | "right"; join: JoinAnswer }): Rea
         <h3 className="eyebrow">{title}</h3>
         <ul aria-label={title}>
           {records.map((record, at) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: records have no identity, and the items no state
             <ExplainedRecord key={at} record={record} onOpen={setOpened}>
               {record.waitsUntil !== null &&
                 `Waits until the clock reaches ${formatTimeNear(record.waitsUntil, record.timestamp, zone)}. `}

@@ -72,7 +72,6 @@ export function WindowDetail({ node, selected, frozen }: WindowDetailProps): Rea
         </h3>
         <ul aria-label="Sampled records">
           {window.sample.map((record, at) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: records have no identity, and the items no state
             <ExplainedRecord key={at} record={record} onOpen={setOpened} />
           ))}
         </ul>
