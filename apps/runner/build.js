@@ -13,6 +13,14 @@ for (const [name, folder] of Object.entries(assets)) {
   if (existsSync(folder)) cpSync(folder, `dist/${name}`, { recursive: true });
 }
 
+/**
+ * Under `npm run dev`, tells the parent process that there is a new bundle to run.
+ * @param {import("esbuild").BuildResult} result
+ */
+function announce({ errors }) {
+  if (errors.length === 0) process.send?.("built");
+}
+
 const bundler = await context({
   absWorkingDir: process.cwd(),
   // Each process or worker has an entry, and its bundle stands directly in dist/, as do all the chunks.
@@ -32,6 +40,7 @@ const bundler = await context({
     js: 'import { createRequire as createBundleRequire } from "node:module"; const require = createBundleRequire(import.meta.url);',
   },
   logLevel: "warning",
+  plugins: [{ name: "announce", setup: (build) => build.onEnd(announce) }],
 });
 
 if (process.argv.includes("--watch")) {

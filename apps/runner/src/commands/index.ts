@@ -1,4 +1,7 @@
 import type { Command } from "commander";
+import { addDeployCommand } from "./deploy.ts";
+import { addStatusCommand } from "./status.ts";
+import { addStopCommand } from "./stop.ts";
 import { addKafkaCommand } from "./kafka.ts";
 import { addRunCommand } from "./run.ts";
 import { addServeCommand } from "./serve.ts";
@@ -16,5 +19,8 @@ export const commands: AddCommand[] = [
   addServeCommand,
   addValidateCommand,
   addRunCommand,
+  addDeployCommand,
+  addStatusCommand,
+  addStopCommand,
   addKafkaCommand,
 ];

@@ -50,6 +50,9 @@ class ChildInstance implements Instance {
   readonly #child: ChildProcess;
   readonly #stopMs: number;
   readonly #requests = new Map<number, OpenRequest>();
+  /** Settles once the saved state is loaded, or can't be. */
+  readonly #loaded: Promise<void>;
+  #onLoaded = (): void => {};
   #nextRequest = 0;
   #silentTicks = 0;
   /** Why the process died, where more is known than its exit status. */
@@ -73,7 +76,8 @@ class ChildInstance implements Instance {
     this.#child.on("message", (message: ChildMessage) => {
       this.#silentTicks = 0;
       if (message.type !== "status") return this.#settle(message);
-      const { problem } = message.status;
+      const { problem, state, metrics } = message.status;
+      if (state !== "starting" || metrics !== null) this.#onLoaded();
       onReport({ ...message.status, problem: problem && { ...problem, message: redact(problem.message) } });
     });
     if (this.#child.stderr) {
@@ -89,6 +93,10 @@ class ChildInstance implements Instance {
       this.#kill(`It hung for ${options.hangMs / 1000} s and was ended.`);
     }, options.hangMs / WATCHDOG_TICKS);
     this.ended = this.#waitForEnd().finally(() => clearInterval(watchdog));
+    this.#loaded = new Promise<void>((resolve) => {
+      this.#onLoaded = resolve;
+    });
+    void this.ended.then(this.#onLoaded);
     this.#send({ type: "start", options: startOptions(launch) });
   }
 
@@ -96,7 +104,8 @@ class ChildInstance implements Instance {
     return this.#child.pid ?? null;
   }
 
-  inspect(query: InspectionQuery): Promise<InspectionAnswer> {
+  async inspect(query: InspectionQuery): Promise<InspectionAnswer> {
+    await this.#loaded;
     return this.#request("inspect", query);
   }
 

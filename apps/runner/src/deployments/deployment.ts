@@ -61,6 +61,17 @@ export class Deployment {
     return this.#version;
   }
 
+  /** Whether it is meant to be running or paused. */
+  get active(): boolean {
+    return this.#record.wanted !== "stopped" && this.#supervisor.state !== "failed";
+  }
+
+  /** How far the real state has read. A trial with sinks off doesn't move it. */
+  get lanes(): Report["lanes"] {
+    const reported = this.#version?.sinksOff === false ? this.#supervisor.report.lanes : {};
+    return { ...this.#record.lanes, ...reported };
+  }
+
   status(): DeploymentStatus | null {
     if (this.#version === null) return null;
     const { report, state, since, restarts, retryAt, instance } = this.#supervisor;
@@ -91,7 +102,8 @@ export class Deployment {
     const { instance } = this.#supervisor;
     const sameState = previous?.sinksOff === false && !version.sinksOff && !version.reset;
     const commit = (): void => {
-      this.update({ ...changes, version: version.number, wanted: "running", lastReport: null });
+      const lanes = version.reset && !version.sinksOff ? {} : this.lanes;
+      this.update({ ...changes, version: version.number, wanted: "running", lanes, lastReport: null });
       this.#version = version;
     };
     const mayUpgrade = sameState && this.#record.wanted === "running";
@@ -104,7 +116,7 @@ export class Deployment {
   }
 
   async pause(): Promise<void> {
-    if (this.#record.wanted === "stopped") throw this.#notRunning();
+    if (!this.active) throw this.#notRunning();
     this.update({ wanted: "paused" });
     await this.#supervisor.instance?.pause();
   }
@@ -112,7 +124,7 @@ export class Deployment {
   /** Goes on after a pause, a stop or a failure, from the last checkpoint. */
   async resume(): Promise<void> {
     if (this.#version === null) throw this.#notRunning();
-    const wasStopped = this.#record.wanted === "stopped" || this.#supervisor.state === "failed";
+    const wasStopped = !this.active;
     if (wasStopped) await this.suspend();
     this.update({ wanted: "running", lastReport: null });
     if (wasStopped) this.#supervisor.start(true);
@@ -167,7 +179,10 @@ export class Deployment {
   }
 
   #onState(state: DeploymentState): void {
-    if (state === "failed") this.#note({ wanted: "stopped", lastReport: this.#supervisor.report });
+    // What kept it from launching at all, such as an unset variable, may be mended by the runner's next start.
+    if (state === "failed" && this.#supervisor.instance !== null) {
+      this.#note({ wanted: "stopped", lastReport: this.#supervisor.report });
+    }
     if (state !== "running" && state !== "paused" && state !== "finished") return;
     if (this.#record.resetPending) this.#note({ resetPending: false });
     if (state === "finished" && this.#version?.sinksOff === false) this.#note({ inputEnded: true });
@@ -230,7 +245,7 @@ export class Deployment {
 
   #notRunning(): Refusal {
     if (this.#version === null) return new Refusal("NOT_FOUND", "This topology has not been deployed yet.");
-    const remedy = this.#record.wanted === "stopped" ? "Resume it first." : "Try again shortly.";
+    const remedy = this.active ? "Try again shortly." : "Resume it first.";
     const { state } = this.#supervisor;
     const phrase = state === "failed" ? "has failed" : `is ${state}`;
     return new Refusal("SERVICE_UNAVAILABLE", `The deployment ${phrase}. ${remedy}`);

@@ -1,5 +1,4 @@
-import type { Topology } from "@casement/topology";
-import { formatProblem, isError } from "@casement/topology";
+import { formatProblem, isError, type Topology } from "@casement/topology";
 import { messageOf } from "../errors.ts";
 import { runnerLimits } from "../server/limits.ts";
 import { Refusal } from "../store/refusal.ts";
@@ -44,9 +43,8 @@ export class Deployments {
     return deployment;
   }
 
-  /** Those that are meant to be running or paused. */
   active(): Deployment[] {
-    return [...this.#all.values()].filter(({ record }) => record.wanted !== "stopped");
+    return [...this.#all.values()].filter(({ active }) => active);
   }
 
   /** By name. */

@@ -21,6 +21,8 @@ export interface DeploymentRecord {
   /** The outside destinations that someone has agreed to write to. */
   confirmed: string[];
   taskSettings: Record<string, Partial<TaskSettings>>;
+  /** How far that state had read at the last deploy, for the backlog that the next one shows. */
+  lanes: Report["lanes"];
   /** While it is stopped: its last counts, and the problem that stopped it. */
   lastReport: Report | null;
 }
@@ -36,6 +38,7 @@ export function newRecord(id: string): DeploymentRecord {
     resetPending: false,
     confirmed: [],
     taskSettings: {},
+    lanes: {},
     lastReport: null,
   };
 }

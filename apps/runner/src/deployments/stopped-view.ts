@@ -12,7 +12,13 @@ export class StoppedView {
   /** Undefined while it is closing, as only one process can have the state open. */
   use(open: () => Instance | undefined): Instance | undefined {
     if (this.#blocks > 0) return undefined;
-    this.#instance ??= open();
+    if (this.#instance === undefined) {
+      const opened = open();
+      this.#instance = opened;
+      void opened?.ended.then(() => {
+        if (this.#instance === opened) this.#instance = undefined;
+      });
+    }
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => void this.closeWhile(async () => {}), IDLE_MS);
     return this.#instance;

@@ -1,4 +1,4 @@
-import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
+import type { InspectionAnswer } from "@casement/engine";
 import type { Topology } from "@casement/topology";
 import { z } from "zod";
 import { renewSourceTokens, sourcePath, sourceToken } from "../deployments/source-tokens.ts";
@@ -6,13 +6,17 @@ import { CasementError } from "../errors.ts";
 import { MAX_INGEST_BYTES } from "../pipeline/protocol.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Store } from "../store/store.ts";
+import { inspectionQuery } from "./inspection-query.ts";
 import { byId, byNode, editorProcedure, router, viewerProcedure } from "./trpc.ts";
 import { watch } from "./watch.ts";
 
 /** A query that can't be answered just now doesn't end the subscription: the deployment may come back. */
 export type LiveAnswer = { answer: InspectionAnswer; error: null } | { answer: null; error: string };
 
-const inspection = byId.extend({ query: z.custom<InspectionQuery>((query) => typeof query === "object") });
+const inspection = byId.extend({ query: inspectionQuery });
+
+/** The list carries every deployment's counts, and nobody reads it at a glance. */
+const LIST_INTERVAL_MS = 500;
 
 const deployInput = byId.extend({
   /** An earlier version to roll back to, which leaves the draft as it is. By default the draft is deployed. */
@@ -31,7 +35,7 @@ const taskSettings = z.strictObject({
 export const deploymentsRouter = router({
   list: viewerProcedure.query(({ ctx }) => ctx.deployments.statuses()),
   watchList: viewerProcedure.subscription(({ ctx, signal }) =>
-    watch(ctx, signal, () => ctx.deployments.statuses()),
+    watch(ctx, signal, () => ctx.deployments.statuses(), LIST_INTERVAL_MS),
   ),
 
   /** Null before the first deploy. */

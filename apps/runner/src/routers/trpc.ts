@@ -1,10 +1,12 @@
 import type { IncomingMessage } from "node:http";
-import { parseJson, stringifyJson } from "@casement/topology";
+import { stringifyJson } from "@casement/topology";
 import { initTRPC, TRPCError } from "@trpc/server";
 import type { FastifyRequest } from "fastify";
 import { WebSocket } from "ws";
 import { z } from "zod";
 import { explainFailure, internalFailure } from "../server/failures.ts";
+import { runnerLimits } from "../server/limits.ts";
+import { readRequestJson } from "../server/request-json.ts";
 import type { Runner } from "../server/runner.ts";
 import type { Role } from "../server/tokens.ts";
 
@@ -27,7 +29,8 @@ const trpc = initTRPC.context<Context>().create({
   // Values travel as JSON text, so that integers past 2^53 keep their digits. Clients must do the same.
   transformer: {
     serialize: (value: unknown) => (value === undefined ? undefined : stringifyJson(value)),
-    deserialize: (text: unknown) => (typeof text === "string" ? parseJson(text) : undefined),
+    // The text is read in `procedureFor`, once the caller is admitted, and where a refusal can be explained.
+    deserialize: (text: unknown) => text,
   },
   // No stack traces in replies.
   isDev: false,
@@ -44,7 +47,14 @@ function procedureFor(role: Role) {
       }
       throw new TRPCError(failure);
     })
-    .use(({ ctx, next }) => next({ ctx: { user: ctx.access.admit(ctx.request, role) } }));
+    .use(async ({ ctx, next, getRawInput }) => {
+      const socket = ctx.live?.socket;
+      if (socket && socket.bufferedAmount > runnerLimits.unreadBytesPerSocket) socket.terminate();
+      const user = ctx.access.admit(ctx.request, role);
+      const text = await getRawInput();
+      const input = typeof text === "string" ? readRequestJson(text) : undefined;
+      return next({ ctx: { user }, getRawInput: async () => input });
+    });
 }
 
 export const router = trpc.router;

@@ -5,9 +5,11 @@ import { explainFailure, internalFailure } from "../server/failures.ts";
 import { runnerLimits } from "../server/limits.ts";
 import type { Context } from "./trpc.ts";
 
-const INTERVAL_MS = 150;
+const INTERVAL_MS = 100;
+/** The rest after a read, as a multiple of the time that the read took. */
+const REST_FACTOR = 10;
 /** However slow a read is, the next follows within this time. */
-const MAX_REST_MS = 2000;
+const MAX_REST_MS = 1500;
 /** With more than this unsent, a browser is behind. */
 const BACKLOG_BYTES = 64 * 1024;
 
@@ -19,6 +21,7 @@ export async function* watch<T>(
   { live, log }: Pick<Context, "live" | "log">,
   signal: AbortSignal | undefined,
   read: () => T | Promise<T>,
+  intervalMs = INTERVAL_MS,
 ): AsyncGenerator<T, void, unknown> {
   if (live === null) throw new TRPCError({ code: "BAD_REQUEST", message: "Subscribe over the WebSocket." });
   const limit = runnerLimits.subscriptionsPerSocket;
@@ -39,7 +42,7 @@ export async function* watch<T>(
         sent = text;
       }
       // A costly query is asked less often, so that watching takes little from the deployment.
-      await sleep(Math.min(Math.max(INTERVAL_MS, 5 * readMs), MAX_REST_MS), undefined, { signal });
+      await sleep(Math.min(Math.max(intervalMs, REST_FACTOR * readMs), MAX_REST_MS), undefined, { signal });
     }
   } catch (error) {
     if (signal?.aborted) return;

@@ -38,12 +38,16 @@ export class Access {
     return this.#tokens.find((token) => sameSecret(token.secret, secret));
   }
 
+  /** Like `identify`, but refuses a stranger. */
+  userOf(request: IncomingMessage): User {
+    const user = this.identify(request);
+    if (user !== null) return user;
+    throw this.unknown(request, "Sign in, or send a token as `Authorization: Bearer <token>`.");
+  }
+
   /** Gives the user if they have the role and are within the request rate, and throws otherwise. */
   admit(request: IncomingMessage, role: Role): User {
-    const user = this.identify(request);
-    if (user === null) {
-      throw this.unknown(request, "Sign in, or send a token as `Authorization: Bearer <token>`.");
-    }
+    const user = this.userOf(request);
     if (!this.#requests.take(user.name)) {
       const rate = runnerLimits.requestsPerSecond;
       throw new Refusal("TOO_MANY_REQUESTS", `Too many requests: the limit is ${rate} a second. Slow down.`);

@@ -34,6 +34,8 @@ export async function createApp(runner: Runner, options: AppOptions): Promise<Fa
   const app = fastify({
     bodyLimit: runnerLimits.requestBytes,
     forceCloseConnections: true,
+    // Longer than a proxy keeps an idle connection, so that it never sends on one that is being closed.
+    keepAliveTimeout: 120_000,
     // A batch of tRPC calls names them all in one path parameter.
     routerOptions: { maxParamLength: 5000 },
   });
@@ -44,7 +46,9 @@ export async function createApp(runner: Runner, options: AppOptions): Promise<Fa
     reply.headers(securityHeaders);
     checkOrigin(request.headers, options);
     const access = request.is404 ? "open" : (request.routeOptions.config.access ?? "viewer");
-    if (access !== "open") runner.access.admit(request.raw, access);
+    // A tRPC request may hold many calls, and each of those is admitted and counted by itself.
+    if (request.routeOptions.url === "/trpc/:path") runner.access.userOf(request.raw);
+    else if (access !== "open") runner.access.admit(request.raw, access);
     if (request.ws && app.websocketServer.clients.size >= runnerLimits.sockets) {
       throw new Refusal("TOO_MANY_REQUESTS", `The runner takes ${runnerLimits.sockets} browsers at once.`);
     }

@@ -6,15 +6,21 @@ export const runnerLimits = {
   deployments: 100,
   /** The body of an API request or a WebSocket message, such as a topology or a pinned sample. */
   requestBytes: 32 * MB,
+  /** Levels of JSON in such a body. */
+  requestDepth: 1100,
   /** The default of `--max-upload`. */
   uploadBytes: 10_240 * MB,
-  /** For each token, or each address where there are no tokens. Posts to HTTP sources don't count. */
+  /** For each token's name, or for all together where there are no tokens. Posts to HTTP sources don't count. */
   requestsPerSecond: 500,
   requestBurst: 2000,
   /** Wrong tokens from one address. */
   failedSignInsPerMinute: 60,
   sockets: 200,
   subscriptionsPerSocket: 100,
+  /** Replies that a socket has asked for and not read. Past this it is closed. */
+  unreadBytesPerSocket: 128 * MB,
+  /** Requests for samples that wait their turn. */
+  waitingSamples: 50,
   /** The JSON text of one source's sample. */
   sampleBytes: 16 * MB,
 } as const;

@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
-import { ClassicLevel } from "classic-level";
-import { CasementError, codeOf, InputError, messageOf } from "../errors.ts";
+import { StorageError } from "../checkpoints/errors.ts";
+import { lockFolder, type Unlock } from "../checkpoints/lock.ts";
+import { CasementError, InputError, messageOf } from "../errors.ts";
 import { listFolder, readDocument, writeDocument } from "./documents.ts";
 
 const MARKER = "casement.json";
@@ -45,23 +46,18 @@ export async function openDataFolder(folder: string): Promise<DataFolder> {
   return { path, release };
 }
 
-/** An empty LevelDB serves as the lock: the system lets go of its file lock even after `kill -9`. */
-async function lock(path: string): Promise<() => Promise<void>> {
+async function lock(path: string): Promise<Unlock> {
   const holderPath = join(path, "lock", "holder.json");
-  const database = new ClassicLevel(join(path, "lock"));
-  try {
-    await database.open();
-  } catch (error) {
-    const cause = error instanceof Error ? (error.cause ?? error) : error;
-    if (codeOf(cause) !== "LEVEL_LOCKED") {
-      throw new CasementError(`Can't lock the data folder ${path}: ${messageOf(cause)}`);
+  const unlock = await lockFolder(path, 0).catch((error: unknown) => {
+    if (!(error instanceof StorageError)) {
+      throw new CasementError(`Can't lock the data folder ${path}: ${messageOf(error)}`);
     }
     const holder = readDocument<Holder>(holderPath);
     const who = holder === null ? "" : ` (process ${holder.pid} on ${holder.host})`;
     throw new CasementError(
       `The data folder ${path} is in use by another runner${who}. Stop that one, or give another --data.`,
     );
-  }
+  });
   writeDocument(holderPath, { pid: process.pid, host: hostname() } satisfies Holder);
-  return () => database.close();
+  return unlock;
 }

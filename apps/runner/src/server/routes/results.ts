@@ -1,3 +1,6 @@
+import { Readable } from "node:stream";
+import type { PlainRecord } from "@casement/engine";
+import { csvCells, csvLine } from "../../connectors/file/csv-writer.ts";
 import { stringifyJson } from "@casement/topology";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
@@ -25,6 +28,8 @@ const windowsQuery = z.strictObject({
   maxPerRow: count.min(1).max(5000).optional(),
 });
 
+const ALL_ROWS = 2 ** 31;
+
 const tableQuery = z.strictObject({ format: z.enum(["jsonl", "csv"]).default("jsonl") });
 
 export function resultRoutes(app: FastifyInstance, runner: Runner): void {
@@ -40,14 +45,24 @@ export function resultRoutes(app: FastifyInstance, runner: Runner): void {
   app.get<NodeRoute>("/api/v1/deployments/:id/tables/:node", async ({ params, query }, reply) => {
     const { format } = tableQuery.parse({ ...(query as object) });
     const deployment = findDeployment(runner, params.id);
-    const { rows } = await deployment.inspect({
-      type: "rows",
-      node: params.node,
-      offset: 0,
-      limit: 1_000_000,
-    });
+    const { rows } = await deployment.inspect({ type: "rows", node: params.node, offset: 0, limit: ALL_ROWS });
     return asDownload(reply, `${params.node}.${format}`)
-      .type("application/jsonl")
-      .send(rows.map((row) => `${stringifyJson(row)}\n`).join(""));
+      .type(format === "csv" ? "text/csv; charset=utf-8" : "application/jsonl")
+      .send(Readable.from(format === "csv" ? csvLines(rows) : jsonLines(rows)));
   });
+}
+
+function* jsonLines(rows: PlainRecord[]): Generator<string> {
+  for (const row of rows) yield `${stringifyJson(row)}\n`;
+}
+
+/** `$key` and `$time` come first, under the names that expressions give them. */
+function* csvLines(rows: PlainRecord[]): Generator<string> {
+  const cells = rows.map(({ value }) => csvCells(value));
+  const columns = [...new Set(cells.flatMap((row) => [...row.keys()]))];
+  // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.
+  yield `\uFEFF${csvLine(["$key", "$time", ...columns])}`;
+  for (const [index, { key, timestamp }] of rows.entries()) {
+    yield csvLine([key, timestamp, ...columns.map((column) => cells[index]?.get(column) ?? null)]);
+  }
 }

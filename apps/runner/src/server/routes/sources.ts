@@ -1,4 +1,4 @@
-import type { FastifyInstance, FastifyRequest } from "fastify";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { sourceToken } from "../../deployments/source-tokens.ts";
 import { MAX_INGEST_BYTES } from "../../pipeline/protocol.ts";
 import { Refusal } from "../../store/refusal.ts";
@@ -10,6 +10,8 @@ type SourceRoute = { Params: { id: string; node: string }; Body: Buffer | undefi
 
 /** Bodies that the runner holds at one time for one deployment, while it waits for them to reach the disk. */
 const MAX_HELD_BYTES = 16 * MAX_INGEST_BYTES;
+/** What a body that is sent in chunks counts as. */
+const UNDECLARED_BYTES = MAX_INGEST_BYTES / 16;
 
 /** Posting to an HTTP source. It takes the source's own token, also on a runner that has no others. */
 export function sourceRoutes(app: FastifyInstance, { store, deployments, access }: Runner): void {
@@ -24,27 +26,26 @@ export function sourceRoutes(app: FastifyInstance, { store, deployments, access 
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
 
-  const onRequest = async (request: FastifyRequest<SourceRoute>): Promise<void> => {
+  const onRequest = async (request: FastifyRequest<SourceRoute>, reply: FastifyReply): Promise<void> => {
     const { id, node } = request.params;
     const expected = store.topologies.has(id) ? sourceToken(deployments.get(id), node) : null;
-    if (expected !== null && sameSecret(expected, bearerOf(request.raw) ?? "")) return;
-    throw access.unknown(request.raw, "Send this source's token as `Authorization: Bearer <token>`.");
+    if (expected === null || !sameSecret(expected, bearerOf(request.raw) ?? "")) {
+      throw access.unknown(request.raw, "Send this source's token as `Authorization: Bearer <token>`.");
+    }
+    // Room is taken before the body is read, so that no number of posts at once can fill the memory.
+    const bytes = Math.min(Number(request.headers["content-length"] ?? UNDECLARED_BYTES), MAX_INGEST_BYTES);
+    if ((heldBytes.get(id) ?? 0) + bytes > MAX_HELD_BYTES) throw behind();
+    hold(id, bytes);
+    reply.raw.once("close", () => hold(id, -bytes));
   };
 
   app.post<SourceRoute>(
     "/api/v1/deployments/:id/sources/:node",
     { config: { access: "open" }, bodyLimit: MAX_INGEST_BYTES, onRequest },
     async ({ params: { id, node }, body = Buffer.alloc(0) }, reply) => {
-      const behind = (): Refusal =>
-        new Refusal(
-          "TOO_MANY_REQUESTS",
-          "The deployment is behind, and took none of this. Send it again later.",
-        );
-      if ((heldBytes.get(id) ?? 0) + body.length > MAX_HELD_BYTES) throw behind();
       const instance = deployments.get(id).instance();
       if (!instance.ingest) throw new Refusal("NOT_FOUND", "This deployment has no HTTP source.");
-      hold(id, body.length);
-      const result = await instance.ingest(node, body).finally(() => hold(id, -body.length));
+      const result = await instance.ingest(node, body);
       switch (result.outcome) {
         case "accepted":
           return { accepted: result.records };
@@ -58,4 +59,8 @@ export function sourceRoutes(app: FastifyInstance, { store, deployments, access 
       }
     },
   );
+}
+
+function behind(): Refusal {
+  return new Refusal("TOO_MANY_REQUESTS", "The deployment is behind, and took none of this. Send it again later.");
 }

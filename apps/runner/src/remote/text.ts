@@ -1,0 +1,48 @@
+import type { Backlog } from "../deployments/backlog.ts";
+import type { DeploymentStatus } from "../deployments/status.ts";
+
+/** Names and messages come from other people, and must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+export function describeBacklog({ node, amount, unit, oldest }: Backlog): string | null {
+  if (amount === null) return null;
+  const since = oldest === null ? "" : `, the oldest from ${new Date(oldest).toISOString()}`;
+  return `node "${node}" has ${number(amount)} ${unit} waiting${since}.`;
+}
+
+/** A line for each deployment, and under them a line for each problem. */
+export function statusTable(statuses: DeploymentStatus[]): string {
+  const header = ["ID", "NAME", "STATE", "VERSION", "BY", "READ", "WRITTEN", "DROPPED", "LAG"];
+  const rows = [header, ...statuses.map((status) => statusCells(status).map(printable))];
+  const widths = header.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  "));
+  const problems = statuses.flatMap(({ name, problem }) =>
+    problem ? [printable(`${name}: ${problem.message}`)] : [],
+  );
+  return [...lines.map((line) => line.trimEnd()), ...problems].join("\n");
+}
+
+function statusCells({ id, name, state, version, metrics, lanes }: DeploymentStatus): string[] {
+  const lags = Object.values(lanes).flatMap((partitions) =>
+    partitions.flatMap(({ unit, lag }) => (unit === "records" && lag !== null ? [lag] : [])),
+  );
+  return [
+    id,
+    name,
+    version.sinksOff ? `${state} (sinks off)` : state,
+    String(version.number),
+    version.deployedBy,
+    ...[metrics?.read, metrics?.written, metrics && sum(Object.values(metrics.dropped))].map(number),
+    number(lags.length > 0 ? sum(lags) : null),
+  ];
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function number(value: number | null | undefined): string {
+  return value?.toLocaleString("en-US") ?? "-";
+}
