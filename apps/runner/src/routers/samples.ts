@@ -1,7 +1,8 @@
 import type { Json } from "@casement/topology";
 import { z } from "zod";
-import { SAMPLE_RECORDS, type SampleRecord } from "../samples/sample.ts";
-import { takeSamples } from "../samples/take.ts";
+import type { SampleRecord } from "@casement/engine";
+import { SAMPLE_RECORDS } from "../samples/sample.ts";
+import { checkViewable } from "../samples/viewable.ts";
 import { toDraft } from "../store/topologies.ts";
 import { byId, byNode, editorProcedure, router, viewerProcedure } from "./trpc.ts";
 
@@ -18,6 +19,7 @@ const sampleRecord: z.ZodType<SampleRecord, SampleRecord> = z.object({
 export const samplesRouter = router({
   /**
    * Fresh samples of a draft's sources, or of those in `nodes`. The draft may be unsaved and have problems.
+   * Each is cut to meet the sources that it is joined to.
    * It is a mutation only so that it is never sent in a URL.
    */
   take: viewerProcedure
@@ -28,7 +30,11 @@ export const samplesRouter = router({
         limit: z.int().min(1).max(SAMPLE_RECORDS).default(SAMPLE_RECORDS),
       }),
     )
-    .mutation(({ ctx, input }) => takeSamples(ctx.store, toDraft(input.topology), input)),
+    .mutation(({ ctx, input }) => {
+      const topology = toDraft(input.topology);
+      if (ctx.user.role === "viewer") checkViewable(ctx.store, topology);
+      return ctx.sampler.take(topology, input);
+    }),
 
   pinned: viewerProcedure.input(byId).query(({ ctx, input }) => ctx.store.pinnedSamples.list(input.id)),
 

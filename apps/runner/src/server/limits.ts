@@ -23,6 +23,8 @@ export const runnerLimits = {
   waitingSamples: 50,
   /** The JSON text of one source's sample. */
   sampleBytes: 16 * MB,
+  /** What is read for the samples of one topology, to choose them from. */
+  samplesBytes: 128 * MB,
 } as const;
 
 export function megabytes(bytes: number): string {

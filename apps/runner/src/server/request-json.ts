@@ -17,7 +17,7 @@ export function readRequestJson(text: string): Json {
   }
 }
 
-function isDeeperThan(text: string, limit: number): boolean {
+export function isDeeperThan(text: string, limit: number): boolean {
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {

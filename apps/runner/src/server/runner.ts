@@ -1,4 +1,5 @@
 import type { Deployments } from "../deployments/deployments.ts";
+import type { Sampler } from "../samples/sampler.ts";
 import type { Store } from "../store/store.ts";
 import type { Access } from "./access.ts";
 import type { Log } from "./log.ts";
@@ -7,6 +8,7 @@ import type { Log } from "./log.ts";
 export interface Runner {
   store: Store;
   deployments: Deployments;
+  sampler: Sampler;
   access: Access;
   log: Log;
 }

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { Deployments } from "../deployments/deployments.ts";
 import { type Engines, engines } from "../deployments/engines.ts";
 import { CasementError, codeOf, InputError, messageOf } from "../errors.ts";
+import { Sampler } from "../samples/sampler.ts";
 import { openStore } from "../store/store.ts";
 import { Access } from "./access.ts";
 import { createApp } from "./app.ts";
@@ -49,7 +50,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
     if (existsSync(earthquakes)) store.files.provide("examples/earthquakes.jsonl", earthquakes);
     const deployments = new Deployments({ store, log, engines: options.engines ?? engines });
     const app = await createApp(
-      { store, deployments, log, access: new Access(tokens) },
+      { store, deployments, log, sampler: new Sampler(store), access: new Access(tokens) },
       {
         ...options,
         webFolder: join(home, "apps", "web", "dist"),

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import type { SampleRecord } from "../samples/sample.ts";
+import type { SampleRecord } from "@casement/engine";
 import { listFolder, readDocument, writeDocument } from "./documents.ts";
 import type { TopologyStore } from "./topologies.ts";
 

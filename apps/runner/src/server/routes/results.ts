@@ -1,7 +1,8 @@
-import { Readable } from "node:stream";
 import type { PlainRecord } from "@casement/engine";
-import { csvCells, csvLine } from "../../connectors/file/csv-writer.ts";
-import { stringifyJson } from "@casement/topology";
+import { CsvTable, maxColumns } from "../../connectors/file/csv-table.ts";
+import { Refusal } from "../../store/refusal.ts";
+import { csvLine } from "../../connectors/file/csv-writer.ts";
+import { isJsonObject, stringifyJson } from "@casement/topology";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import type { Runner } from "../runner.ts";
@@ -46,23 +47,22 @@ export function resultRoutes(app: FastifyInstance, runner: Runner): void {
     const { format } = tableQuery.parse({ ...(query as object) });
     const deployment = findDeployment(runner, params.id);
     const { rows } = await deployment.inspect({ type: "rows", node: params.node, offset: 0, limit: ALL_ROWS });
-    return asDownload(reply, `${params.node}.${format}`)
-      .type(format === "csv" ? "text/csv; charset=utf-8" : "application/jsonl")
-      .send(Readable.from(format === "csv" ? csvLines(rows) : jsonLines(rows)));
+    const [type, text] = format === "csv" ? ["text/csv", csvText(rows)] : ["application/jsonl", jsonLines(rows)];
+    return asDownload(reply, `${params.node}.${format}`).type(`${type}; charset=utf-8`).send(text);
   });
 }
 
-function* jsonLines(rows: PlainRecord[]): Generator<string> {
-  for (const row of rows) yield `${stringifyJson(row)}\n`;
+function jsonLines(rows: PlainRecord[]): string {
+  return rows.map((row) => `${stringifyJson(row)}\n`).join("");
 }
 
 /** `$key` and `$time` come first, under the names that expressions give them. */
-function* csvLines(rows: PlainRecord[]): Generator<string> {
-  const cells = rows.map(({ value }) => csvCells(value));
-  const columns = [...new Set(cells.flatMap((row) => [...row.keys()]))];
-  // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.
-  yield `\uFEFF${csvLine(["$key", "$time", ...columns])}`;
-  for (const [index, { key, timestamp }] of rows.entries()) {
-    yield csvLine([key, timestamp, ...columns.map((column) => cells[index]?.get(column) ?? null)]);
+function csvText(rows: PlainRecord[]): string {
+  const table = new CsvTable(",", ["$key", "$time"]);
+  for (const { key, timestamp, value } of rows) {
+    if (table.add({ ...(isJsonObject(value) ? value : { value }), $key: key, $time: timestamp })) continue;
+    throw new Refusal("BAD_REQUEST", `These rows have over ${maxColumns} fields. Download them as JSON Lines.`);
   }
+  // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.
+  return `\uFEFF${csvLine(table.columns)}${table.takeRows()}`;
 }
