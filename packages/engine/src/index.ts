@@ -7,6 +7,7 @@ export type * from "./api/input.ts";
 export * from "./api/inspection.ts";
 export type * from "./api/output.ts";
 export type * from "./api/window-inspection.ts";
+export { MAX_DEPTH } from "./decoding/tokens.ts";
 export * from "./sample.ts";
 
 export function createEngine(_plan: Plan, _options: EngineOptions = {}): Engine {

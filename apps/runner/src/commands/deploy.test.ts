@@ -1,0 +1,66 @@
+import { writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { chain, fileSource, node, project } from "../pipeline/testing/topologies.ts";
+import { casement } from "../run/testing/command.ts";
+import { startEndpoint } from "../server/testing/endpoint.ts";
+import { EDITOR, startRunner, tokens, VIEWER } from "../server/testing/runner.ts";
+import { at, fileCounts, postedCounts } from "../server/testing/topologies.ts";
+
+const against = (url, token) => (...args) =>
+  casement(args, { env: { ...process.env, CASEMENT_URL: url, CASEMENT_TOKEN: token } });
+const ending = (status, stream, pattern) => ({ status, [stream]: expect.stringMatching(pattern) });
+
+test("deploys a file, leaves it alone while it is unchanged, shows it and stops it", async () => {
+  const { api, post, until, url } = await startRunner({ tokens });
+  const command = against(url, EDITOR);
+  const { path } = project(postedCounts());
+
+  expect(await command("deploy", path)).toMatchObject(ending(0, "stdout", /is deployed as version 1: running/));
+  expect(await command("deploy", path)).toMatchObject(ending(0, "stdout", /is unchanged at version 1/));
+  const [{ id }] = await api.topologies.list.query();
+  await post(id, at("a", 1, 11, 2));
+  await until(id, { metrics: { read: 3 } });
+  expect(await command("status")).toMatchObject(ending(0, "stdout", /\n\w+ +Test +running +1 +release +3 +1 +1 +0\n$/));
+
+  writeFileSync(path, JSON.stringify(postedCounts({ size: "1m" })));
+  expect(await command("deploy", path)).toMatchObject(ending(0, "stderr", /node "counts" starts afresh/));
+  expect(await command("stop", "Test")).toMatchObject(ending(0, "stdout", /: stopped/));
+  expect(JSON.parse((await command("status", id, "--json")).stdout)).toMatchObject([
+    { state: "stopped", version: { number: 2 }, draftDiffers: false },
+  ]);
+});
+
+test("uploads inputs, and writes outside only with --yes", async () => {
+  const endpoint = await startEndpoint();
+  const { api, url } = await startRunner();
+  const command = against(url);
+  const { path } = project(chain(fileSource(), node("send", "sink", { connector: "http", url: endpoint.url })), at("a", 1));
+
+  expect(await command("deploy", path)).toMatchObject(ending(2, "stderr", /no file "in.jsonl"/));
+  expect(await command("deploy", path, "--upload")).toMatchObject(ending(2, "stderr", /19 bytes waiting.*--yes/s));
+  expect(await api.topologies.list.query()).toEqual([]);
+  expect(await command("deploy", path, "--yes")).toMatchObject({ status: 0 });
+  await expect.poll(() => endpoint.requests).toHaveLength(1);
+});
+
+test("keeps a draft that was edited in the app, and fails for a deployment that does", async () => {
+  const { api, create, upload, url } = await startRunner();
+  const command = against(url);
+  const id = await create(postedCounts());
+  await upload("in.jsonl", Buffer.from([0x1f, 0x8b, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]));
+
+  expect(await command("deploy", project(fileCounts()).path)).toMatchObject(ending(1, "stderr", /is not running.*in\.jsonl/));
+  expect((await api.topologies.get.query({ id })).topology).toEqual(postedCounts());
+  expect(await command("status")).toMatchObject(ending(1, "stdout", /failed.*\nTest: .*in\.jsonl/));
+});
+
+test("says what is wrong with the token, the name or the address", async () => {
+  const { close, url } = await startRunner({ tokens });
+  const stranger = await startEndpoint();
+  expect(await against(url)("status")).toMatchObject(ending(1, "stderr", /Set CASEMENT_TOKEN/));
+  expect(await against(url, VIEWER)("stop", "a")).toMatchObject(ending(1, "stderr", /can only view/));
+  expect(await against(url, EDITOR)("stop", "a/b?")).toMatchObject(ending(2, "stderr", /name "a\/b\?"/));
+  expect(await against(stranger.url)("status")).toMatchObject(ending(1, "stderr", /not as a runner does/));
+  await close();
+  expect(await against(url)("status")).toMatchObject(ending(1, "stderr", /Can't reach a runner/));
+});

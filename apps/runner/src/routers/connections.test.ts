@@ -1,0 +1,75 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { chain, node } from "../pipeline/testing/topologies.ts";
+import { startEndpoint } from "../server/testing/endpoint.ts";
+import { refusal, startRunner } from "../server/testing/runner.ts";
+import { at, httpSource } from "../server/testing/topologies.ts";
+import { ConnectionStore } from "../store/connections.ts";
+
+const SECRET = "correct-horse-battery";
+
+const cluster = (password, changes = {}) => ({
+  kind: "kafka",
+  name: "orders",
+  brokers: ["kafka.invalid:9092"],
+  sasl: { mechanism: "plain", username: "app", password },
+  ...changes,
+});
+
+test("never gives a secret back, and keeps it when the form is saved again", async () => {
+  const { api, data, logs } = await startRunner();
+  const saved = await api.connections.save.mutate(cluster(SECRET));
+  expect(saved).toEqual(cluster({ stored: true }));
+  await api.connections.save.mutate(saved);
+
+  expect(await api.connections.list.query()).toEqual([saved]);
+  expect(new ConnectionStore(data).resolve("orders")).toEqual(cluster(SECRET));
+  expect(JSON.stringify(logs)).not.toContain(SECRET);
+  expect(statSync(join(data, "connections.json")).mode & 0o077).toBe(0);
+});
+
+test("a stored secret doesn't follow its connection to another address", async () => {
+  const { api } = await startRunner();
+  await api.connections.save.mutate(cluster(SECRET, { tls: {} }));
+  for (const changes of [{ tls: {}, brokers: ["other.invalid:9092"] }, { tls: { verify: false } }, {}]) {
+    for (const procedure of [api.connections.save, api.connections.test]) {
+      await expect(procedure.mutate(cluster({ stored: true }, changes))).rejects.toMatchObject(
+        refusal("BAD_REQUEST", /Enter sasl.password again/),
+      );
+    }
+  }
+});
+
+test("names the field of a bad connection without quoting it", async () => {
+  const { api } = await startRunner();
+  const registry = { url: `https://app:${SECRET}@registry.invalid` };
+  const error = await api.connections.save.mutate(cluster(SECRET, { registry })).catch((caught) => caught);
+  expect(error).toMatchObject(refusal("BAD_REQUEST", /^registry.url: Put the user name/));
+  expect(JSON.stringify(error.shape)).not.toContain(SECRET);
+});
+
+test("a secret from the environment reaches the endpoint and nothing else", async () => {
+  const endpoint = await startEndpoint();
+  const { api, create, logs, post, until } = await startRunner();
+  const headers = { "X-Api-Key": { env: "TASKS_KEY" } };
+  await api.connections.save.mutate({ kind: "http", name: "tasks", origin: endpoint.url, headers });
+  const sink = node("send", "sink", { connector: "http", url: endpoint.url, connection: "tasks" });
+  const id = await create(chain(httpSource(), sink));
+  const deploy = () => api.deployments.deploy.mutate({ id, confirmed: true });
+  await expect(deploy()).rejects.toMatchObject(refusal("BAD_REQUEST", /TASKS_KEY, which is not set/));
+
+  vi.stubEnv("TASKS_KEY", SECRET);
+  onTestFinished(() => vi.unstubAllEnvs());
+  await deploy();
+  await until(id, { state: "running" });
+  await post(id, at("a", 1));
+  const status = await until(id, { tasks: { send: { done: 1 } } });
+
+  expect(endpoint.requests).toMatchObject([{ headers: { "x-api-key": SECRET } }]);
+  expect(JSON.stringify([status, logs, await api.connections.list.query()])).not.toContain(SECRET);
+  await expect(api.connections.delete.mutate({ name: "tasks" })).rejects.toMatchObject(refusal("CONFLICT"));
+  await api.deployments.stop.mutate({ id });
+  await api.connections.delete.mutate({ name: "tasks" });
+  expect(await api.connections.list.query()).toEqual([]);
+});

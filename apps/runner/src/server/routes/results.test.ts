@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { chain, fileSource, tableSink } from "../../pipeline/testing/topologies.ts";
+import { startRunner } from "../testing/runner.ts";
+import { at, postedCounts } from "../testing/topologies.ts";
+
+test("gives a key's windows and the Prometheus metrics", async () => {
+  const { deploy, http, post, until } = await startRunner();
+  const id = await deploy({ ...postedCounts(), name: 'Per "key"\n' });
+  await post(id, [...at("a", 1, 2), ...at("b", 3), ...at("a", 15, 3)]);
+  await until(id, { metrics: { read: 5 }, checkpoint: { current: true } });
+  const windows = (query, node = "counts") => http("GET", `/api/v1/deployments/${id}/windows/${node}?${query}`);
+
+  const closed = { start: 0, end: 10_000, state: "closed", count: 2, aggregates: { n: 2 } };
+  const open = { start: 10_000, end: 20_000, state: "open", count: 1, closesAt: 20_000 };
+  expect((await windows("key=a")).json()).toMatchObject({ clock: 15_000, rows: [{ key: "a", windows: [closed, open] }] });
+  expect((await windows("key=a&from=1970-01-01T00:00:11Z")).json().rows).toMatchObject([{ windows: [open] }]);
+  expect((await windows("key=nobody")).json().rows).toEqual([]);
+  for (const reply of [await windows("from=today"), await windows("kye=a"), await windows("", "out")]) {
+    expect(reply).toMatchObject({ status: 400, text: expect.stringMatching(/from|kye|out/) });
+  }
+
+  const labels = `deployment="${id}",name="Per \\"key\\"\\n"`;
+  expect((await http("GET", "/metrics")).text.split("\n")).toEqual(
+    expect.arrayContaining([
+      `casement_deployment_up{${labels}} 1`,
+      `casement_records_in_total{${labels},node="counts"} 5`,
+      `casement_records_out_total{${labels},node="out"} 2`,
+      `casement_records_dropped_total{${labels},node="counts",reason="late"} 1`,
+      `casement_open_windows{${labels},node="counts"} 1`,
+      `casement_lag_records{${labels},node="in",partition="0"} 0`,
+      `casement_checkpoint_age_seconds{${labels}} 0`,
+    ]),
+  );
+});
+
+test("downloads a table exactly, without formulas, and also once it is stopped", async () => {
+  const { api, deploy, http, upload } = await startRunner();
+  await upload("in.jsonl", [
+    { k: "=1+1", t: 1, id: 9007199254740993n },
+    { k: "b", t: 2, user: { name: "Zoë, Jr" } },
+  ]);
+  const id = await deploy(chain(fileSource(), tableSink()), "finished");
+  const download = async (format) => (await http("GET", `/api/v1/deployments/Test/tables/out?format=${format}`)).text;
+
+  expect(await download("csv")).toBe(
+    `\uFEFF$key,$time,k,t,id,user.name\n"'=1+1",1,"'=1+1",1,9007199254740993,\nb,2,b,2,,"Zoë, Jr"\n`,
+  );
+  await api.deployments.stop.mutate({ id });
+  expect((await download("jsonl")).split("\n")[0]).toBe(
+    '{"key":"=1+1","timestamp":1,"value":{"k":"=1+1","t":1,"id":9007199254740993}}',
+  );
+});

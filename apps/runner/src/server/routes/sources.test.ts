@@ -1,0 +1,42 @@
+import { request } from "node:http";
+import { expect, test } from "vitest";
+import { MAX_INGEST_BYTES } from "../../pipeline/protocol.ts";
+import { bearer } from "../testing/client.ts";
+import { startRunner } from "../testing/runner.ts";
+import { postedCounts } from "../testing/topologies.ts";
+
+test("takes posts with the source's own token, and explains each refusal", async () => {
+  const { api, create, deploy, http, until } = await startRunner();
+  const id = await deploy(postedCounts());
+  const sourceOf = (id) => api.deployments.httpSource.query({ id, node: "in" });
+  const { path, token } = await sourceOf(id);
+  const post = (body, as = token) =>
+    http("POST", path, { body, headers: { ...bearer(as), "content-type": "application/x-www-form-urlencoded" } });
+
+  expect((await post('{"k":"a","t":1}\n{"k":"a","t":2}')).json()).toEqual({ accepted: 2 });
+  expect((await post("{}", null)).status).toBe(401);
+  expect((await post("{}", (await sourceOf(await create(postedCounts()))).token)).status).toBe(401);
+  expect((await post('{"k":')).status).toBe(400);
+  expect(await post(" ".repeat(MAX_INGEST_BYTES + 1))).toMatchObject({ status: 413, text: expect.stringContaining("4 MB") });
+  await until(id, { metrics: { read: 2 } });
+
+  await api.deployments.stop.mutate({ id });
+  expect(await post("{}")).toMatchObject({ status: 503, text: expect.stringContaining("is stopped") });
+  await api.deployments.renewSourceTokens.mutate({ id });
+  expect((await post("{}")).status).toBe(401);
+});
+
+test("answers 429 while too many bodies are on their way, and has room again after", async () => {
+  const { api, deploy, http, url } = await startRunner();
+  const id = await deploy(postedCounts());
+  const { path, token } = await api.deployments.httpSource.query({ id, node: "in" });
+  const post = () => http("POST", path, { body: "{}", headers: bearer(token) });
+
+  const headers = { ...bearer(token), "content-length": MAX_INGEST_BYTES, expect: "100-continue" };
+  const slow = Array.from({ length: 16 }, () => request(url + path, { method: "POST", headers }).on("error", () => {}));
+  await Promise.all(slow.map((each) => new Promise((resolve) => each.on("continue", resolve))));
+  expect(await post()).toMatchObject({ status: 429, headers: { "retry-after": "1" } });
+
+  for (const each of slow) each.destroy();
+  await expect.poll(post).toMatchObject({ status: 200 });
+});
