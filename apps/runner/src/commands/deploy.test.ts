@@ -6,8 +6,10 @@ import { startEndpoint } from "../server/testing/endpoint.ts";
 import { EDITOR, startRunner, tokens, VIEWER } from "../server/testing/runner.ts";
 import { at, fileCounts, postedCounts } from "../server/testing/topologies.ts";
 
-const against = (url, token) => (...args) =>
-  casement(args, { env: { ...process.env, CASEMENT_URL: url, CASEMENT_TOKEN: token } });
+const against =
+  (url, token) =>
+  (...args) =>
+    casement(args, { env: { ...process.env, CASEMENT_URL: url, CASEMENT_TOKEN: token } });
 const ending = (status, stream, pattern) => ({ status, [stream]: expect.stringMatching(pattern) });
 
 test("deploys a file, leaves it alone while it is unchanged, shows it and stops it", async () => {
@@ -15,12 +17,16 @@ test("deploys a file, leaves it alone while it is unchanged, shows it and stops 
   const command = against(url, EDITOR);
   const { path } = project(postedCounts());
 
-  expect(await command("deploy", path)).toMatchObject(ending(0, "stdout", /is deployed as version 1: running/));
+  expect(await command("deploy", path)).toMatchObject(
+    ending(0, "stdout", /is deployed as version 1: running/),
+  );
   expect(await command("deploy", path)).toMatchObject(ending(0, "stdout", /is unchanged at version 1/));
   const [{ id }] = await api.topologies.list.query();
   await post(id, at("a", 1, 11, 2));
   await until(id, { metrics: { read: 3 } });
-  expect(await command("status")).toMatchObject(ending(0, "stdout", /\n\w+ +Test +running +1 +release +3 +1 +1 +0\n$/));
+  expect(await command("status")).toMatchObject(
+    ending(0, "stdout", /\n\w+ +Test +running +1 +release +3 +1 +1 +0\n$/),
+  );
 
   writeFileSync(path, JSON.stringify(postedCounts({ size: "1m" })));
   expect(await command("deploy", path)).toMatchObject(ending(0, "stderr", /node "counts" starts afresh/));
@@ -34,10 +40,15 @@ test("uploads inputs, and writes outside only with --yes", async () => {
   const endpoint = await startEndpoint();
   const { api, url } = await startRunner();
   const command = against(url);
-  const { path } = project(chain(fileSource(), node("send", "sink", { connector: "http", url: endpoint.url })), at("a", 1));
+  const { path } = project(
+    chain(fileSource(), node("send", "sink", { connector: "http", url: endpoint.url })),
+    at("a", 1),
+  );
 
   expect(await command("deploy", path)).toMatchObject(ending(2, "stderr", /no file "in.jsonl"/));
-  expect(await command("deploy", path, "--upload")).toMatchObject(ending(2, "stderr", /19 bytes waiting.*--yes/s));
+  expect(await command("deploy", path, "--upload")).toMatchObject(
+    ending(2, "stderr", /19 bytes waiting.*--yes/s),
+  );
   expect(await api.topologies.list.query()).toEqual([]);
   expect(await command("deploy", path, "--yes")).toMatchObject({ status: 0 });
   await expect.poll(() => endpoint.requests).toHaveLength(1);
@@ -49,7 +60,9 @@ test("keeps a draft that was edited in the app, and fails for a deployment that 
   const id = await create(postedCounts());
   await upload("in.jsonl", Buffer.from([0x1f, 0x8b, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]));
 
-  expect(await command("deploy", project(fileCounts()).path)).toMatchObject(ending(1, "stderr", /is not running.*in\.jsonl/));
+  expect(await command("deploy", project(fileCounts()).path)).toMatchObject(
+    ending(1, "stderr", /is not running.*in\.jsonl/),
+  );
   expect((await api.topologies.get.query({ id })).topology).toEqual(postedCounts());
   expect(await command("status")).toMatchObject(ending(1, "stdout", /failed.*\nTest: .*in\.jsonl/));
 });

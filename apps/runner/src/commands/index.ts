@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { addDeployCommand } from "./deploy.ts";
-import { addStatusCommand } from "./status.ts";
-import { addStopCommand } from "./stop.ts";
 import { addKafkaCommand } from "./kafka.ts";
 import { addRunCommand } from "./run.ts";
 import { addServeCommand } from "./serve.ts";
+import { addStatusCommand } from "./status.ts";
+import { addStopCommand } from "./stop.ts";
 import { addValidateCommand } from "./validate.ts";
 
 /**

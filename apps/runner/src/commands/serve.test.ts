@@ -51,6 +51,9 @@ test("says what to do when the port or the folder is taken, or the folder is not
     [["--port", "0", "--data", documents], 2, "not a Casement data folder"],
     [["--port", "http"], 2, "whole number"],
   ]) {
-    expect(await casement(["serve", ...args])).toMatchObject({ status, stderr: expect.stringContaining(message) });
+    expect(await casement(["serve", ...args])).toMatchObject({
+      status,
+      stderr: expect.stringContaining(message),
+    });
   }
 });

@@ -12,7 +12,10 @@ export const addStatusCommand: AddCommand = (program) => {
     .action(showStatus);
 };
 
-async function showStatus(name: string | undefined, options: RemoteOptions & { json?: boolean }): Promise<void> {
+async function showStatus(
+  name: string | undefined,
+  options: RemoteOptions & { json?: boolean },
+): Promise<void> {
   const { callRunner } = await import("../remote/client.ts");
   const path = name === undefined ? ["deployments"] : ["deployments", name];
   const statuses = [await callRunner<DeploymentStatus | DeploymentStatus[]>(options, "GET", path)].flat();
@@ -21,6 +24,8 @@ async function showStatus(name: string | undefined, options: RemoteOptions & { j
 
   const troubled = statuses.filter(({ state }) => ["failed", "restarting", "outage"].includes(state)).length;
   if (troubled > 0) {
-    throw new CasementError(`${troubled} ${troubled === 1 ? "deployment is" : "deployments are"} in trouble.`);
+    throw new CasementError(
+      `${troubled} ${troubled === 1 ? "deployment is" : "deployments are"} in trouble.`,
+    );
   }
 }

@@ -56,9 +56,11 @@ async function deployOver(
   const { version, active } = deployment;
   const before = deployment.status();
   const { revision } = store.topologies.summary(id);
-  const same = version?.sinksOff === choices.sinksOff && behaviourOf(version.topology) === behaviourOf(topology);
+  const same =
+    version?.sinksOff === choices.sinksOff && behaviourOf(version.topology) === behaviourOf(topology);
   // So that a job can deploy every file of a repository on each commit, and disturb only what changed.
-  if (before !== null && same && active && !choices.reset) return { outcome: "unchanged", deployment: before };
+  if (before !== null && same && active && !choices.reset)
+    return { outcome: "unchanged", deployment: before };
 
   const review = await deployments.review(id, topology, choices);
   if (review.problems.some(isError)) {

@@ -1,7 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { chain, countWindow, fileSink, fileSource, node, tableSink, withBranch } from "../pipeline/testing/topologies.ts";
+import {
+  chain,
+  countWindow,
+  fileSink,
+  fileSource,
+  node,
+  tableSink,
+  withBranch,
+} from "../pipeline/testing/topologies.ts";
 import { startEndpoint } from "../server/testing/endpoint.ts";
 import { refusal, startRunner } from "../server/testing/runner.ts";
 import { at, counted, fileCounts, httpSource, postedCounts } from "../server/testing/topologies.ts";
@@ -12,7 +20,10 @@ test("runs a file to its end, and reads it again on the next deploy", async () =
   const { api, deploy, rows, until, upload } = await startRunner();
   await upload("in.jsonl", at("a", 1, 2, 11));
   const id = await deploy(fileCounts(), "finished");
-  expect(counted(await rows(id))).toEqual([["a", 0, 2], ["a", 10, 1]]);
+  expect(counted(await rows(id))).toEqual([
+    ["a", 0, 2],
+    ["a", 10, 1],
+  ]);
 
   await upload("in.jsonl", at("b", 1));
   expect((await api.deployments.review.query({ id })).startsOver).toMatch(/end of its input/);
@@ -27,7 +38,10 @@ test("a filter put in front of a window keeps its counts, and so does rolling ba
   await post(id, at("a", 1, 2));
   await until(id, { metrics: { read: 2 }, draftDiffers: false });
 
-  await edit(id, chain(httpSource(), node("early", "filter", { where: "t != 4000" }), countWindow(), tableSink()));
+  await edit(
+    id,
+    chain(httpSource(), node("early", "filter", { where: "t != 4000" }), countWindow(), tableSink()),
+  );
   expect(await status(id)).toMatchObject({ draftDiffers: true, version: { number: 1 } });
   expect(await api.versions.compare.query({ id, version: 1 })).toContainEqual(
     expect.objectContaining({ kind: "added", node: "early" }),
@@ -110,7 +124,10 @@ test("pauses, stops and resumes, and remembers which across a restart", async ()
   await first.post(stopped, at("a", 1, 2));
   await first.until(stopped, { metrics: { read: 2 } });
   expect(await first.api.deployments.pause.mutate({ id: paused })).toMatchObject({ state: "paused" });
-  expect(await first.api.deployments.stop.mutate({ id: stopped })).toMatchObject({ state: "stopped", pid: null });
+  expect(await first.api.deployments.stop.mutate({ id: stopped })).toMatchObject({
+    state: "stopped",
+    pid: null,
+  });
   await first.close();
 
   const { api, post, rows, status, until } = await startRunner({ data: first.data });
@@ -157,7 +174,9 @@ test("deploys that come at once take turns, and a delete leaves no process or st
 test("a change to an HTTP sink's settings outlasts a restart, but not a deploy", async () => {
   const endpoint = await startEndpoint();
   const { api, deploy, until } = await startRunner();
-  const id = await deploy(chain(httpSource(), node("send", "sink", { connector: "http", url: endpoint.url, concurrency: 5 })));
+  const id = await deploy(
+    chain(httpSource(), node("send", "sink", { connector: "http", url: endpoint.url, concurrency: 5 })),
+  );
   await api.deployments.configureTasks.mutate({ id, node: "send", settings: { concurrency: 9 } });
   await api.deployments.stop.mutate({ id });
   await api.deployments.resume.mutate({ id });

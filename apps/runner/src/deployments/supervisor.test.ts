@@ -26,7 +26,9 @@ test("a process that hangs is ended, and one that won't stop is made to", async 
   const id = await create(postedCounts());
   await api.deployments.deploy.mutate({ id });
 
-  await expect.poll(() => logs.find(({ state }) => state === "restarting")?.problem.message).toMatch(/^It hung/);
+  await expect
+    .poll(() => logs.find(({ state }) => state === "restarting")?.problem.message)
+    .toMatch(/^It hung/);
   await api.deployments.deploy.mutate({ id });
   expect(await api.deployments.stop.mutate({ id })).toMatchObject({ state: "stopped", pid: null });
 });

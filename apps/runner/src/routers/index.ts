@@ -17,12 +17,12 @@ export const appRouter = router({
 
 export type AppRouter = typeof appRouter;
 
+export type { SampleRecord } from "@casement/engine";
 export type { StuckKey, TaskSettings, TaskStatus } from "../connectors/http/status.ts";
 export type { Note } from "../connectors/types.ts";
 export type { Backlog } from "../deployments/backlog.ts";
 export type { OutsideSink, Review } from "../deployments/review.ts";
 export type { DeploymentState, DeploymentStatus } from "../deployments/status.ts";
-export type { SampleRecord } from "@casement/engine";
 export type { SourceSample } from "../samples/sample.ts";
 export type { Session } from "../server/routes/session.ts";
 export type { Role, User } from "../server/tokens.ts";

@@ -1,6 +1,6 @@
+import type { SampleRecord } from "@casement/engine";
 import type { Json } from "@casement/topology";
 import { z } from "zod";
-import type { SampleRecord } from "@casement/engine";
 import { SAMPLE_RECORDS } from "../samples/sample.ts";
 import { checkViewable } from "../samples/viewable.ts";
 import { toDraft } from "../store/topologies.ts";

@@ -14,13 +14,16 @@ test("keeps drafts across a restart, problems and large integers included", asyn
 
   const { api } = await startRunner({ data: first.data });
   expect(await api.topologies.get.query({ id })).toMatchObject({ revision: 1, topology: draft });
-  expect(await api.topologies.list.query()).toMatchObject([{ id, name: "Test", nodeCount: 1, deployment: null }]);
+  expect(await api.topologies.list.query()).toMatchObject([
+    { id, name: "Test", nodeCount: 1, deployment: null },
+  ]);
 });
 
 test("a stale save is a conflict and overwrites nothing, but a repeated one is not", async () => {
   const { api, create } = await startRunner();
   const id = await create(postedCounts());
-  const save = (size) => api.topologies.save.mutate({ id, topology: postedCounts({ size }), baseRevision: 1 });
+  const save = (size) =>
+    api.topologies.save.mutate({ id, topology: postedCounts({ size }), baseRevision: 1 });
 
   expect(await save("1m")).toMatchObject({ revision: 2 });
   await expect(save("2m")).rejects.toMatchObject(refusal("CONFLICT", /changed elsewhere/));
@@ -53,7 +56,10 @@ test("imports an export under a free name, and says why other text won't do", as
   const [{ topology }] = templates;
   await importText(serializeTopology(topology));
 
-  expect((await importText(serializeTopology(topology))).topology).toEqual({ ...topology, name: `${topology.name} 2` });
+  expect((await importText(serializeTopology(topology))).topology).toEqual({
+    ...topology,
+    name: `${topology.name} 2`,
+  });
   await expect(importText("{")).rejects.toMatchObject(refusal("BAD_REQUEST", /JSON/));
   await expect(importText('{"format":99}')).rejects.toMatchObject(refusal("BAD_REQUEST", /format/));
 });

@@ -47,13 +47,15 @@ function procedureFor(role: Role) {
       }
       throw new TRPCError(failure);
     })
-    .use(async ({ ctx, next, getRawInput }) => {
+    .use(({ ctx, next }) => {
       const socket = ctx.live?.socket;
       if (socket && socket.bufferedAmount > runnerLimits.unreadBytesPerSocket) socket.terminate();
-      const user = ctx.access.admit(ctx.request, role);
+      return next({ ctx: { user: ctx.access.admit(ctx.request, role) } });
+    })
+    .use(async ({ next, getRawInput }) => {
       const text = await getRawInput();
       const input = typeof text === "string" ? readRequestJson(text) : undefined;
-      return next({ ctx: { user }, getRawInput: async () => input });
+      return next({ getRawInput: async () => input });
     });
 }
 

@@ -9,14 +9,19 @@ test("subscriptions go on across a deploy, a dropped connection and a restart of
   const { api, sockets } = first.connect();
   const status = collect(api.deployments.watchStatus, { id });
   const list = collect(api.deployments.watchList);
-  const timeline = collect(api.deployments.watchInspection, { id, query: { type: "timeline", node: "counts" } });
+  const timeline = collect(api.deployments.watchInspection, {
+    id,
+    query: { type: "timeline", node: "counts" },
+  });
   const seesCount = async (count) => {
     await expect.poll(status.latest).toMatchObject({ metrics: { read: count } });
     await expect.poll(list.latest).toMatchObject([{ id, metrics: { read: count } }]);
     await expect.poll(timeline.latest).toMatchObject({ answer: { rows: [{ windows: [{ count }] }] } });
   };
   await expect.poll(status.latest).toBeNull();
-  await expect.poll(timeline.latest).toEqual({ answer: null, error: expect.stringContaining("not been deployed") });
+  await expect
+    .poll(timeline.latest)
+    .toEqual({ answer: null, error: expect.stringContaining("not been deployed") });
 
   await api.deployments.deploy.mutate({ id });
   await first.until(id, { state: "running" });
@@ -54,6 +59,11 @@ test("a browser that is behind is sent nothing, costs no query, and then gets th
 
 test("sends a value only when it has changed", async () => {
   const script = ["a", "a", "a", "b"];
-  const values = watch({ live: { socket: { bufferedAmount: 0 }, subscriptions: 0 } }, undefined, () => script.shift(), 1);
+  const values = watch(
+    { live: { socket: { bufferedAmount: 0 }, subscriptions: 0 } },
+    undefined,
+    () => script.shift(),
+    1,
+  );
   expect([(await values.next()).value, (await values.next()).value]).toEqual(["a", "b"]);
 });

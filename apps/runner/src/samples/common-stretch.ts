@@ -50,7 +50,9 @@ export function commonStretch(streams: Stream[], reachMs: number, limit: number)
   for (let count = keys.length >> 1; stretch.to < wantedUntil && count >= 1; count >>= 1) {
     // Spread over the list, since its first keys are only those of the first moments.
     const step = keys.length / count;
-    stretch = cut(new Set(Array.from({ length: count }, (_, index) => keys[Math.floor(index * step)] ?? null)));
+    stretch = cut(
+      new Set(Array.from({ length: count }, (_, index) => keys[Math.floor(index * step)] ?? null)),
+    );
   }
   return stretch;
 }

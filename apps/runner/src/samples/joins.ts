@@ -36,7 +36,9 @@ export function sourcesToScan(topology: Topology, wanted: string[]): Map<string,
   const joins = joinsOf(topology);
   const scans = new Map<string, "ahead" | "sample">(wanted.map((id) => [id, "sample"]));
   for (const id of scans.keys()) {
-    for (const { source, join, side } of joins.filter((each) => each.some((it) => it.source.id === id)).flat()) {
+    for (const { source, join, side } of joins
+      .filter((each) => each.some((it) => it.source.id === id))
+      .flat()) {
       const ahead = !isLookup(join) || side === "right" || scans.get(source.id) === "ahead";
       scans.set(source.id, ahead ? "ahead" : "sample");
     }
@@ -80,8 +82,12 @@ function meetInLookup(inputs: PlacedInput[], limit: number): void {
 }
 
 function meetInTime(inputs: PlacedInput[], join: TopologyNode, limit: number): void {
-  const reachMs = Math.max(...["within", "before", "after"].map((name) => parseDuration(join.config[name]) ?? 0));
-  const streams = inputs.map(({ placed, sample, side }): Stream => ({ placed, side, complete: sample.complete }));
+  const reachMs = Math.max(
+    ...["within", "before", "after"].map((name) => parseDuration(join.config[name]) ?? 0),
+  );
+  const streams = inputs.map(
+    ({ placed, sample, side }): Stream => ({ placed, side, complete: sample.complete }),
+  );
   if (streams.some(({ placed }) => placed[0]?.time === null)) return;
   const stretch = commonStretch(streams, reachMs, limit);
   for (const [index, { sample }] of inputs.entries()) {

@@ -28,7 +28,9 @@ export async function readSource(
 ): Promise<{ sample: SourceSample; bytes: number }> {
   try {
     if (roomBytes <= 0) {
-      throw new InputError(`The other sources' samples took all ${megabytes(runnerLimits.samplesBytes)}. Paste one.`);
+      throw new InputError(
+        `The other sources' samples took all ${megabytes(runnerLimits.samplesBytes)}. Paste one.`,
+      );
     }
     const node = planOfSource(source);
     const connector = await loadConnector(node.connector.kind);
@@ -45,22 +47,35 @@ export async function readSource(
     return { sample: { node: source.id, records, complete, notes, error: null }, bytes };
   } catch (error) {
     if (!(error instanceof CasementError)) throw error;
-    return { sample: { node: source.id, records: [], complete: false, notes: [], error: error.message }, bytes: 0 };
+    return {
+      sample: { node: source.id, records: [], complete: false, notes: [], error: error.message },
+      bytes: 0,
+    };
   }
 }
 
 function planOfSource(source: TopologyNode): SourcePlan {
   const options = Object.entries(source.config).filter(([name]) => !NOT_FOR_THE_CONNECTOR.includes(name));
-  const { plan, problems } = checkFragment([{ ...source, config: Object.fromEntries(options) }], [], [{ from: source.id }]);
+  const { plan, problems } = checkFragment(
+    [{ ...source, config: Object.fromEntries(options) }],
+    [],
+    [{ from: source.id }],
+  );
   const [node] = plan ? nodesOfType(plan, "source") : [];
   if (node) return node;
-  throw new InputError(problems.filter(isError).map(({ message, remedy }) => `${message} ${remedy}`).join(" "));
+  throw new InputError(
+    problems
+      .filter(isError)
+      .map(({ message, remedy }) => `${message} ${remedy}`)
+      .join(" "),
+  );
 }
 
 function sizeOf(batch: Batch): number {
   if ("values" in batch) return stringifyJson(batch.values).length;
   let bytes = 0;
-  for (let index = 0; index < batch.count; index++) bytes += (batch.ends[index] ?? 0) - (batch.starts[index] ?? 0);
+  for (let index = 0; index < batch.count; index++)
+    bytes += (batch.ends[index] ?? 0) - (batch.starts[index] ?? 0);
   return bytes;
 }
 

@@ -44,7 +44,11 @@ export class Sampler {
   }
 }
 
-async function takeSamples(store: Store, topology: Topology, { nodes, limit }: SampleRequest): Promise<SourceSample[]> {
+async function takeSamples(
+  store: Store,
+  topology: Topology,
+  { nodes, limit }: SampleRequest,
+): Promise<SourceSample[]> {
   const sources = topology.nodes.filter(({ type }) => type === "source");
   const wanted = nodes ?? sources.map(({ id }) => id);
   const scans = sourcesToScan(topology, wanted);
@@ -57,7 +61,9 @@ async function takeSamples(store: Store, topology: Topology, { nodes, limit }: S
     samples.set(source.id, sample);
   }
   meetInJoins(topology, samples, limit);
-  return [...samples.values()].filter(({ node }) => wanted.includes(node)).map((each) => cutToSize(each, limit));
+  return [...samples.values()]
+    .filter(({ node }) => wanted.includes(node))
+    .map((each) => cutToSize(each, limit));
 }
 
 function cutToSize(sample: SourceSample, limit: number): SourceSample {

@@ -45,7 +45,10 @@ test("refuses a foreign Host or Origin, on the WebSocket too", async () => {
     [{ origin: "null" }, false],
     [{ "x-forwarded-for": "192.0.2.1" }, false],
   ]) {
-    const statuses = [(await http("GET", "/trpc/topologies.list", { headers })).status, await handshake(url, headers)];
+    const statuses = [
+      (await http("GET", "/trpc/topologies.list", { headers })).status,
+      await handshake(url, headers),
+    ];
     expect(statuses, JSON.stringify(headers)).toEqual(allowed ? [200, 101] : [403, 403]);
   }
 });
@@ -60,7 +63,9 @@ test("on an outside address, answers to addresses and its public name only", () 
 
 test("won't start without tokens where others could reach it", async () => {
   await expect(startRunner({ host: "0.0.0.0" })).rejects.toThrow("needs tokens");
-  await expect(startRunner({ publicUrl: new URL("https://casement.example") })).rejects.toThrow("needs tokens");
+  await expect(startRunner({ publicUrl: new URL("https://casement.example") })).rejects.toThrow(
+    "needs tokens",
+  );
 });
 
 test("guards every procedure, and lets a viewer change nothing", async () => {
@@ -87,7 +92,8 @@ test("guards every procedure, and lets a viewer change nothing", async () => {
 
 test("guards every HTTP route", async () => {
   const { http } = await startRunner({ tokens });
-  const statusOf = async (route, token) => (await http(...route.split(" "), { headers: bearer(token) })).status;
+  const statusOf = async (route, token) =>
+    (await http(...route.split(" "), { headers: bearer(token) })).status;
   const reading = ["/metrics", "/api/v1/deployments", "/api/v1/files/a", "/api/v1/deployments/a"]
     .concat("/api/v1/deployments/a/windows/b", "/api/v1/deployments/a/tables/b")
     .map((path) => `GET ${path}`);
@@ -113,14 +119,20 @@ test("a viewer can sample only the topics that a saved topology reads", async ()
 
 test("signs a browser in with a cookie that is not the token", async () => {
   const { http, url } = await startRunner({ tokens });
-  expect((await http("GET", "/api/session", { headers: {} })).json()).toEqual({ needsSignIn: true, user: null });
+  expect((await http("GET", "/api/session", { headers: {} })).json()).toEqual({
+    needsSignIn: true,
+    user: null,
+  });
   expect((await signIn(http, "wrong")).status).toBe(401);
 
   const reply = await signIn(http, VIEWER);
   const headers = { cookie: `other=1; ${cookieOf(reply)}` };
   expect(reply.headers["set-cookie"]).toMatch(/HttpOnly; SameSite=Strict$/);
   expect(headers.cookie).not.toContain(VIEWER);
-  expect((await http("GET", "/api/session", { headers })).json().user).toEqual({ name: "wallboard", role: "viewer" });
+  expect((await http("GET", "/api/session", { headers })).json().user).toEqual({
+    name: "wallboard",
+    role: "viewer",
+  });
   expect(await handshake(url, headers)).toBe(101);
   expect((await http("DELETE", "/api/session", { headers })).headers["set-cookie"]).toContain("Max-Age=0");
 });
@@ -140,7 +152,9 @@ test("works behind a proxy that ends TLS, whether or not it passes the Host on",
     const reply = await signIn(http, EDITOR, proxied);
     expect(reply.headers["set-cookie"]).toMatch(/; Secure$/);
     expect(await handshake(url, { ...proxied, cookie: cookieOf(reply) })).toBe(101);
-    expect(await handshake(url, { ...proxied, cookie: cookieOf(reply), origin: "https://other.example" })).toBe(403);
+    expect(
+      await handshake(url, { ...proxied, cookie: cookieOf(reply), origin: "https://other.example" }),
+    ).toBe(403);
   }
 });
 
@@ -164,7 +178,9 @@ test("serves the app's pages to anyone, under a strict content security policy",
   for (const path of ["/", "/topologies/123"]) {
     const { status, text, headers } = await get(path);
     expect([status, text, headers["cache-control"]]).toEqual([200, "the page", "no-cache"]);
-    expect(headers["content-security-policy"]).toMatch(/^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
+    expect(headers["content-security-policy"]).toMatch(
+      /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/,
+    );
   }
   expect((await get("/assets/app.js")).headers["cache-control"]).toContain("immutable");
   expect((await get("/assets/gone.js")).status).toBe(404);
@@ -173,11 +189,16 @@ test("serves the app's pages to anyone, under a strict content security policy",
 });
 
 test("reads tokens, and never quotes one in a message", () => {
-  expect(parseTokens(`# team\r\nrelease:editor:${EDITOR}, wallboard:viewer:${VIEWER}\r\n`, "f")).toEqual(tokens);
+  expect(parseTokens(`# team\r\nrelease:editor:${EDITOR}, wallboard:viewer:${VIEWER}\r\n`, "f")).toEqual(
+    tokens,
+  );
   for (const [text, message] of [
     [`a:admin:${EDITOR}`, "Entry 1 of f is not of the form name:role:token, with the role viewer or editor."],
     [`a:editor:${EDITOR},b:viewer:${EDITOR}`, "Entry 2 of f repeats an earlier token."],
-    ["a:editor:short", "Entry 1 of f has a token of under 20 characters. Make one with: openssl rand -hex 24."],
+    [
+      "a:editor:short",
+      "Entry 1 of f has a token of under 20 characters. Make one with: openssl rand -hex 24.",
+    ],
     ["# nobody", "f holds no tokens. Write each as name:role:token."],
   ]) {
     expect(() => parseTokens(text, "f")).toThrow(expect.objectContaining({ message }));

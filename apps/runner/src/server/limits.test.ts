@@ -37,7 +37,10 @@ test("refuses what is too large or too deep, and a deployment goes on", async ()
   await expect(create(crowded)).rejects.toMatchObject(refusal("BAD_REQUEST", /1,?000/));
 
   const deep = `{"topology":${"[".repeat(100_000)}${"]".repeat(100_000)}}`;
-  for (const [path, body] of [["/api/v1/deployments", deep], ["/trpc/topologies.create", JSON.stringify(deep)]]) {
+  for (const [path, body] of [
+    ["/api/v1/deployments", deep],
+    ["/trpc/topologies.create", JSON.stringify(deep)],
+  ]) {
     const reply = await http("POST", path, { body, headers: json });
     expect(reply).toMatchObject({ status: 400, text: expect.stringContaining("nested more than") });
   }
@@ -69,7 +72,14 @@ test("limits each token's rate by itself, and wrong tokens lock nobody out", asy
 
 test("a rate limit allows its burst, and then fills up again", () => {
   const limit = new RateLimit(10, 2);
-  expect([0, 0, 0, 99, 101, 101].map((nowMs) => limit.take("a", nowMs))).toEqual([true, true, false, false, true, false]);
+  expect([0, 0, 0, 99, 101, 101].map((nowMs) => limit.take("a", nowMs))).toEqual([
+    true,
+    true,
+    false,
+    false,
+    true,
+    false,
+  ]);
 });
 
 test("limits subscriptions, sockets and deployments, and gives the room back", async () => {
@@ -78,7 +88,9 @@ test("limits subscriptions, sockets and deployments, and gives the room back", a
   const { connect, create, url } = await startRunner();
   const { api } = connect();
   const watchers = times(runnerLimits.subscriptionsPerSocket + 1, () => collect(api.deployments.watchList));
-  await expect.poll(() => watchers.flatMap(({ errors }) => errors)).toMatchObject([refusal("TOO_MANY_REQUESTS")]);
+  await expect
+    .poll(() => watchers.flatMap(({ errors }) => errors))
+    .toMatchObject([refusal("TOO_MANY_REQUESTS")]);
   for (const watcher of watchers) watcher.stop();
   await api.topologies.list.query();
   await expect.poll(collect(api.deployments.watchList).latest).toEqual([]);
@@ -86,7 +98,9 @@ test("limits subscriptions, sockets and deployments, and gives the room back", a
 
   const [first, second] = [await create(postedCounts()), await create(postedCounts())];
   await api.deployments.deploy.mutate({ id: first });
-  await expect(api.deployments.deploy.mutate({ id: second })).rejects.toMatchObject(refusal("CONFLICT", /at most 1/));
+  await expect(api.deployments.deploy.mutate({ id: second })).rejects.toMatchObject(
+    refusal("CONFLICT", /at most 1/),
+  );
   await api.deployments.stop.mutate({ id: first });
   await api.deployments.deploy.mutate({ id: second });
 });
@@ -112,18 +126,41 @@ test("no input makes a procedure fail unexpectedly or a deployment crash", async
   const id = await deploy(postedCounts());
   await post(id, at("a", 1, 20));
   const { api } = connect();
-  const odd = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom("__proto__", "constructor", -1, 1e300, 2n ** 70n));
+  const odd = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    fc.constantFrom("__proto__", "constructor", -1, 1e300, 2n ** 70n),
+  );
   const often = (...values) => fc.oneof({ arbitrary: fc.constantFrom(...values), weight: 5 }, odd);
   const some = (fields) => fc.record(fields, { requiredKeys: Object.keys(fields).slice(0, 2) });
   const query = some({
-    type: often("timeline", "window", "series", "clock", "drops", "join", "records", "rows", "silence", "script"),
+    type: often(
+      "timeline",
+      "window",
+      "series",
+      "clock",
+      "drops",
+      "join",
+      "records",
+      "rows",
+      "silence",
+      "script",
+    ),
     node: often("in", "counts", "out"),
     ...Object.fromEntries(["from", "limit", "start", "top"].map((name) => [name, often(0, 1, 2 ** 40)])),
     ...Object.fromEntries(["key", "sort", "port", "aggregate"].map((name) => [name, often("a", "toString")])),
   });
-  const config = some({ connector: often("file", "generator", "http"), with: often("table"), path: odd, key: odd });
-  const nodes = fc.array(some({ id: often("a", "b"), type: often("source", "join"), config }), { maxLength: 3 });
-  const edges = fc.array(some({ from: often("a", "b"), to: often("a", "b"), toPort: often("left", "right") }));
+  const config = some({
+    connector: often("file", "generator", "http"),
+    with: often("table"),
+    path: odd,
+    key: odd,
+  });
+  const nodes = fc.array(some({ id: often("a", "b"), type: often("source", "join"), config }), {
+    maxLength: 3,
+  });
+  const edges = fc.array(
+    some({ from: often("a", "b"), to: often("a", "b"), toPort: often("left", "right") }),
+  );
   const topology = fc.record({ format: often(1), name: often("A"), nodes, edges });
 
   const outcomes = new Set();
@@ -136,7 +173,12 @@ test("no input makes a procedure fail unexpectedly or a deployment crash", async
     [api.connections.save.mutate, some({ kind: often("http"), name: often("a"), origin: odd, headers: odd })],
   ]) {
     for (const each of fc.sample(input, { seed: 8, numRuns: 150 })) {
-      outcomes.add(await call(each).then(() => "done", (error) => error.data.code));
+      outcomes.add(
+        await call(each).then(
+          () => "done",
+          (error) => error.data.code,
+        ),
+      );
     }
   }
   expect(logs.filter(({ level }) => level >= 50)).toEqual([]);
@@ -151,7 +193,10 @@ test("measures the depth of any JSON text as that of its value", () => {
   fc.assert(
     fc.property(fc.tuple(tricky, fc.jsonValue(), tricky), (value) => {
       const text = JSON.stringify(value);
-      expect([isDeeperThan(text, depthOf(value)), isDeeperThan(text, depthOf(value) - 1)]).toEqual([false, true]);
+      expect([isDeeperThan(text, depthOf(value)), isDeeperThan(text, depthOf(value) - 1)]).toEqual([
+        false,
+        true,
+      ]);
     }),
     { seed: 8, numRuns: 500 },
   );

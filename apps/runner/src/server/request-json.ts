@@ -13,7 +13,10 @@ export function readRequestJson(text: string): Json {
   } catch (error) {
     // The parser's own message quotes the text, which may hold a password.
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    throw new Refusal("BAD_REQUEST", `The request is not JSON${position ? ` (at character ${position})` : ""}.`);
+    throw new Refusal(
+      "BAD_REQUEST",
+      `The request is not JSON${position ? ` (at character ${position})` : ""}.`,
+    );
   }
 }
 

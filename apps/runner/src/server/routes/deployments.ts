@@ -37,4 +37,3 @@ export function deploymentRoutes(app: FastifyInstance, runner: Runner): void {
     );
   }
 }
-

@@ -20,7 +20,9 @@ test("stores an upload as it is, and gives it back only as a download", async ()
 
   const { text, headers } = await http("GET", path);
   expect([text, headers["content-type"]]).toEqual(["<script>{", "application/octet-stream"]);
-  expect(headers["content-disposition"]).toMatch(/^attachment; filename="___ _b_.html"; filename\*=[\w%'-]+$/);
+  expect(headers["content-disposition"]).toMatch(
+    /^attachment; filename="___ _b_.html"; filename\*=[\w%'-]+$/,
+  );
   expect((await http("PUT", "/api/v1/files/in", { body: "x" })).status).toBe(409);
   await api.files.delete.mutate({ path: name });
   expect(await api.files.list.query()).toMatchObject([{ path: "examples/earthquakes.jsonl" }]);

@@ -8,11 +8,15 @@ test("gives a key's windows and the Prometheus metrics", async () => {
   const id = await deploy({ ...postedCounts(), name: 'Per "key"\n' });
   await post(id, [...at("a", 1, 2), ...at("b", 3), ...at("a", 15, 3)]);
   await until(id, { metrics: { read: 5 }, checkpoint: { current: true } });
-  const windows = (query, node = "counts") => http("GET", `/api/v1/deployments/${id}/windows/${node}?${query}`);
+  const windows = (query, node = "counts") =>
+    http("GET", `/api/v1/deployments/${id}/windows/${node}?${query}`);
 
   const closed = { start: 0, end: 10_000, state: "closed", count: 2, aggregates: { n: 2 } };
   const open = { start: 10_000, end: 20_000, state: "open", count: 1, closesAt: 20_000 };
-  expect((await windows("key=a")).json()).toMatchObject({ clock: 15_000, rows: [{ key: "a", windows: [closed, open] }] });
+  expect((await windows("key=a")).json()).toMatchObject({
+    clock: 15_000,
+    rows: [{ key: "a", windows: [closed, open] }],
+  });
   expect((await windows("key=a&from=1970-01-01T00:00:11Z")).json().rows).toMatchObject([{ windows: [open] }]);
   expect((await windows("key=nobody")).json().rows).toEqual([]);
   for (const reply of [await windows("from=today"), await windows("kye=a"), await windows("", "out")]) {
@@ -40,7 +44,8 @@ test("downloads a table exactly, without formulas, and also once it is stopped",
     { k: "b", t: 2, user: { name: "Zoë, Jr" } },
   ]);
   const id = await deploy(chain(fileSource(), tableSink()), "finished");
-  const download = async (format) => (await http("GET", `/api/v1/deployments/Test/tables/out?format=${format}`)).text;
+  const download = async (format) =>
+    (await http("GET", `/api/v1/deployments/Test/tables/out?format=${format}`)).text;
 
   expect(await download("csv")).toBe(
     `\uFEFF$key,$time,k,t,id,user.name\n"'=1+1",1,"'=1+1",1,9007199254740993,\nb,2,b,2,,"Zoë, Jr"\n`,

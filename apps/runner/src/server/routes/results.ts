@@ -1,10 +1,10 @@
 import type { PlainRecord } from "@casement/engine";
-import { CsvTable, maxColumns } from "../../connectors/file/csv-table.ts";
-import { Refusal } from "../../store/refusal.ts";
-import { csvLine } from "../../connectors/file/csv-writer.ts";
 import { isJsonObject, stringifyJson } from "@casement/topology";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { CsvTable, maxColumns } from "../../connectors/file/csv-table.ts";
+import { csvLine } from "../../connectors/file/csv-writer.ts";
+import { Refusal } from "../../store/refusal.ts";
 import type { Runner } from "../runner.ts";
 import { asDownload, findDeployment, sendJson } from "./replies.ts";
 
@@ -46,8 +46,14 @@ export function resultRoutes(app: FastifyInstance, runner: Runner): void {
   app.get<NodeRoute>("/api/v1/deployments/:id/tables/:node", async ({ params, query }, reply) => {
     const { format } = tableQuery.parse({ ...(query as object) });
     const deployment = findDeployment(runner, params.id);
-    const { rows } = await deployment.inspect({ type: "rows", node: params.node, offset: 0, limit: ALL_ROWS });
-    const [type, text] = format === "csv" ? ["text/csv", csvText(rows)] : ["application/jsonl", jsonLines(rows)];
+    const { rows } = await deployment.inspect({
+      type: "rows",
+      node: params.node,
+      offset: 0,
+      limit: ALL_ROWS,
+    });
+    const [type, text] =
+      format === "csv" ? ["text/csv", csvText(rows)] : ["application/jsonl", jsonLines(rows)];
     return asDownload(reply, `${params.node}.${format}`).type(`${type}; charset=utf-8`).send(text);
   });
 }
@@ -61,7 +67,10 @@ function csvText(rows: PlainRecord[]): string {
   const table = new CsvTable(",", ["$key", "$time"]);
   for (const { key, timestamp, value } of rows) {
     if (table.add({ ...(isJsonObject(value) ? value : { value }), $key: key, $time: timestamp })) continue;
-    throw new Refusal("BAD_REQUEST", `These rows have over ${maxColumns} fields. Download them as JSON Lines.`);
+    throw new Refusal(
+      "BAD_REQUEST",
+      `These rows have over ${maxColumns} fields. Download them as JSON Lines.`,
+    );
   }
   // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.
   return `\uFEFF${csvLine(table.columns)}${table.takeRows()}`;

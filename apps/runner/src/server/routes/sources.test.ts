@@ -11,13 +11,19 @@ test("takes posts with the source's own token, and explains each refusal", async
   const sourceOf = (id) => api.deployments.httpSource.query({ id, node: "in" });
   const { path, token } = await sourceOf(id);
   const post = (body, as = token) =>
-    http("POST", path, { body, headers: { ...bearer(as), "content-type": "application/x-www-form-urlencoded" } });
+    http("POST", path, {
+      body,
+      headers: { ...bearer(as), "content-type": "application/x-www-form-urlencoded" },
+    });
 
   expect((await post('{"k":"a","t":1}\n{"k":"a","t":2}')).json()).toEqual({ accepted: 2 });
   expect((await post("{}", null)).status).toBe(401);
   expect((await post("{}", (await sourceOf(await create(postedCounts()))).token)).status).toBe(401);
   expect((await post('{"k":')).status).toBe(400);
-  expect(await post(" ".repeat(MAX_INGEST_BYTES + 1))).toMatchObject({ status: 413, text: expect.stringContaining("4 MB") });
+  expect(await post(" ".repeat(MAX_INGEST_BYTES + 1))).toMatchObject({
+    status: 413,
+    text: expect.stringContaining("4 MB"),
+  });
   await until(id, { metrics: { read: 2 } });
 
   await api.deployments.stop.mutate({ id });
@@ -33,7 +39,9 @@ test("answers 429 while too many bodies are on their way, and has room again aft
   const post = () => http("POST", path, { body: "{}", headers: bearer(token) });
 
   const headers = { ...bearer(token), "content-length": MAX_INGEST_BYTES, expect: "100-continue" };
-  const slow = Array.from({ length: 16 }, () => request(url + path, { method: "POST", headers }).on("error", () => {}));
+  const slow = Array.from({ length: 16 }, () =>
+    request(url + path, { method: "POST", headers }).on("error", () => {}),
+  );
   await Promise.all(slow.map((each) => new Promise((resolve) => each.on("continue", resolve))));
   expect(await post()).toMatchObject({ status: 429, headers: { "retry-after": "1" } });
 

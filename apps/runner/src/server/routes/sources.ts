@@ -62,5 +62,8 @@ export function sourceRoutes(app: FastifyInstance, { store, deployments, access 
 }
 
 function behind(): Refusal {
-  return new Refusal("TOO_MANY_REQUESTS", "The deployment is behind, and took none of this. Send it again later.");
+  return new Refusal(
+    "TOO_MANY_REQUESTS",
+    "The deployment is behind, and took none of this. Send it again later.",
+  );
 }

@@ -11,7 +11,12 @@ const transformer = {
 export const bearer = (token) => (token ? { authorization: `Bearer ${token}` } : {});
 
 export function httpClient(url, token) {
-  const link = httpBatchLink({ url: `${url}/trpc`, transformer, headers: bearer(token), methodOverride: "POST" });
+  const link = httpBatchLink({
+    url: `${url}/trpc`,
+    transformer,
+    headers: bearer(token),
+    methodOverride: "POST",
+  });
   return createTRPCClient<AppRouter>({ links: [link] });
 }
 
