@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ErrorCode, hasCode, isRetriable, KafkaError, protocolError, throwIfFailed } from "./errors.ts";
+import { Health } from "./health.ts";
 import { request } from "./requests.ts";
 import { Session } from "./session.ts";
 import { type Address, type ClusterSettings, formatAddress, parseAddress } from "./settings.ts";
@@ -17,6 +18,7 @@ const defaultPatienceMs = 10_000;
 
 /** Knows a cluster's brokers and leaders, and keeps connections to them. */
 export class KafkaClient {
+  readonly health = new Health();
   private readonly sessions = new Map<string, Session>();
   private readonly topics = new Map<string, TopicInfo>();
   private brokers = new Map<number, Address>();
@@ -32,7 +34,7 @@ export class KafkaClient {
   }
 
   /** Fails at once, with the diagnosis, if no broker can be used. */
-  static async connect(settings: ClusterSettings): Promise<KafkaClient> {
+  static async connect(settings: ClusterSettings, signal?: AbortSignal): Promise<KafkaClient> {
     if (settings.brokers.length === 0) throw new KafkaError("address", "The connection names no broker.");
     const seeds = settings.brokers.map((text) => {
       const address = parseAddress(text);
@@ -43,11 +45,23 @@ export class KafkaClient {
       );
     });
     const client = new KafkaClient(settings, seeds);
-    await client.loadMetadata([]).catch((error: unknown) => {
-      client.close();
-      throw error;
-    });
+    await client.orClose(signal, () => client.loadMetadata([]));
     return client;
+  }
+
+  /** For a step of starting up: the client is closed if it fails, or if `signal` aborts before it is done. */
+  async orClose<T>(signal: AbortSignal | undefined, step: () => Promise<T>): Promise<T> {
+    const close = () => this.close();
+    if (signal?.aborted) close();
+    signal?.addEventListener("abort", close);
+    try {
+      return await step();
+    } catch (error) {
+      close();
+      throw error;
+    } finally {
+      signal?.removeEventListener("abort", close);
+    }
   }
 
   /** Aborted by `close`. */
@@ -135,17 +149,33 @@ export class KafkaClient {
   /** Tries again while a failure may pass by itself, for a limited time. */
   async retrying<T>(attempt: () => Promise<T>, patienceMs = defaultPatienceMs): Promise<T> {
     let deadline: number | undefined;
-    // The first pauses are short: the next transaction is refused for the few milliseconds in which the
-    // broker finishes the last one.
-    for (let pauseMs = 5; ; pauseMs = Math.min(pauseMs * 2, 500)) {
-      try {
-        return await attempt();
-      } catch (error) {
-        deadline ??= performance.now() + patienceMs;
-        if (!isRetriable(error) || this.signal.aborted || performance.now() > deadline) throw error;
-        if (!hasCode(error, ErrorCode.concurrentTransactions)) this.forgetLeaders();
-        await this.pause(pauseMs);
+    try {
+      // The first pauses are short: the next transaction is refused for the few milliseconds in which the
+      // broker finishes the last one.
+      for (let pauseMs = 5; ; pauseMs = Math.min(pauseMs * 2, 500)) {
+        try {
+          return await attempt();
+        } catch (error) {
+          deadline ??= performance.now() + patienceMs;
+          if (!isRetriable(error) || this.signal.aborted || performance.now() > deadline) throw error;
+          if (!hasCode(error, ErrorCode.concurrentTransactions)) {
+            this.forgetLeaders();
+            this.health.failing(attempt, error.message);
+          }
+          await this.pause(pauseMs);
+        }
       }
+    } finally {
+      this.health.over(attempt);
+    }
+  }
+
+  /** Repeats `work` until the client is closed. A failure that may pass is an outage; any other ends it. */
+  async every(intervalMs: number, work: () => Promise<void>): Promise<void> {
+    for (await this.pause(intervalMs); !this.signal.aborted; await this.pause(intervalMs)) {
+      await this.retrying(work, Infinity).catch((error: unknown) => {
+        if (!this.signal.aborted) throw error;
+      });
     }
   }
 

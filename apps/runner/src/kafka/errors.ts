@@ -81,7 +81,7 @@ export function hasCode(error: unknown, ...codes: number[]): boolean {
   return error instanceof KafkaError && error.code !== undefined && codes.includes(error.code);
 }
 
-export function isRetriable(error: unknown): boolean {
+export function isRetriable(error: unknown): error is KafkaError & { retriable: true } {
   return error instanceof KafkaError && error.retriable;
 }
 

@@ -13,8 +13,6 @@ export interface FetchRequest {
   partitionBytes: number;
   /** How long the broker waits when it has no records. */
   maxWaitMs: number;
-  /** Also the records of open and aborted transactions. */
-  uncommitted?: boolean;
 }
 
 export interface FetchedPartition {
@@ -22,12 +20,15 @@ export interface FetchedPartition {
   errorCode: number;
   /** The offset before which every transaction is decided. */
   stableEnd: number;
+  /** Whether the records of an open transaction lie beyond it. */
+  undecided: boolean;
   aborted: AbortedTransaction[];
   /** Record batches as they stand in the log. The last may be cut off. */
   batches: Buffer;
 }
 
-const answerBytes = 32 * 1024 * 1024;
+const readCommitted = 1;
+const answerBytes = 16 * 1024 * 1024;
 
 export async function fetchPartitions(session: Session, fetch: FetchRequest): Promise<FetchedPartition[]> {
   const partitions = fetch.partitions.map(({ partition, offset }) => ({
@@ -36,7 +37,7 @@ export async function fetchPartitions(session: Session, fetch: FetchRequest): Pr
     maxBytes: fetch.partitionBytes,
   }));
   const { payload } = await rawRequest(session, "Fetch", {
-    isolationLevel: fetch.uncommitted ? 0 : 1,
+    isolationLevel: readCommitted,
     maxWaitTime: fetch.maxWaitMs,
     minBytes: 1,
     maxBytes: answerBytes,
@@ -62,7 +63,8 @@ function readPartition(reader: WireReader): FetchedPartition {
   reader.int64(); // The log's start.
   const aborted = reader.array(() => ({ producerId: reader.int64(), firstOffset: reader.int64() }));
   const stableEnd = lastStableOffset < 0 ? highWatermark : lastStableOffset;
-  return { partition, errorCode, stableEnd, aborted, batches: reader.bytes() };
+  const undecided = highWatermark > stableEnd;
+  return { partition, errorCode, stableEnd, undecided, aborted, batches: reader.bytes() };
 }
 
 /** The committed records of a fetch in `[from, to)`. Throws the partition's error, if it has one. */
@@ -87,13 +89,12 @@ export interface Range {
   from: number;
   /** Not included. It must be an offset that the partition has reached. */
   to: number;
-  uncommitted?: boolean;
   partitionBytes?: number;
 }
 
 /** Reads a stretch of one partition, waiting for any transaction that is still open in it. */
 export async function* readRange(client: KafkaClient, range: Range): AsyncGenerator<Records> {
-  const { topic, partition, to, uncommitted, partitionBytes = 1024 * 1024 } = range;
+  const { topic, partition, to, partitionBytes = 1024 * 1024 } = range;
   for (let offset = range.from; offset < to; ) {
     const records = await client.retrying(async () => {
       const session = await client.sessionWith(await client.leaderOf(topic, partition), "range");
@@ -103,7 +104,6 @@ export async function* readRange(client: KafkaClient, range: Range): AsyncGenera
         partitions,
         partitionBytes,
         maxWaitMs: 200,
-        uncommitted,
       });
       // A broker that throttles us answers with no partitions.
       return fetched && recordsOf(topic, fetched, offset, to);

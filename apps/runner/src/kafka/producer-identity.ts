@@ -1,5 +1,5 @@
 import type { KafkaClient } from "./client.ts";
-import { ErrorCode, throwIfFailed } from "./errors.ts";
+import { ErrorCode, KafkaError, throwIfFailed } from "./errors.ts";
 import { groupBy } from "./group-by.ts";
 import type { TopicPartition } from "./produce.ts";
 import { request } from "./requests.ts";
@@ -67,7 +67,14 @@ export class ProducerIdentity {
   async endTransaction(outcome: "commit" | "abort"): Promise<void> {
     if (!this.inTransaction) return;
     await this.withCoordinator(async (session, args) => {
-      const answer = await request(session, "EndTxn", { ...args, transactionResult: outcome === "commit" });
+      const answer = await request(session, "EndTxn", {
+        ...args,
+        transactionResult: outcome === "commit",
+      }).catch((error: Error) => {
+        // It must not be sent again: a request that got no answer may yet arrive, and would then end the
+        // next transaction halfway. A new producer has a new epoch, which makes it harmless.
+        throw new KafkaError("broker", error.message, { code: ErrorCode.invalidTransactionState });
+      });
       throwIfFailed(answer.errorCode, `${outcome} the transaction`);
     });
     this.enlisted.clear();

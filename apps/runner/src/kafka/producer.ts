@@ -9,6 +9,10 @@ import type { OutgoingRecord } from "./records/encode.ts";
 export interface ProducerOptions {
   /** Without it the producer is idempotent only: a retry adds no duplicate, but a restart may. */
   transaction?: TransactionSettings;
+  /** `send` leaves less than this for `flush`, as a few large requests cost less than many small ones. */
+  lingerBytes?: number;
+  /** How long a delivery is tried again before it counts as failed. */
+  patienceMs?: number;
   /** Some of what was queued has been delivered. */
   onProgress?(): void;
   /** A delivery failed for good. From then on the producer refuses everything, and a new one is needed. */
@@ -25,6 +29,7 @@ export class Producer {
   private readonly queues = new Map<string, PartitionQueue>();
   private readonly waiting = new Set<PartitionQueue>();
   private sending: Promise<void> | undefined;
+  private flushes = 0;
   private failure: { error: unknown } | undefined;
 
   private constructor(
@@ -51,15 +56,16 @@ export class Producer {
     this.bufferedBytes += queue.append(record, settings);
   }
 
-  /** Starts delivering what is queued, and goes on until nothing is. */
+  /** Starts delivering what is queued. */
   send(): void {
-    if (this.sending || this.failure || this.waiting.size === 0) return;
-    this.sending = this.deliverAll();
+    if (!this.sending && this.shouldSend) this.sending = this.deliverAll();
   }
 
   async flush(): Promise<void> {
+    this.flushes++;
     this.send();
     await this.sending;
+    this.flushes--;
     if (this.failure) throw this.failure.error;
   }
 
@@ -80,9 +86,14 @@ export class Producer {
     if (!hadFailed) await this.identity.endTransaction("abort");
   }
 
+  private get shouldSend(): boolean {
+    if (this.failure || this.waiting.size === 0) return false;
+    return this.flushes > 0 || this.bufferedBytes >= (this.options.lingerBytes ?? 0);
+  }
+
   private async deliverAll(): Promise<void> {
     try {
-      while (this.waiting.size > 0 && !this.failure) {
+      while (this.shouldSend) {
         await this.deliverRound();
         this.options.onProgress?.();
       }
@@ -118,7 +129,7 @@ export class Producer {
         [...byLeader].map(([leader, queues]) => this.deliverTo(leader, queues, undelivered)),
       );
       throwWorst(outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : [])));
-    });
+    }, this.options.patienceMs);
   }
 
   private async deliverTo(

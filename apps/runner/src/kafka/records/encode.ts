@@ -17,6 +17,12 @@ export class Slice {
     this.length = bytes ? bytes.length : -1;
     return this;
   }
+
+  setRange(bytes: Uint8Array, start: number, end: number): void {
+    this.bytes = bytes;
+    this.start = start;
+    this.length = end - start;
+  }
 }
 
 export interface OutgoingRecord {

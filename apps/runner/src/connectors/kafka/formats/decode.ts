@@ -1,0 +1,58 @@
+import type { Batch, Unreadable } from "@casement/engine";
+import type { Json, KafkaSourcePlan } from "@casement/topology";
+import { messageOf } from "../../../errors.ts";
+import type { Records } from "../../../kafka/records/decode.ts";
+import type { KafkaConnection } from "../../../store/connection-schema.ts";
+import { readNumberKey } from "./keys.ts";
+import { Registry } from "./registry.ts";
+import { rawFormatOf } from "./schema-format.ts";
+import { SchemaReaders } from "./schema-readers.ts";
+
+export type BatchDecoder = (records: Records) => Promise<Batch>;
+
+/** Turns fetched records into the engine's batches. JSON and text keys stay in the bytes that were fetched. */
+export function batchDecoder(
+  { format, keyFormat }: KafkaSourcePlan,
+  connection: KafkaConnection,
+): BatchDecoder {
+  let schemas: SchemaReaders | undefined;
+  let rawFormat: string = format;
+  if (format === "avro" || format === "protobuf") {
+    const registry = Registry.of(connection);
+    schemas = new SchemaReaders(format, registry);
+    rawFormat = rawFormatOf(format, registry);
+  }
+
+  return async (records) => {
+    const { count, bytes } = records;
+    const unreadable = new Map<number, Unreadable>();
+    const decodeEach = <T>(field: "key" | "value", decode: (bytes: Buffer) => T): (T | null)[] =>
+      Array.from({ length: count }, (_, index) => {
+        const content = records[field](index);
+        try {
+          return content && decode(content);
+        } catch (error) {
+          unreadable.set(index, { text: records.value(index)?.toString() ?? "", message: messageOf(error) });
+          return null;
+        }
+      });
+
+    const common = {
+      count,
+      positions: records.offsets,
+      nextPosition: records.nextOffset,
+      timestamps: records.timestamps,
+      keys:
+        keyFormat === "text"
+          ? { bytes, starts: records.keyStarts, ends: records.keyEnds }
+          : decodeEach("key", (key) => readNumberKey(key, keyFormat)),
+      headers: records.hasHeaders ? (index: number) => records.headers(index) : undefined,
+      unreadable,
+    };
+    if (format === "json") return { ...common, bytes, starts: records.valueStarts, ends: records.valueEnds };
+
+    await schemas?.load(records);
+    const values = decodeEach<Json>("value", schemas?.read ?? ((value) => value.toString()));
+    return { ...common, values, raw: { format: rawFormat, bytes: (index) => records.value(index) } };
+  };
+}

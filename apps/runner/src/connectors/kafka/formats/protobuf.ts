@@ -1,0 +1,84 @@
+import protobufjs, { type NamespaceBase, type Type } from "protobufjs";
+import { VarintReader, writeVarint } from "../../../kafka/records/varint.ts";
+import { fromMessage, toMessage } from "./protobuf-json.ts";
+import type { SchemaFormat, SchemaText } from "./schema-format.ts";
+
+// A payload starts with the message's place in its schema: a count, then an index for each level of nesting,
+// all as zigzag varints. The first message of the file, [0], is shortened to a count of 0.
+
+export const protobuf: SchemaFormat = {
+  type: "PROTOBUF",
+
+  reader(schema) {
+    const messages = parseSchema(schema);
+    return (payload) => {
+      const indexes = new VarintReader(payload, 0);
+      const count = indexes.next();
+      let type = count === 0 ? messages[0] : undefined;
+      for (let level = 0; level < count; level++) {
+        type = (type ? messagesIn(type) : messages)[indexes.next()];
+        if (!type) break;
+      }
+      if (!type || indexes.at > payload.length) throw new Error("it names a message that the schema lacks");
+      return fromMessage(type, type.decode(payload.subarray(indexes.at)));
+    };
+  },
+
+  writer(schema, { messageType, onExtraField }) {
+    const places = [...placesOf(parseSchema(schema), [])];
+    const found = places.find(
+      ({ type }) => messageType === null || type.fullName.endsWith(`.${messageType}`),
+    );
+    if (!found) {
+      const names = places.map(({ type }) => type.name).join(", ");
+      throw new Error(`it has no message${messageType === null ? "" : ` "${messageType}", only ${names}`}`);
+    }
+    const { type, indexes } = found;
+    const numbers = indexes.length === 1 && indexes[0] === 0 ? [0] : [indexes.length, ...indexes];
+    const room = Buffer.alloc(numbers.length * 5);
+    const head = room.subarray(
+      0,
+      numbers.reduce((at, number) => writeVarint(room, at, number), 0),
+    );
+    return (value) => Buffer.concat([head, type.encode(toMessage(type, value, "", onExtraField)).finish()]);
+  },
+};
+
+/** The schema's own top-level messages, in the order of its text. */
+function parseSchema({ text, references }: SchemaText): Type[] {
+  const root = new protobufjs.Root();
+  const imports = new Set<string>();
+  const parse = (source: string) => {
+    const parsed = protobufjs.parse(source, root, { keepCase: true });
+    for (const name of parsed.imports ?? []) imports.add(name);
+    return parsed;
+  };
+  references.forEach(parse);
+  const before = new Set([...allMessages(root)]);
+  const packageName = parse(text).package;
+  const own = messagesIn(packageName ? root.define(packageName) : root).filter((type) => !before.has(type));
+  // A registry doesn't list Google's well-known types among a schema's references.
+  for (const name of imports) {
+    const wellKnown = protobufjs.common.get(name)?.nested;
+    if (wellKnown) root.addJSON(wellKnown);
+  }
+  root.resolveAll();
+  return own;
+}
+
+function messagesIn(namespace: NamespaceBase): Type[] {
+  return namespace.nestedArray.filter((nested) => nested instanceof protobufjs.Type);
+}
+
+function* allMessages(namespace: NamespaceBase): Generator<Type> {
+  yield* messagesIn(namespace);
+  for (const nested of namespace.nestedArray)
+    if (nested instanceof protobufjs.Namespace) yield* allMessages(nested);
+}
+
+function* placesOf(messages: Type[], outer: number[]): Generator<{ type: Type; indexes: number[] }> {
+  for (const [index, type] of messages.entries()) {
+    yield { type, indexes: [...outer, index] };
+    yield* placesOf(messagesIn(type), [...outer, index]);
+  }
+}

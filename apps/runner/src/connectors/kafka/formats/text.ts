@@ -1,0 +1,21 @@
+import type { Slice } from "../../../kafka/records/encode.ts";
+
+/** Below this, a loop over ASCII is faster than a call into Node's encoder. */
+const shortText = 32;
+
+/** Encodes text as UTF-8 into room that it uses again, so each result lasts only until the next. */
+export class TextWriter {
+  #room = Buffer.allocUnsafeSlow(1024);
+
+  write(text: string, into: Slice): void {
+    if (text.length * 3 > this.#room.length) this.#room = Buffer.allocUnsafeSlow(text.length * 3);
+    const room = this.#room;
+    let length = 0;
+    if (text.length < shortText) {
+      for (; length < text.length && text.charCodeAt(length) < 0x80; length++) {
+        room[length] = text.charCodeAt(length);
+      }
+    }
+    into.setRange(room, 0, length === text.length ? length : room.write(text));
+  }
+}

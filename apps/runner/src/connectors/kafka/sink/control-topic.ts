@@ -1,0 +1,72 @@
+import type { KafkaClient } from "../../../kafka/client.ts";
+import { KafkaError } from "../../../kafka/errors.ts";
+import { readRange } from "../../../kafka/fetch.ts";
+import { listOffset } from "../../../kafka/offsets.ts";
+import type { Producer } from "../../../kafka/producer.ts";
+import { Slice } from "../../../kafka/records/encode.ts";
+import { createTopic } from "../../../kafka/topics.ts";
+
+/**
+ * "checkpoint" is the id of the last checkpoint, written in the transaction of its output. "owner" is the
+ * copy that started last. Each has a partition, so that its latest value is that partition's last record.
+ */
+const partitions = { checkpoint: 0, owner: 1 };
+type Entry = keyof typeof partitions;
+
+const format = 1;
+
+/**
+ * A deployment's compacted topic. It is not shared, because a reader has to wait for every open transaction
+ * in a partition: one deployment that crashed in a commit would keep all others from starting.
+ */
+export class ControlTopic {
+  readonly #client: KafkaClient;
+  readonly #name: string;
+
+  constructor(client: KafkaClient, transactionalId: string) {
+    this.#client = client;
+    this.#name = `${transactionalId}-checkpoints`;
+  }
+
+  async createIfMissing(): Promise<void> {
+    const client = this.#client;
+    const name = this.#name;
+    const info =
+      (await client.retrying(() => client.findTopic(name))) ??
+      (await createTopic(client, { name, partitions: 2, configs: { "cleanup.policy": "compact" } }));
+    if (info.leaders.length < 2) throw new KafkaError("topic", `The topic "${name}" needs 2 partitions.`);
+  }
+
+  append(producer: Producer, entry: Entry, id: string): void {
+    const key = new Slice().set(Buffer.from(entry));
+    const value = new Slice().set(Buffer.from(JSON.stringify({ format, id })));
+    const queue = producer.queueFor(this.#name, partitions[entry]);
+    producer.append(queue, { key, value, timestamp: Date.now(), headers: [] }, { maxBytes: 4096 });
+  }
+
+  /** The last committed value. It looks further and further back, past aborted records and markers. */
+  async read(entry: Entry): Promise<string | null> {
+    const client = this.#client;
+    const topic = this.#name;
+    const partition = partitions[entry];
+    const start = await listOffset(client, topic, partition, "start");
+    let to = await listOffset(client, topic, partition, "high-watermark");
+    for (let span = 8; to > start; span *= 8) {
+      const from = Math.max(start, to - span);
+      let last: Buffer | null = null;
+      for await (const records of readRange(client, { topic, partition, from, to })) {
+        last = records.value(records.count - 1);
+      }
+      if (last) return this.#parse(last);
+      to = from;
+    }
+    return null;
+  }
+
+  #parse(value: Buffer): string {
+    const [, version, id] = /^\{"format":(\d+),"id":"([^"]+)"/.exec(value.toString()) ?? [];
+    if (Number(version) === format && id) return id;
+    const writer = Number(version) > format ? "a newer Casement. Upgrade this one" : "another program";
+    throw new KafkaError("data", `The topic "${this.#name}" holds a record of ${writer}.`);
+  }
+}

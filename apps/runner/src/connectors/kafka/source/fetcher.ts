@@ -1,0 +1,125 @@
+import type { KafkaClient } from "../../../kafka/client.ts";
+import { isRetriable } from "../../../kafka/errors.ts";
+import { type FetchedPartition, fetchPartitions } from "../../../kafka/fetch.ts";
+import { groupBy } from "../../../kafka/group-by.ts";
+import type { PartitionLane } from "./lane.ts";
+
+export interface FetcherOptions {
+  client: KafkaClient;
+  topic: string;
+  lanes: readonly PartitionLane[];
+  take(lane: PartitionLane, fetched: FetchedPartition): Promise<void>;
+  onFailure(error: unknown): void;
+}
+
+/** Shared among the partitions, so that a topic with hundreds doesn't take a megabyte for each. */
+const bufferBytes = 32 * 1024 * 1024;
+const partitionBytesRange = { least: 64 * 1024, most: 1024 * 1024 };
+/** How long a broker waits for records: briefly while some lane may want to join the next request. */
+const waitMs = { allIdle: 500, someBusy: 50 };
+/** A busy topic's end is asked for no more often, as a fetch costs as much as hundreds of records. */
+const tailPaceMs = 10;
+const overdueMs = 2000;
+const retryPauseMs = 250;
+
+/**
+ * Fetches for the lanes that are being read, with one request for all that share a leader. Those at their end
+ * wait for records on a connection of their own, so that they never delay those with a backlog.
+ */
+export class Fetcher {
+  /** By partition. */
+  leaders: readonly number[] = [];
+  readonly #options: FetcherOptions;
+  readonly #busy = new Set<string>();
+  #scheduled = false;
+  #turn = 0;
+
+  constructor(options: FetcherOptions) {
+    this.#options = options;
+  }
+
+  /** Waits for the end of this turn of the event loop, in which more lanes may ask. */
+  readonly schedule = (): void => {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    setImmediate(() => {
+      this.#scheduled = false;
+      if (!this.#options.client.signal.aborted) this.#dispatch();
+    });
+  };
+
+  #dispatch(): void {
+    const wanting = this.#options.lanes.filter((lane) => lane.wantsFetch);
+    for (const [leader, led] of groupBy(wanting, (lane) => this.#leaderOf(lane))) {
+      for (const [atEnd, lanes] of groupBy(led, (lane) => lane.offset >= lane.end)) {
+        const channel = `${leader} ${atEnd ? "tail" : "backlog"}`;
+        if (!this.#busy.has(channel)) this.#run(channel, leader, lanes, atEnd).catch(this.#options.onFailure);
+      }
+    }
+  }
+
+  async #run(channel: string, leader: number, lanes: PartitionLane[], atEnd: boolean): Promise<void> {
+    const { client } = this.#options;
+    const startedAt = performance.now();
+    this.#busy.add(channel);
+    for (const lane of lanes) lane.fetching = true;
+    try {
+      await this.#fetch(channel, leader, lanes, atEnd);
+    } catch (error) {
+      if (client.signal.aborted) return;
+      if (!isRetriable(error)) throw error;
+      await this.#recover(lanes, error.message);
+    }
+    for (const lane of lanes) lane.fetching = false;
+    this.schedule();
+    const restMs = atEnd ? startedAt + tailPaceMs - performance.now() : 0;
+    if (restMs > 0) await client.pause(restMs);
+    this.#busy.delete(channel);
+    this.schedule();
+  }
+
+  async #fetch(channel: string, leader: number, lanes: PartitionLane[], atEnd: boolean): Promise<void> {
+    const { client, topic, lanes: allLanes, take } = this.#options;
+    const allIdle = allLanes.every(
+      (lane) => this.#leaderOf(lane) !== leader || (lane.saidCaughtUp && lane.fetching),
+    );
+    const maxWaitMs = !atEnd ? 0 : allIdle ? waitMs.allIdle : waitMs.someBusy;
+    const { least, most } = partitionBytesRange;
+    const partitionBytes = Math.max(least, Math.min(most, Math.floor(bufferBytes / allLanes.length)));
+    // Only the first in a request is sure to get a batch of any size, so each takes its turn there.
+    const first = this.#turn++ % lanes.length;
+    const partitions = [...lanes.slice(first), ...lanes.slice(0, first)];
+
+    // A broker that has gone silent must not pass for a quiet topic.
+    const overdue = setTimeout(() => {
+      for (const lane of lanes) lane.fallBehind();
+    }, maxWaitMs + overdueMs);
+    const answers = await client
+      .sessionWith(leader, channel)
+      .then((session) => fetchPartitions(session, { topic, partitions, partitionBytes, maxWaitMs }))
+      .finally(() => clearTimeout(overdue));
+
+    const byPartition = new Map(lanes.map((lane) => [lane.partition, lane]));
+    for (const fetched of answers) {
+      const lane = byPartition.get(fetched.partition);
+      if (!lane) continue;
+      await take(lane, fetched);
+      client.health.over(lane);
+    }
+  }
+
+  async #recover(lanes: PartitionLane[], message: string): Promise<void> {
+    const { client, topic } = this.#options;
+    for (const lane of lanes) {
+      lane.fallBehind();
+      client.health.failing(lane, message);
+    }
+    await client.pause(retryPauseMs);
+    // If this fails too, the next fetch fails for the same cause and reports it.
+    this.leaders = (await client.findTopic(topic).catch(() => null))?.leaders ?? this.leaders;
+  }
+
+  #leaderOf(lane: PartitionLane): number {
+    return this.leaders[lane.partition] ?? -1;
+  }
+}

@@ -1,0 +1,49 @@
+import type { LanePosition } from "@casement/engine";
+import { messageOf } from "../../../errors.ts";
+import type { KafkaClient } from "../../../kafka/client.ts";
+import { isRetriable } from "../../../kafka/errors.ts";
+import { commitGroupOffsets } from "../../../kafka/offsets.ts";
+import type { ConnectorContext } from "../../types.ts";
+import { nameInKafka } from "../cluster.ts";
+
+/** Publishes checkpointed positions for lag monitors. Recovery never reads them, so nothing waits for this. */
+export class GroupOffsets {
+  /** Settles when the latest positions have been sent. */
+  sending: Promise<void> | undefined;
+  #unsent: Map<number, number> | null = null;
+  readonly #client: KafkaClient;
+  readonly #topic: string;
+  readonly #context: ConnectorContext;
+
+  constructor(client: KafkaClient, topic: string, context: ConnectorContext) {
+    this.#client = client;
+    this.#topic = topic;
+    this.#context = context;
+  }
+
+  publish(positions: readonly LanePosition[]): void {
+    if (positions.length === 0) return;
+    this.#unsent = new Map(positions.map(({ partition, next }) => [partition ?? 0, next]));
+    this.sending ??= this.#send();
+  }
+
+  async #send(): Promise<void> {
+    const group = nameInKafka(this.#context.identity);
+    while (this.#unsent && !this.#client.signal.aborted) {
+      const offsets = this.#unsent;
+      this.#unsent = null;
+      try {
+        await commitGroupOffsets(this.#client, group, this.#topic, offsets);
+      } catch (error) {
+        if (isRetriable(error)) this.#unsent ??= offsets;
+        else this.#warn(error);
+      }
+    }
+    this.sending = undefined;
+  }
+
+  #warn(error: unknown): void {
+    const message = `Lag monitors won't see this deployment. ${messageOf(error)}`;
+    this.#context.note({ subject: "group", level: "warning", message });
+  }
+}

@@ -1,0 +1,140 @@
+import type { LanePosition } from "@casement/engine";
+import type { KafkaSourcePlan } from "@casement/topology";
+import type { KafkaClient } from "../../../kafka/client.ts";
+import { ErrorCode, KafkaError } from "../../../kafka/errors.ts";
+import { type FetchedPartition, recordsOf } from "../../../kafka/fetch.ts";
+import { listOffset, listOffsets } from "../../../kafka/offsets.ts";
+import type { Source, SourceContext } from "../../types.ts";
+import { closeAfter, connectNode, kafkaConnection, translate } from "../cluster.ts";
+import { type BatchDecoder, batchDecoder } from "../formats/decode.ts";
+import { Fetcher } from "./fetcher.ts";
+import { GroupOffsets } from "./group-offsets.ts";
+import { PartitionLane } from "./lane.ts";
+import { findStarts, type Start } from "./starts.ts";
+
+/** How often it looks for new partitions, and for the ends of those that aren't being fetched. */
+const watchIntervalMs = 2000;
+/** One broker's metadata may lag for a moment, so a topic counts as deleted only after this many looks. */
+const looksUntilDeleted = 3;
+
+export async function openKafkaSource(plan: KafkaSourcePlan, context: SourceContext): Promise<Source> {
+  const connection = kafkaConnection(context, plan.connection);
+  const decode = batchDecoder(plan, connection);
+  const client = await connectNode(connection, context);
+  const source = new KafkaSource(plan, context, client, decode);
+  await client.orClose(context.signal, () => source.start());
+  return source;
+}
+
+/** Reads partitions without joining a group, so a restart never waits for a dead member to time out. */
+class KafkaSource implements Source {
+  readonly lanes: PartitionLane[] = [];
+  readonly #plan: KafkaSourcePlan;
+  readonly #context: SourceContext;
+  readonly #client: KafkaClient;
+  readonly #decode: BatchDecoder;
+  readonly #fetcher: Fetcher;
+  readonly #group: GroupOffsets;
+  #looksMissed = 0;
+
+  constructor(plan: KafkaSourcePlan, context: SourceContext, client: KafkaClient, decode: BatchDecoder) {
+    this.#plan = plan;
+    this.#context = context;
+    this.#client = client;
+    this.#decode = decode;
+    this.#group = new GroupOffsets(client, plan.topic, context);
+    this.#fetcher = new Fetcher({
+      client,
+      topic: plan.topic,
+      lanes: this.lanes,
+      take: (lane, fetched) => this.#take(lane, fetched),
+      onFailure: this.#fail,
+    });
+  }
+
+  async start(): Promise<void> {
+    this.#addLanes(await findStarts(this.#client, this.#plan, this.#context.resume));
+    this.#fetcher.leaders = (await this.#client.topic(this.#plan.topic)).leaders;
+    for (const lane of this.lanes) if (lane.offset > lane.end) await this.#requireOffsetReached(lane);
+    this.#client.every(watchIntervalMs, () => this.#watch()).catch(this.#fail);
+  }
+
+  committed(positions: readonly LanePosition[]): void {
+    if (this.#context.durable) this.#group.publish(positions);
+  }
+
+  async close(): Promise<void> {
+    await closeAfter(this.#client, this.#group.sending);
+    for (const lane of this.lanes) lane.close();
+  }
+
+  readonly #fail = (error: unknown): void => this.#context.fail(translate(error));
+
+  #addLanes(starts: Start[]): void {
+    for (const start of starts) {
+      this.lanes.push(new PartitionLane(start, this.#context.untilCaughtUp, this.#fetcher.schedule));
+    }
+  }
+
+  async #take(lane: PartitionLane, fetched: FetchedPartition): Promise<void> {
+    // A lane that was told that it is behind has no read waiting. Its next read fetches the same again.
+    if (!lane.hasReader) return;
+    if (fetched.errorCode === ErrorCode.offsetOutOfRange) return this.#passLostOffsets(lane);
+    const records = await recordsOf(this.#plan.topic, fetched, lane.offset, lane.stopAt);
+    lane.end = Math.max(lane.end, fetched.stableEnd);
+    if (records.nextOffset === lane.offset) lane.foundNothing(fetched);
+    else lane.deliver(await this.#decode(records), records.nextOffset);
+  }
+
+  /** The gap becomes one dropped record, so that it stays counted when the warning has gone with a restart. */
+  async #passLostOffsets(lane: PartitionLane): Promise<void> {
+    const { topic } = this.#plan;
+    const { partition, offset } = lane;
+    const start = await listOffset(this.#client, topic, partition, "start");
+    if (offset >= start) return this.#requireOffsetReached(lane);
+
+    const message =
+      `Offsets ${offset} to ${start - 1} of partition ${partition} of the topic "${topic}" were deleted ` +
+      `before they were read, so up to ${start - offset} records are missing. Reading goes on from ${start}. ` +
+      "Raise the topic's retention to outlast a stop.";
+    this.#context.note({ subject: `lost offsets ${partition}`, level: "warning", message });
+    const unreadable = new Map([[0, { text: "", message }]]);
+    lane.deliver({ count: 1, values: [null], positions: offset, nextPosition: start, unreadable }, start);
+  }
+
+  async #requireOffsetReached({ partition, offset }: PartitionLane): Promise<void> {
+    const { topic } = this.#plan;
+    const end = await listOffset(this.#client, topic, partition, "high-watermark");
+    if (offset <= end) return;
+    throw new KafkaError(
+      "topic",
+      `Partition ${partition} of the topic "${topic}" ends at offset ${end}, but was read up to ${offset}. ` +
+        "The topic was made anew, or has lost records. Reset the state and reprocess.",
+    );
+  }
+
+  async #watch(): Promise<void> {
+    const client = this.#client;
+    const { topic, partitions } = this.#plan;
+    const info = await client.findTopic(topic);
+    this.#looksMissed = info ? 0 : this.#looksMissed + 1;
+    if (this.#looksMissed >= looksUntilDeleted) {
+      throw new KafkaError("topic", `The topic "${topic}" was deleted while it was being read.`);
+    }
+    if (!info) return;
+    this.#fetcher.leaders = info.leaders;
+
+    if (partitions === null && !this.#context.untilCaughtUp && info.leaders.length > this.lanes.length) {
+      const known = this.lanes.map(({ partition, offset }) => ({ partition, next: offset }));
+      this.#addLanes((await findStarts(client, this.#plan, known)).slice(known.length));
+      this.#context.wake();
+    }
+    const ends = await listOffsets(
+      client,
+      topic,
+      this.lanes.map(({ partition }) => partition),
+      "end",
+    );
+    for (const lane of this.lanes) lane.end = Math.max(lane.end, ends.get(lane.partition) ?? 0);
+  }
+}
