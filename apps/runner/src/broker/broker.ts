@@ -20,6 +20,8 @@ export interface BrokerOptions {
   listeners?: Listener[];
   /** More arguments for `kafka-storage format`, such as `--add-scram`. */
   formatArgs?: string[];
+  /** For a node that joins others. Default: a random one. */
+  clusterId?: string;
   onDownload?: () => void;
   /** Stops the broker, also while it is starting. */
   signal?: AbortSignal;
@@ -64,7 +66,7 @@ export async function startBroker(options: BrokerOptions): Promise<Broker> {
   await mkdir(dataFolder, { recursive: true });
   await writeFile(settingsPath, toProperties(settings));
   if (!existsSync(join(logFolder, "meta.properties"))) {
-    await formatStorage(classPath, settingsPath, options.formatArgs ?? []);
+    await formatStorage(classPath, settingsPath, options);
   }
 
   options.signal?.throwIfAborted();
@@ -74,10 +76,10 @@ export async function startBroker(options: BrokerOptions): Promise<Broker> {
   return { port, address: `${loopback}:${port}`, ...running };
 }
 
-async function formatStorage(classPath: string, settingsPath: string, moreArgs: string[]): Promise<void> {
-  const clusterId = randomBytes(16).toString("base64url");
+async function formatStorage(classPath: string, settingsPath: string, options: BrokerOptions): Promise<void> {
+  const { clusterId = randomBytes(16).toString("base64url"), formatArgs = [] } = options;
   const tool = [...quickStartFlags, ...loggerFlags, "-cp", classPath, "kafka.tools.StorageTool"];
-  const args = ["format", `--cluster-id=${clusterId}`, `--config=${settingsPath}`, ...moreArgs];
+  const args = ["format", `--cluster-id=${clusterId}`, `--config=${settingsPath}`, ...formatArgs];
   const { status, output } = await runProgram(javaProgram(), [...tool, ...args]);
   if (status !== 0) throw new Error(`Kafka could not prepare its data folder:\n${output.trim()}`);
 }

@@ -4,7 +4,6 @@ import type { Connector } from "./types.ts";
 export const connectors: Record<string, () => Promise<Connector>> = {
   file: async () => (await import("./file/index.ts")).fileConnector,
   generator: async () => (await import("./generator/index.ts")).generatorConnector,
-  // One line each, as in: file: async () => (await import("./file/index.ts")).fileConnector,
   kafka: async () => (await import("./kafka/index.ts")).kafkaConnector,
   http: async () => (await import("./http/index.ts")).httpConnector,
 };

@@ -1,3 +1,4 @@
+import { closest } from "@casement/topology";
 import type { KafkaClient, TopicInfo } from "./client.ts";
 import { ErrorCode, hasCode, KafkaError, throwIfFailed } from "./errors.ts";
 import { listOffsets } from "./offsets.ts";
@@ -9,10 +10,6 @@ export interface NewTopic {
   partitions?: number | null;
   replicationFactor?: number | null;
   configs?: Record<string, string>;
-}
-
-export function isTopicName(name: string): boolean {
-  return /^[a-zA-Z0-9._-]{1,249}$/.test(name) && name !== "." && name !== "..";
 }
 
 /** Creates the topic unless it exists, and waits until its leaders serve it. */
@@ -37,25 +34,14 @@ export async function createTopic(client: KafkaClient, topic: NewTopic): Promise
   return info;
 }
 
-/** The topic, or an error that names those with a similar name. */
+/** The topic, or an error that names one with a similar name. */
 export async function requireTopic(client: KafkaClient, name: string, remedy: string): Promise<TopicInfo> {
   const info = await client.retrying(() => client.findTopic(name));
   if (info) return info;
-  const similar = (await client.listTopics()).filter((topic) => resembles(topic.name, name)).slice(0, 3);
-  const guess =
-    similar.length > 0 ? `Did you mean ${similar.map((topic) => `"${topic.name}"`).join(" or ")}? ` : "";
+  const names = (await client.listTopics()).map((topic) => topic.name);
+  const similar = closest(name, names);
+  const guess = similar === undefined ? "" : `Did you mean "${similar}"? `;
   throw new KafkaError("topic", `Kafka has no topic "${name}". ${guess}${remedy}`);
-}
-
-/** Whether two names differ, letter case aside, in one stretch of at most two characters. */
-function resembles(one: string, other: string): boolean {
-  const [a, b] = [one.toLowerCase(), other.toLowerCase()];
-  const shorter = Math.min(a.length, b.length);
-  let head = 0;
-  while (head < shorter && a[head] === b[head]) head++;
-  let tail = 0;
-  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
-  return Math.max(a.length, b.length) - head - tail <= 2;
 }
 
 /** A topic's settings by name. Empty for a user who may use the topic but not see them. */

@@ -1,9 +1,8 @@
 import type { OutputRecord } from "@casement/engine";
-import { isNumeric, type Json, type KafkaSinkPlan, stringifyJson } from "@casement/topology";
+import { isNumeric, isTopicName, type Json, type KafkaSinkPlan, stringifyJson } from "@casement/topology";
 import { KafkaError } from "../../../kafka/errors.ts";
 import { loadCodec } from "../../../kafka/records/codecs.ts";
 import { type OutgoingRecord, Slice } from "../../../kafka/records/encode.ts";
-import { isTopicName } from "../../../kafka/topics.ts";
 import type { ConnectorContext, Sink, SinkStart, Transaction } from "../../types.ts";
 import { connectNode, kafkaConnection, translate, translated } from "../cluster.ts";
 import { type ValueEncoders, valueEncoders } from "../formats/encode.ts";

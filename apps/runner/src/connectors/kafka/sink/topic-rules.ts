@@ -1,4 +1,4 @@
-import { formatDuration } from "@casement/topology";
+import { describeDuration } from "@casement/topology";
 
 /** What a topic's settings mean for the records written to it. */
 export interface TopicRules {
@@ -37,7 +37,7 @@ export function readTopicRules(configs: ReadonlyMap<string, string>): TopicRules
 export function expiryWarning(topic: string | null, retentionMs: number, timestampMs: number): string {
   return (
     `Results dated ${new Date(timestampMs).toISOString()} are older than the retention of ` +
-    `${topic === null ? "a new topic" : `the topic "${topic}"`} (${formatDuration(retentionMs)}). ` +
+    `${topic === null ? "a new topic" : `the topic "${topic}"`} (${describeDuration(retentionMs)}). ` +
     "Kafka expires records by their timestamps, so it may delete them within minutes. " +
     "Raise the topic's retention.ms, or set it to -1."
   );
