@@ -1,0 +1,101 @@
+/**
+ * The JavaScript that runs in the sandbox before a script: it makes `ctx` and `console`. `ask(request, a, b)`
+ * is the one way out, and takes and gives only text. It keeps its own copies of the built-ins that it relies
+ * on, so a script that changes them can't garble what it sends.
+ *
+ * `call` gives two lines for each forward: `[port, key, timestamp]`, and the value unless it is unchanged.
+ */
+export const prelude = String.raw`(function (ask, mark, portsText) {
+  "use strict";
+  const { parse, stringify } = JSON;
+  const { Error, TypeError, RangeError, Promise, BigInt, String } = globalThis;
+  const { floor } = Math;
+  const ports = parse(portsText);
+  let incoming, incomingText, forwards;
+
+  const revive = (_, part) =>
+    typeof part === "string" && part.startsWith(mark) ? BigInt(part.slice(mark.length)) : part;
+  const read = (text) => (text.includes(mark) ? parse(text, revive) : parse(text));
+  function write(value) {
+    let text;
+    try {
+      text = stringify(value);
+    } catch (_) {
+      text = stringify(value, (_, part) => (typeof part === "bigint" ? mark + part : part));
+    }
+    if (text === undefined) throw new TypeError("A value must be JSON, and this is " + typeof value + ".");
+    return text;
+  }
+  function keyText(key) {
+    const type = typeof key;
+    if (key === null || type === "string" || type === "number" || type === "bigint" || type === "boolean") {
+      return stringify(String(key));
+    }
+    throw new TypeError("A key must be text or a number, and this is " + (type === "object" ? "an object." : type + "."));
+  }
+
+  function forward(record = {}, port = "out") {
+    if (typeof record !== "object" || record === null) {
+      throw new TypeError("ctx.forward takes a record: { key, timestamp, value }.");
+    }
+    for (const name in record) {
+      if (name === "key" || name === "timestamp" || name === "value") continue;
+      throw new TypeError("A record has no " + stringify(name) + ". Write ctx.forward({ value: ... }).");
+    }
+    if (typeof port !== "string" || !ports.includes(port)) {
+      throw new RangeError("There is no port " + stringify(String(port)) + ". Add it to the node's named outputs.");
+    }
+    const { key = incoming.key, timestamp = incoming.timestamp, value } = record;
+    if (typeof timestamp !== "number" || !(timestamp >= 0 && timestamp <= 8.64e15)) {
+      throw new RangeError("A timestamp must be a number of milliseconds since 1970.");
+    }
+    const text = value === undefined ? incomingText : write(value);
+    forwards += "[" + stringify(port) + "," + (key === null ? "null" : keyText(key)) + "," + floor(timestamp) + "]\n";
+    forwards += text === incomingText ? "\n" : text + "\n";
+  }
+
+  const store = Object.freeze({
+    get(key) {
+      const text = ask("get", keyText(key));
+      return text === undefined ? undefined : read(text);
+    },
+    put: (key, value) => void ask("put", keyText(key), write(value)),
+    delete: (key) => void ask("delete", keyText(key)),
+    entries: (prefix = "") => read(ask("entries", keyText(prefix))),
+  });
+  const ctx = Object.freeze({ forward, store });
+
+  function show(value) {
+    if (typeof value !== "object" || value instanceof Error) return String(value);
+    try {
+      return stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part));
+    } catch (_) {
+      return String(value);
+    }
+  }
+  const logAs = (level) => (...values) =>
+    void ask(level, stringify(values.map(show).join(" ").slice(0, 2000)), String(new Error().stack));
+  const log = logAs("log");
+  globalThis.console = { log, info: log, debug: log, warn: logAs("warn"), error: logAs("error") };
+
+  function call(head, valueText) {
+    const parts = parse(head);
+    const key = parts[1], timestamp = parts[2];
+    incoming = { key, timestamp };
+    incomingText = valueText;
+    forwards = "";
+    let result;
+    if (parts[0] === "punctuate") {
+      if (typeof punctuate === "function") result = punctuate(timestamp, ctx);
+    } else {
+      if (typeof process !== "function") throw new TypeError("The script defines no function process(record, ctx).");
+      result = process({ key, timestamp, value: read(valueText) }, ctx);
+    }
+    if (result instanceof Promise) throw new TypeError(parts[0] + " can't be async: there is nothing to wait for.");
+    return forwards;
+  }
+
+  const describe = (error) =>
+    "[" + stringify(show(error).slice(0, 2000)) + "," + stringify(String(error?.stack ?? "")) + "]";
+  return { call, describe };
+})`;
