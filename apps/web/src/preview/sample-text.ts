@@ -22,7 +22,9 @@ function toLine({ value, key, timestamp, partition, offset, headers, unreadable 
     $headers: headers?.length ? headers : undefined,
     $unreadable: unreadable,
   };
-  const plain = !isWrapped(value) && Object.values(parts).every((part) => part === undefined);
+  // A bare list would be taken for the list of all records.
+  const plain =
+    !isWrapped(value) && !Array.isArray(value) && Object.values(parts).every((part) => part === undefined);
   return plain ? value : { ...parts, $value: value };
 }
 

@@ -1,0 +1,184 @@
+import { spawnSync } from "node:child_process";
+import { writeFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { expect, expectAccessible } from "../support/test.ts";
+import { at, chain, counting, fileSource, table, test, toLines } from "./support.ts";
+
+test("follows each edit with no deploy, and keeps the last good settings through an error", async ({
+  runner,
+  open,
+  editor,
+  inspector,
+  api,
+}) => {
+  const source = await fileSource(runner, at("a", 1, 4, 12, 25, 41));
+  const id = await open(chain(source, ["keep", "filter", { where: "t > 0" }], counting(), table));
+  await editor.select("win");
+  await inspector.tab("Table");
+  const counts = (...expected: string[]) =>
+    inspector.expectCells(
+      "Windows in view",
+      ["n"],
+      expected.map((count) => [count]),
+    );
+  await counts("1", "1", "1", "2");
+
+  await editor.field("Size").fill("20s");
+  await counts("1", "1", "3");
+  await editor.field("Size").fill("20 parsecs");
+  await expect(inspector.root).toContainText("uses its last good settings");
+  await counts("1", "1", "3");
+  await editor.field("Size").fill("20s");
+
+  await editor.select("keep");
+  await editor.field("Keep when").fill("t > 2000");
+  await expect(inspector.root).toContainText("4 records");
+  await inspector.show("out");
+  await inspector.expectCells("Rows", ["n"], [["1"], ["2"]]);
+  expect(await api.deployments.status.query({ id })).toBeNull();
+});
+
+test("plays, steps and scrubs, showing sessions open, merge and close", async ({
+  runner,
+  open,
+  inspector,
+}) => {
+  const sessions = counting({ kind: "session", size: undefined, gap: "10s", grace: "20s" });
+  await open(chain(await fileSource(runner, at("a", 10, 28, 19, 70)), sessions, table));
+  await expect(inspector.played).toHaveText("4 of 4");
+  await inspector.tab("Table");
+  const windows = (...rows: string[][]) =>
+    inspector.expectCells("Windows in view", ["Start", "State", "n"], rows);
+
+  await inspector.root.getByRole("slider").fill("1");
+  await windows(["00:00:10", "open", "1"]);
+  await inspector.button("Step one record").click();
+  await windows(["00:00:28", "open", "1"], ["00:00:10", "in grace", "1"]);
+  await inspector.button("Step one record").click();
+  await windows(["00:00:10", "open", "3"]);
+  await inspector.clickWindow("a", 20_000);
+  await expect(inspector.details.getByRole("list", { name: "Absorbed sessions" }).locator("li")).toHaveCount(
+    2,
+  );
+  await inspector.tab("Table");
+  await inspector.button("Back one record").click();
+  await windows(["00:00:28", "open", "1"], ["00:00:10", "in grace", "1"]);
+
+  await inspector.root.getByLabel("Records a second").selectOption("25");
+  await inspector.button("Play the sample").click();
+  await windows(["00:01:10", "open", "1"], ["00:00:10", "closed", "3"]);
+  await inspector.button("End the input, which closes every window").click();
+  await windows(["00:01:10", "closed", "1"], ["00:00:10", "closed", "3"]);
+});
+
+test("refreshes, pins, edits and pastes a sample", async ({ runner, open, inspector, page }) => {
+  const source = await fileSource(runner, at("first", 1));
+  const replaceFile = (key: string) => runner.upload(source[2].path, toLines(at(key, 1)));
+  const sample = (...keys: string[]) =>
+    inspector.expectCells(
+      "Sample",
+      ["k"],
+      keys.map((key) => [key]),
+    );
+  await open(chain(source, table));
+  await inspector.show("in");
+  await sample("first");
+  await replaceFile("second");
+  await inspector.button("Refresh").click();
+  await sample("second");
+
+  await inspector.button("Pin").click();
+  await expect(inspector.button("Unpin")).toBeVisible();
+  await replaceFile("third");
+  await page.reload();
+  await inspector.show("in");
+  await sample("second");
+
+  const text = page.getByRole("textbox", { name: "Sample records" });
+  const use = page.getByRole("button", { name: "Use this sample" });
+  await inspector.button("Edit").click();
+  await text.press("ControlOrMeta+End");
+  await page.keyboard.insertText('\n{"k": "added", "t": ');
+  await use.click();
+  await expect(page.getByRole("alert")).toContainText("Line 2 isn't JSON");
+  await expectAccessible(page);
+  await text.press("ControlOrMeta+End");
+  await page.keyboard.insertText("2}");
+  await use.click();
+  await sample("second", "added");
+
+  await inspector.button("Paste").click();
+  await text.fill('[{"k": 9007199254740993, "t": 1}, {"k": "<b>bold</b>", "t": 2}]');
+  await use.click();
+  await inspector.show("out");
+  await inspector.expectCells("Rows", ["Key"], [["<b>bold</b>"], ["9007199254740993"]]);
+
+  await inspector.show("in");
+  await inspector.button("Unpin").click();
+  await sample("third");
+});
+
+test("saves a test that casement test passes, and fails once the topology changes", async ({
+  runner,
+  open,
+  inspector,
+  page,
+}, info) => {
+  await open(chain(await fileSource(runner, at("a", 1, 4, 12)), counting(), table));
+  await expect(inspector.played).toHaveText("3 of 3");
+  await inspector.button("Save as a test").click();
+  await expect(page.getByRole("dialog")).toContainText("3 records in, and 2 results expected");
+  const topology = await inspector.downloaded(page.getByRole("button", { name: "Download the topology" }));
+  const saved = await inspector.downloaded(page.getByRole("button", { name: "Download the test" }));
+  expect(JSON.parse(saved).expected.map(({ value }) => value.n)).toEqual([2, 1]);
+
+  async function check(text: string): Promise<number | null> {
+    const files = [info.outputPath("topology.json"), info.outputPath("saved.test.json")];
+    await Promise.all([writeFile(files[0], text), writeFile(files[1], saved)]);
+    const command = fileURLToPath(new URL("../../../runner/bin/casement.js", import.meta.url));
+    return spawnSync(process.execPath, [command, "test", ...files]).status;
+  }
+  expect(await check(topology)).toBe(0);
+  expect(await check(topology.replace('"10s"', '"20s"'))).toBe(1);
+});
+
+test("runs a script, with its logs, its errors by line and its store", async ({
+  runner,
+  open,
+  inspector,
+  editor,
+}) => {
+  const code = `function process(record, ctx) {
+  if (record.key === "bad") throw new Error("no good");
+  ctx.store.put(record.key, (ctx.store.get(record.key) ?? 0) + 1);
+  console.log("saw", record.key);
+  ctx.forward(record);
+}`;
+  const records = [...at("ada", 1, 2), ...at("bad", 3), ...at("bob", 4)];
+  await open(chain(await fileSource(runner, records), ["js", "script", { code }], table));
+
+  async function check(): Promise<void> {
+    await inspector.tab("Logs");
+    await expect(inspector.root.getByRole("list", { name: "Logs" }).locator("li")).toHaveText([
+      /saw bob/,
+      /error, line 2.*no good/,
+      /saw ada/,
+      /saw ada/,
+    ]);
+    await inspector.tab("Store");
+    await inspector.expectCells(
+      "Store",
+      ["Key", "Value"],
+      [
+        ["ada", "2"],
+        ["bob", "1"],
+      ],
+    );
+    await inspector.root.getByLabel("Search keys").fill("bo");
+    await inspector.expectCells("Store", ["Key", "Value"], [["bob", "1"]]);
+  }
+  await check();
+  await editor.deploy();
+  await expect(inspector.root.getByRole("radio", { name: "Live" })).toBeChecked();
+  await check();
+});
