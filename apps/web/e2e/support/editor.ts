@@ -1,4 +1,4 @@
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type FileChooser, type Locator, type Page } from "@playwright/test";
 
 export interface Point {
   x: number;
@@ -21,6 +21,8 @@ export class Editor {
   readonly cards: Locator;
   readonly edges: Locator;
   readonly toasts: Locator;
+  readonly dialog: Locator;
+  readonly completions: Locator;
   readonly saveState: Locator;
   readonly deploymentState: Locator;
 
@@ -32,6 +34,8 @@ export class Editor {
     this.cards = page.locator(".react-flow__node");
     this.edges = page.locator(".react-flow__edge");
     this.toasts = page.getByRole("status", { name: "Messages" });
+    this.dialog = page.locator(".dialog");
+    this.completions = page.getByRole("listbox", { name: "Completions" }).getByRole("option");
     this.saveState = page.getByRole("status", { name: "Draft" });
     this.deploymentState = page.getByRole("status", { name: "Deployment" });
   }
@@ -89,16 +93,44 @@ export class Editor {
     await expect(this.edge(from, to)).toBeAttached();
   }
 
-  async upload(path: string): Promise<void> {
+  /** CodeMirror ignores a key for a moment after its list opens, so the option is clicked. */
+  async complete(label: string): Promise<void> {
+    await this.completions.filter({ has: this.page.getByText(label, { exact: true }) }).click();
+  }
+
+  async upload(file: Parameters<FileChooser["setFiles"]>[0]): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
     await this.settings.getByRole("button", { name: "Upload" }).click();
-    await (await chooser).setFiles(path);
+    await (await chooser).setFiles(file);
     await expect(this.settings.getByRole("region", { name: "How the file is read" })).toBeVisible();
+  }
+
+  /** One of the figures on a card, such as "open" or "written". */
+  figure(id: string, noun: string): Locator {
+    return this.card(id).locator(".card-figure", { hasText: noun }).locator("b");
+  }
+
+  async count(id: string, noun: string): Promise<number> {
+    return Number((await this.figure(id, noun).innerText()).replaceAll(",", ""));
   }
 
   async menu(item: string): Promise<void> {
     await this.button("More actions").click();
     await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
+  /** The topology's id, from the page's address. */
+  get id(): string {
+    return this.page.url().split("/").at(-1) ?? "";
+  }
+
+  /** All that a deployed table sink holds. */
+  async rows(sink: string): Promise<Record<string, unknown>[]> {
+    const reply = await this.page.request.get(`/api/v1/deployments/${this.id}/tables/${sink}?format=jsonl`);
+    return (await reply.text())
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
   }
 
   async saved(): Promise<void> {

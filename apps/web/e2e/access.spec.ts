@@ -1,0 +1,47 @@
+import { Runner } from "./support/runner.ts";
+import { expect, expectAccessible, test } from "./support/test.ts";
+import { chain, large, table, trades } from "./support/topologies.ts";
+
+const tokens = { editor: "e".repeat(32), viewer: "v".repeat(32) };
+let guarded: Runner;
+
+test.beforeAll(async () => {
+  guarded = await Runner.start({
+    CASEMENT_TOKENS: `ops:editor:${tokens.editor},guest:viewer:${tokens.viewer}`,
+  });
+});
+test.afterAll(() => guarded.dispose());
+
+test("signs in an editor, who can deploy, and a viewer, who can only look", async ({ page, editor }) => {
+  const api = guarded.api(tokens.editor);
+  const { id } = await api.topologies.create.mutate({
+    topology: { format: 1, name: "Guarded", ...chain(trades, large, table) },
+  });
+  async function signIn(token: string) {
+    await page.getByLabel("Token").fill(token);
+    await page.keyboard.press("Enter");
+  }
+
+  await page.goto(`${guarded.url}/topologies/${id}`);
+  await signIn("wrong");
+  await expect(page.getByRole("alert")).toContainText("doesn't know this token");
+  await expectAccessible(page);
+  await signIn(tokens.editor);
+  await editor.deploy();
+  await editor.button("Account").click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+
+  await signIn(tokens.viewer);
+  await expect(page.getByRole("link", { name: "Guarded" })).toBeVisible();
+  await expect(editor.button("New topology")).toHaveCount(0);
+  await page.getByRole("link", { name: "Guarded" }).click();
+  await expect(editor.deploymentState).toContainText("Running");
+  await expect(editor.settings).toContainText("by ops");
+  await expect(page.getByRole("button", { name: /^(Deploy|Pause|Stop|Filter)$/ })).toHaveCount(0);
+  await editor.select("large");
+  await page.keyboard.press("Delete");
+  await editor.field("Condition").press("x");
+  await expect(editor.field("Condition")).toHaveText("qty > 0");
+  await expect(editor.cards).toHaveCount(3);
+  expect((await api.topologies.get.query({ id })).revision).toBe(1);
+});

@@ -1,0 +1,103 @@
+import { centreOf, Editor } from "./support/editor.ts";
+import { expect, test } from "./support/test.ts";
+import { chain, large, perMinute, table, trades } from "./support/topologies.ts";
+
+test("refuses an impossible connection with its reason", async ({ editor, open }) => {
+  await open(chain(trades, large, perMinute));
+  await editor.drag(editor.port("perMinute", "out"), editor.port("large", "in"));
+  await expect(editor.toasts).toContainText("cycle");
+  await editor.drag(editor.port("large", "out"), editor.card("trades"));
+  await expect(editor.toasts).toContainText("has no input");
+  await editor.drag(editor.port("trades", "out"), editor.port("large", "in"));
+  await expect(editor.toasts).toContainText("already connected");
+  await expect(editor.edges).toHaveCount(2);
+});
+
+test("puts a node on an edge, draws one out of a port, and undoes and redoes both", async ({
+  page,
+  editor,
+  open,
+}) => {
+  await open(chain(trades, perMinute));
+  await editor.dragFromPalette("Filter", editor.edge("trades", "perMinute").locator(".edge-count"));
+  await expect(editor.edge("trades", "filter")).toBeAttached();
+  await expect(editor.edge("filter", "perMinute")).toBeAttached();
+  await expect(editor.edges).toHaveCount(2);
+
+  await editor.drag(editor.port("trades", "dropped"), await editor.pointOnCanvas(500, 340));
+  await page.getByRole("combobox", { name: "Add a node" }).fill("table sink");
+  await page.keyboard.press("Enter");
+  await expect(editor.edge("trades", "sink")).toHaveAttribute("data-id", "trades:dropped->sink:in");
+
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(editor.cards).toHaveCount(3);
+  await editor.button("Undo").click();
+  await expect(editor.edge("trades", "perMinute")).toBeAttached();
+  await expect(editor.button("Undo")).toBeDisabled();
+  await page.keyboard.press("ControlOrMeta+Shift+z");
+  await editor.button("Redo").click();
+  await expect(editor.cards).toHaveCount(4);
+  await expect(editor.edges).toHaveCount(3);
+});
+
+test("puts a loose card on the edge that it is dragged to", async ({ editor, open }) => {
+  const { nodes, edges } = chain(trades, table);
+  await open({ nodes: [...nodes, { ...chain(large).nodes[0], position: { x: 140, y: 170 } }], edges });
+  await editor.drag(
+    editor.card("large").locator(".card-title"),
+    editor.edge("trades", "out").locator(".edge-count"),
+  );
+  await expect(editor.edge("trades", "large")).toBeAttached();
+  await expect(editor.edge("large", "out")).toBeAttached();
+});
+
+test("selects several nodes, moves them, and pastes them in another tab", async ({
+  page,
+  context,
+  editor,
+  open,
+  api,
+}) => {
+  const id = await open(chain(trades, large, perMinute));
+  const from = await centreOf(editor.card("large"));
+  const to = await centreOf(editor.card("perMinute"));
+  await page.keyboard.down("Shift");
+  await editor.drag({ x: from.x, y: from.y - 110 }, to);
+  await page.keyboard.up("Shift");
+  await expect(editor.settings).toContainText("2 nodes selected");
+  await editor.drag(from, { x: from.x, y: from.y + 80 });
+  await editor.saved();
+  const [first, second, third] = (await api.topologies.get.query({ id })).topology.nodes.map(
+    (node) => node.position.y,
+  );
+  expect([first, second > 0, third]).toEqual([0, true, second]);
+  await page.keyboard.press("ControlOrMeta+c");
+
+  const other = new Editor(await context.newPage());
+  await other.page.goto(`/topologies/${(await api.topologies.create.mutate({})).id}`);
+  await other.canvas.click();
+  await other.page.keyboard.press("ControlOrMeta+v");
+  await expect(other.edge("large", "perMinute")).toBeAttached();
+  await other.page.keyboard.press("ControlOrMeta+v");
+  await expect(other.edge("large2", "perMinute2")).toBeAttached();
+  await other.page.keyboard.press("Delete");
+  await expect(other.cards).toHaveCount(2);
+  await expect(other.card("large")).toContainText("qty > 0");
+});
+
+test("tidies the layout, shows the minimap, and lists the shortcuts", async ({ page, editor, open, api }) => {
+  const { nodes, edges } = chain(trades, large, table);
+  const id = await open({
+    nodes: nodes.map((node, at) => ({ ...node, position: { x: -30 * at, y: 20 * at } })),
+    edges,
+  });
+  await editor.button("Tidy the layout").click();
+  await editor.saved();
+  const positions = (await api.topologies.get.query({ id })).topology.nodes.map((node) => node.position);
+  expect(positions).toEqual([0, 280, 560].map((x) => ({ x, y: 0 })));
+
+  await editor.button("Minimap").click();
+  await expect(page.locator(".react-flow__minimap-node")).toHaveCount(3);
+  await page.keyboard.press("?");
+  await expect(editor.dialog).toContainText("Paste, also from another tab");
+});

@@ -1,0 +1,112 @@
+import { readFile } from "node:fs/promises";
+import { Editor } from "./support/editor.ts";
+import { expect, test } from "./support/test.ts";
+import { chain, large, table, trades } from "./support/topologies.ts";
+
+test("keeps an edit through a reload at once, and through a runner that is away", async ({
+  page,
+  editor,
+  open,
+  api,
+  runner,
+}) => {
+  const id = await open(chain(trades, large, table));
+  const savedCondition = async () => (await api.topologies.get.query({ id })).topology.nodes[1].config.where;
+  await editor.select("large");
+  await editor.field("Condition").fill("qty > 1");
+  await page.reload();
+  await expect(editor.card("large")).toContainText("qty > 1");
+  await editor.saved();
+  expect(await savedCondition()).toBe("qty > 1");
+
+  await editor.select("large");
+  await runner.kill();
+  await expect(page.locator(".banner")).toContainText("The runner can't be reached");
+  await editor.field("Condition").fill("qty > 2");
+  await expect(editor.saveState).toHaveText("Kept in this browser");
+  await runner.restart();
+  await editor.saved();
+  await expect(page.locator(".banner")).toHaveCount(0);
+  expect(await savedCondition()).toBe("qty > 2");
+  // The status comes over the socket, so this shows that it has come back too.
+  await editor.deploy();
+});
+
+test("reports a stale tab's save as a conflict, and loses neither draft", async ({
+  page,
+  context,
+  editor,
+  open,
+  api,
+}) => {
+  const id = await open({ ...chain(trades, large), name: "Shared" });
+  const stale = new Editor(await context.newPage());
+  await stale.page.goto(page.url());
+  await stale.select("large");
+  await editor.select("large");
+  await editor.field("Condition").fill("qty > 1");
+  await editor.saved();
+
+  await stale.field("Condition").fill("qty > 2");
+  await expect(stale.saveState).toHaveText("Conflict");
+  await stale.page.reload();
+  await expect(stale.saveState).toHaveText("Conflict");
+  expect((await api.topologies.get.query({ id })).topology.nodes[1].config.where).toBe("qty > 1");
+  await stale.button("Keep mine as a copy").click();
+  await expect(stale.page.getByLabel("Name of the topology")).toHaveValue("Shared copy");
+  await expect(stale.card("large")).toContainText("qty > 2");
+
+  await api.topologies.rename.mutate({ id, name: "Renamed elsewhere" });
+  await editor.field("Condition").fill("qty > 3");
+  await editor.button("Discard mine and load the newer").click();
+  await expect(page.getByLabel("Name of the topology")).toHaveValue("Renamed elsewhere");
+  await expect(editor.card("large")).toContainText("qty > 1");
+  await editor.saved();
+});
+
+test("renames, exports, imports, duplicates and deletes from the list", async ({ page, editor, open }) => {
+  const id = await open({ ...chain(trades, large, table), name: "Listed" });
+  const toList = () => page.getByRole("link", { name: "All topologies" }).click();
+  async function act(name: string, item: string) {
+    await editor.button(`Actions for ${name}`).click();
+    await page.getByRole("menuitem", { name: item }).click();
+  }
+  async function exported(start: () => Promise<void>) {
+    const [download] = await Promise.all([page.waitForEvent("download"), start()]);
+    return { name: download.suggestedFilename(), text: await readFile(await download.path(), "utf8") };
+  }
+  async function importText(text: string) {
+    await page
+      .locator('input[type="file"]')
+      .setInputFiles({ name: "a.json", mimeType: "application/json", buffer: Buffer.from(text) });
+  }
+
+  await toList();
+  await act("Listed", "Rename");
+  await editor.dialog.getByLabel("Name").fill("Big <b>trades</b>");
+  await page.keyboard.press("Enter");
+  const file = await exported(() => act("Big <b>trades</b>", "Export"));
+  expect(file.name).toBe("big-b-trades-b.json");
+  await act("Big <b>trades</b>", "Delete");
+  await editor.dialog.getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByRole("link", { name: "Big <b>trades</b>" })).toHaveCount(0);
+
+  await importText("{ not JSON");
+  await expect(page.getByRole("alert")).toContainText("a.json was not imported");
+  await importText(file.text);
+  await expect(editor.cards).toHaveCount(3);
+  expect(await exported(() => editor.menu("Export"))).toEqual(file);
+
+  await editor.select("large");
+  await editor.field("Condition").fill("qty > 7");
+  const lines = (await exported(() => editor.menu("Export"))).text.split("\n");
+  expect(lines.filter((line, at) => line !== file.text.split("\n")[at])).toEqual([
+    '        "where": "qty > 7"',
+  ]);
+  await editor.menu("Duplicate");
+  await expect(page.getByLabel("Name of the topology")).toHaveValue("Big <b>trades</b> copy");
+  await expect(editor.card("large")).toContainText("qty > 7");
+
+  await page.goto(`/topologies/${id}`);
+  await expect(page.getByText("It may have been deleted")).toBeVisible();
+});

@@ -1,0 +1,141 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { expect, test } from "./support/test.ts";
+import { chain, large, perMinute, table, trades } from "./support/topologies.ts";
+
+const orders =
+  "user,at,amount\nann,2024-03-01T10:00:00Z,4\nbob,2024-03-01T10:00:10Z,7\nann,2024-03-01T10:00:20Z,9\n";
+const asFile = (name: string, text: string) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+
+test("completes fields through the graph, underlines a misspelt one, and shows values", async ({
+  page,
+  editor,
+  open,
+  runner,
+}) => {
+  await runner.upload("completed.csv", orders);
+  await open(
+    chain(
+      ["orders", "source", { connector: "file", path: "completed.csv", key: "user", time: "at" }],
+      ["gross", "map", { set: { withTax: "amount * 2" } }],
+      ["keep", "filter", {}],
+    ),
+  );
+  await editor.select("orders");
+  await expect(editor.settings.getByRole("region", { name: "Fields" })).toContainText("amountnumber4");
+  await editor.select("keep");
+  const condition = editor.field("Condition");
+  await condition.pressSequentially("rou");
+  await editor.complete("round");
+  await page.keyboard.type("wi");
+  await expect(editor.completions.first()).toHaveText("withTaxnumber");
+  await editor.complete("withTax");
+  await expect(condition).toHaveText("round(withTax)");
+  await expect(editor.settings.locator(".sample-value code")).toHaveText("8");
+
+  await condition.fill("amout > 5");
+  await expect(condition.locator(".cm-lintRange")).toHaveText("amout");
+  await expect(editor.settings).toContainText(/did you mean .amount.\?/i);
+  await expect(editor.card("keep")).toContainText("amout");
+  await condition.fill("amount > 5");
+  await expect(editor.figure("keep", "out")).toHaveText("2");
+});
+
+test("shows a problem on the node as it is typed, and leads to it from Deploy", async ({
+  page,
+  editor,
+  open,
+}) => {
+  await open(chain(trades, large, perMinute, table));
+  await editor.select("perMinute");
+  await editor.field("Size").fill("soon");
+  await expect(editor.card("perMinute").locator('.card-note[data-tone="error"]')).toContainText("soon");
+  await editor.select("trades");
+  await editor.button("Deploy").click();
+  await page.getByRole("dialog", { name: "Problems" }).getByRole("button", { name: "perMinute" }).click();
+  await expect(editor.field("Size")).toHaveAttribute("aria-invalid", "true");
+
+  await editor.field("Size").fill("20s");
+  await editor.button("Add aggregate").click();
+  await editor.field("Function (aggregate 2)").selectOption("Sum");
+  await editor.field("Value (aggregate 2)").fill("qty");
+  await expect(editor.card("perMinute")).toContainText("Tumbling 20 s: count, sum of qty");
+  await expect(editor.button("No problems")).toBeVisible();
+});
+
+test("proposes a key and a time, says what it guessed about a file, and takes an override", async ({
+  editor,
+  open,
+}) => {
+  await open();
+  await editor.page.getByRole("button", { name: "Source", exact: true }).click();
+  await editor.upload(
+    asFile("untidy.csv", `Orders of March\n${orders.replaceAll(",", ";").replace(/\d$/gm, "$&,5")}`),
+  );
+  await editor.button("Use user as the key").click();
+  await editor.button("Use at as the time").click();
+  await expect(editor.card("source")).toContainText("keyed by user, timed by at");
+
+  const guesses = editor.settings.getByRole("region", { name: "How the file is read" });
+  const fields = editor.settings.getByRole("region", { name: "Fields" });
+  await expect(guesses).toContainText("semicolon");
+  await expect(guesses).toContainText("decimal comma");
+  await expect(fields).toContainText("amountnumber4.5");
+  await editor.button("Change the decimal mark").click();
+  await expect(editor.field("Decimal mark")).toBeFocused();
+  await editor.field("Decimal mark").selectOption(".");
+  await expect(fields).toContainText('amounttext"4,5"');
+});
+
+test("replaces an uploaded file only when told to", async ({ page, editor, open, runner }) => {
+  await runner.upload("twice.csv", "old\n1\n");
+  await open(chain(["in", "source", { connector: "file", path: "twice.csv" }]));
+  await editor.select("in");
+  const fields = editor.settings.getByRole("region", { name: "Fields" });
+  await editor.upload(asFile("twice.csv", "kept\n2\n"));
+  await editor.button("Keep both").click();
+  await expect(editor.field("File")).toHaveValue("twice-2.csv");
+  await expect(fields).toContainText("kept");
+
+  await editor.field("File").click();
+  await page.getByRole("option", { name: "twice.csv" }).click();
+  await expect(fields).toContainText("old");
+  await editor.upload(asFile("twice.csv", "replaced\n3\n"));
+  await editor.button("Replace").click();
+  await expect(fields).toContainText("replaced");
+});
+
+test("completes ctx and the record's fields in a script, and underlines a syntax error", async ({
+  page,
+  editor,
+  open,
+}) => {
+  await open(chain(trades, ["own", "script", { code: "function process(record, ctx) {}" }]));
+  await expect(editor.figure("trades", "read")).toBeVisible();
+  await editor.select("own");
+  const code = editor.field("Code");
+  await code.click();
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("ctx.");
+  await expect(editor.completions).toHaveText([/^forward/, /^store/]);
+  await editor.complete("store");
+  await page.keyboard.type(".");
+  await editor.complete("get");
+  await page.keyboard.type("(record.value.");
+  await editor.complete("company");
+  await expect(code).toHaveText("function process(record, ctx) {ctx.store.get(record.value.company)}");
+
+  await code.fill("function process(record, ctx) { let = = 1 }");
+  await expect(code.locator(".cm-lintRange, .cm-lintPoint")).toBeAttached();
+});
+
+test("shows a curl line that posts a record", async ({ editor, open }) => {
+  await open(chain(["posted", "source", { connector: "http", key: "user.`it's`", time: "at" }], table));
+  await editor.deploy();
+  await editor.select("posted");
+  const line = await editor.settings.getByRole("figure", { name: "curl command" }).locator("pre").innerText();
+  await promisify(execFile)("sh", ["-c", `${line} --fail --noproxy '*'`]);
+  await expect(editor.figure("out", "written")).toHaveText("1");
+  expect(await editor.rows("out")).toMatchObject([{ key: "a", value: { user: { "it's": "a" } } }]);
+});

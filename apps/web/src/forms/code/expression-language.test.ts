@@ -1,0 +1,40 @@
+import { inferFields } from "@casement/topology";
+import { CompletionContext } from "@codemirror/autocomplete";
+import { EditorState } from "@codemirror/state";
+import { expect, test } from "vitest";
+import { completeExpression } from "./expression-language.ts";
+
+const fields = inferFields([{ user: { "home town": { zip: "007" } }, items: [{ sku: "a" }], größe: 1 }]);
+
+function complete(doc: string) {
+  const result = completeExpression(
+    new CompletionContext(EditorState.create({ doc }), doc.length, false),
+    fields,
+  );
+  return result && { replaces: doc.slice(result.from), labels: result.options.map(({ label }) => label) };
+}
+
+test.each([
+  ["user.", "", ["`home town`"]],
+  ["1 + user.`home t", "`home t", ["`home town`"]],
+  ["user.`home town`.z", "z", ["zip"]],
+  ["lower(items[3].s", "s", ["sku"]],
+  ["$value.user.h", "h", ["`home town`"]],
+  ["missing.", "", []],
+])("completes the path %s", (doc, replaces, labels) => {
+  expect(complete(doc)).toEqual({ replaces, labels });
+});
+
+test("offers fields, variables and functions at the start of a path", () => {
+  expect(complete("`a b` > 1 && grö")).toEqual({
+    replaces: "grö",
+    labels: expect.arrayContaining(["größe", "$key", "lower"]),
+  });
+});
+
+test.each(['name == "us', "name == 'us", "qty > 1", "qty > ", "`home town`"])(
+  "offers nothing after %s",
+  (doc) => {
+    expect(complete(doc)).toBeNull();
+  },
+);
