@@ -1,0 +1,54 @@
+import { hasJavaAndMaven } from "../../../scripts/programs.js";
+import { startTestBroker, type TestBroker } from "../../runner/src/broker/testing/test-broker.ts";
+import { createTopic, writeRecords } from "../../runner/src/kafka/testing/topics.ts";
+import { expect, test } from "./support/test.ts";
+import { chain } from "./support/topologies.ts";
+
+let broker: TestBroker;
+
+// Without Java, `npm test` reports the Kafka suite as skipped, or as failed where all must run.
+test.skip(() => !hasJavaAndMaven(), "This needs a JDK and Maven.");
+test.beforeAll(async () => {
+  broker = await startTestBroker();
+});
+test.afterAll(() => broker?.stop());
+
+test("picks a topic, shows its fields and backlog, and rides out a broker outage", async ({
+  page,
+  editor,
+  open,
+  api,
+}) => {
+  const order = (amount: number) => ({
+    key: "ann",
+    value: JSON.stringify({ amount }),
+    timestamp: Date.now(),
+  });
+  await createTopic(broker.address, { name: "orders", partitions: 2 });
+  await writeRecords(broker.address, "orders", [1, 2, 3].map(order));
+  const connection = "picked";
+  await api.connections.save.mutate({ kind: "kafka", name: connection, brokers: [broker.address] });
+  await open(
+    chain(
+      ["in", "source", { connector: "kafka", connection }],
+      ["out", "sink", { connector: "kafka", connection, topic: "copies", createTopic: true }],
+    ),
+  );
+
+  await editor.select("in");
+  await editor.field("Topic").click();
+  await page.getByRole("option", { name: "orders 2 partitions" }).click();
+  await expect(editor.settings.getByRole("region", { name: "Fields" })).toContainText("amountnumber1");
+  await editor.button("Deploy").click();
+  await expect(editor.dialog.getByRole("region", { name: "Backlog" })).toContainText("3 records waiting");
+  await editor.dialog.getByRole("button", { name: "Deploy" }).click();
+  await expect(editor.deploymentState).toContainText("Running");
+
+  await broker.kill();
+  await expect(editor.deploymentState).toContainText("Outage");
+  await expect(page.locator(".banner")).toContainText(broker.address);
+  await broker.restart();
+  await expect(editor.deploymentState).toContainText("Running");
+  await writeRecords(broker.address, "orders", [order(4)]);
+  await expect(editor.figure("out", "written")).toHaveText("4");
+});
