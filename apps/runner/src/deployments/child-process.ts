@@ -61,7 +61,7 @@ class ChildInstance implements Instance {
   constructor(launch: ChildLaunch, onReport: (report: Report) => void, options: ChildOptions) {
     const { memoryLimitMb } = launch.plan.deploy;
     const { CASEMENT_TOKENS: _, CASEMENT_TOKEN: __, ...env } = process.env;
-    const redact = redactor(launch.connections);
+    const redact = redactor(Object.values(launch.connections));
     this.#stopMs = options.stopMs;
     this.#child = fork(options.entry, [], {
       env,

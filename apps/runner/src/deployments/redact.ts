@@ -4,8 +4,8 @@ import { type Connection, secretsOf } from "../store/connection-schema.ts";
 const MIN_LENGTH = 8;
 
 /** Blanks secrets in text that a library or a remote system wrote, before it is logged or shown. */
-export function redactor(connections: Record<string, Connection>): (text: string) => string {
-  const secrets = Object.values(connections)
+export function redactor(connections: Connection[]): (text: string) => string {
+  const secrets = connections
     .flatMap((connection) => [...secretsOf(connection).values()])
     // Parts count too: a line of a key, or the token in "Bearer token".
     .flatMap((secret) => [secret, ...secret.split(/\s+/)])

@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { MAX_INGEST_BYTES } from "../pipeline/protocol.ts";
 import type { Deployment } from "./deployment.ts";
 import { newSourceSecret } from "./record.ts";
 
@@ -12,6 +13,16 @@ export function renewSourceTokens(deployment: Deployment): void {
   deployment.update({ sourceSecret: newSourceSecret() });
 }
 
-export function sourcePath(id: string, node: string): string {
-  return `/api/v1/deployments/${id}/sources/${encodeURIComponent(node)}`;
+/** Where to post to an HTTP source, and with which token. */
+export function describeSource(
+  deployment: Deployment,
+  node: string,
+): { path: string; token: string; maxBytes: number } {
+  // The secret behind the token must be on disk before anyone relies on it.
+  if (deployment.version === null) deployment.update({});
+  return {
+    path: `/api/v1/deployments/${deployment.id}/sources/${encodeURIComponent(node)}`,
+    token: sourceToken(deployment, node),
+    maxBytes: MAX_INGEST_BYTES,
+  };
 }

@@ -1,17 +1,12 @@
 import type { InspectionAnswer } from "@casement/engine";
 import type { Topology } from "@casement/topology";
 import { z } from "zod";
-import { renewSourceTokens, sourcePath, sourceToken } from "../deployments/source-tokens.ts";
-import { CasementError } from "../errors.ts";
-import { MAX_INGEST_BYTES } from "../pipeline/protocol.ts";
+import { describeSource, renewSourceTokens } from "../deployments/source-tokens.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { Store } from "../store/store.ts";
 import { inspectionQuery } from "./inspection-query.ts";
 import { byId, byNode, editorProcedure, router, viewerProcedure } from "./trpc.ts";
 import { watch } from "./watch.ts";
-
-/** A query that can't be answered just now doesn't end the subscription: the deployment may come back. */
-export type LiveAnswer = { answer: InspectionAnswer; error: null } | { answer: null; error: string };
 
 const inspection = byId.extend({ query: inspectionQuery });
 
@@ -49,17 +44,6 @@ export const deploymentsRouter = router({
   inspect: viewerProcedure
     .input(inspection)
     .query(({ ctx, input }): Promise<InspectionAnswer> => ctx.deployments.get(input.id).inspect(input.query)),
-  watchInspection: viewerProcedure.input(inspection).subscription(({ ctx, input, signal }) =>
-    watch(ctx, signal, async (): Promise<LiveAnswer> => {
-      const deployment = ctx.deployments.get(input.id);
-      try {
-        return { answer: await deployment.inspect(input.query), error: null };
-      } catch (error) {
-        if (!(error instanceof CasementError)) throw error;
-        return { answer: null, error: error.message };
-      }
-    }),
-  ),
 
   /** What `deploy` would do with the same input. */
   review: editorProcedure
@@ -89,12 +73,9 @@ export const deploymentsRouter = router({
     .mutation(({ ctx, input }) => ctx.deployments.get(input.id).configureTasks(input.node, input.settings)),
 
   /** Where to post to an HTTP source, from the app's own origin. Known before the first deploy too. */
-  httpSource: editorProcedure.input(byNode).query(({ ctx, input: { id, node } }) => {
-    const deployment = ctx.deployments.get(id);
-    // The secret behind the token must be on disk before anyone relies on it.
-    if (deployment.version === null) deployment.update({});
-    return { path: sourcePath(id, node), token: sourceToken(deployment, node), maxBytes: MAX_INGEST_BYTES };
-  }),
+  httpSource: editorProcedure
+    .input(byNode)
+    .query(({ ctx, input }) => describeSource(ctx.deployments.get(input.id), input.node)),
   renewSourceTokens: editorProcedure
     .input(byId)
     .mutation(({ ctx, input }) => renewSourceTokens(ctx.deployments.get(input.id))),

@@ -31,4 +31,3 @@ export type { FileInfo } from "../store/files.ts";
 export type { PinnedSample } from "../store/pinned-samples.ts";
 export type { SavedTopology, TopologySummary } from "../store/topologies.ts";
 export type { Version, VersionSummary } from "../store/versions.ts";
-export type { LiveAnswer } from "./deployments.ts";

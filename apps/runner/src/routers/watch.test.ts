@@ -9,19 +9,11 @@ test("subscriptions go on across a deploy, a dropped connection and a restart of
   const { api, sockets } = first.connect();
   const status = collect(api.deployments.watchStatus, { id });
   const list = collect(api.deployments.watchList);
-  const timeline = collect(api.deployments.watchInspection, {
-    id,
-    query: { type: "timeline", node: "counts" },
-  });
   const seesCount = async (count) => {
     await expect.poll(status.latest).toMatchObject({ metrics: { read: count } });
     await expect.poll(list.latest).toMatchObject([{ id, metrics: { read: count } }]);
-    await expect.poll(timeline.latest).toMatchObject({ answer: { rows: [{ windows: [{ count }] }] } });
   };
   await expect.poll(status.latest).toBeNull();
-  await expect
-    .poll(timeline.latest)
-    .toEqual({ answer: null, error: expect.stringContaining("not been deployed") });
 
   await api.deployments.deploy.mutate({ id });
   await first.until(id, { state: "running" });

@@ -6,10 +6,6 @@ import { runnerLimits } from "../server/limits.ts";
 import type { Context } from "./trpc.ts";
 
 const INTERVAL_MS = 100;
-/** The rest after a read, as a multiple of the time that the read took. */
-const REST_FACTOR = 10;
-/** However slow a read is, the next follows within this time. */
-const MAX_REST_MS = 1500;
 /** With more than this unsent, a browser is behind. */
 const BACKLOG_BYTES = 64 * 1024;
 
@@ -20,7 +16,7 @@ const BACKLOG_BYTES = 64 * 1024;
 export async function* watch<T>(
   { live, log }: Pick<Context, "live" | "log">,
   signal: AbortSignal | undefined,
-  read: () => T | Promise<T>,
+  read: () => T,
   intervalMs = INTERVAL_MS,
 ): AsyncGenerator<T, void, unknown> {
   if (live === null) throw new TRPCError({ code: "BAD_REQUEST", message: "Subscribe over the WebSocket." });
@@ -32,17 +28,13 @@ export async function* watch<T>(
   try {
     let sent: string | undefined;
     while (!signal?.aborted) {
-      let readMs = 0;
       if (live.socket.bufferedAmount <= BACKLOG_BYTES) {
-        const startedAt = performance.now();
-        const value = await read();
+        const value = read();
         const text = stringifyJson(value);
-        readMs = performance.now() - startedAt;
         if (text !== sent) yield value;
         sent = text;
       }
-      // A costly query is asked less often, so that watching takes little from the deployment.
-      await sleep(Math.min(Math.max(intervalMs, REST_FACTOR * readMs), MAX_REST_MS), undefined, { signal });
+      await sleep(intervalMs, undefined, { signal });
     }
   } catch (error) {
     if (signal?.aborted) return;

@@ -99,7 +99,7 @@ test("guards every HTTP route", async () => {
     .map((path) => `GET ${path}`);
   const changing = ["", "/a/pause", "/a/resume", "/a/stop"]
     .map((path) => `POST /api/v1/deployments${path}`)
-    .concat("PUT /api/v1/files/a");
+    .concat("PUT /api/v1/files/a", "GET /api/v1/deployments/a/sources/b");
 
   for (const route of [...reading, ...changing]) expect(await statusOf(route), route).toBe(401);
   for (const route of reading) expect(await statusOf(route, VIEWER), route).toBeOneOf([200, 404]);

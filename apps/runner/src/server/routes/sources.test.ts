@@ -10,6 +10,7 @@ test("takes posts with the source's own token, and explains each refusal", async
   const id = await deploy(postedCounts());
   const sourceOf = (id) => api.deployments.httpSource.query({ id, node: "in" });
   const { path, token } = await sourceOf(id);
+  expect((await http("GET", "/api/v1/deployments/Test/sources/in")).json()).toMatchObject({ path, token });
   const post = (body, as = token) =>
     http("POST", path, {
       body,

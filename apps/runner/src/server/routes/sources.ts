@@ -1,10 +1,11 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { sourceToken } from "../../deployments/source-tokens.ts";
+import { describeSource, sourceToken } from "../../deployments/source-tokens.ts";
 import { MAX_INGEST_BYTES } from "../../pipeline/protocol.ts";
 import { Refusal } from "../../store/refusal.ts";
 import { bearerOf } from "../access.ts";
 import type { Runner } from "../runner.ts";
 import { sameSecret } from "../tokens.ts";
+import { findDeployment } from "./replies.ts";
 
 type SourceRoute = { Params: { id: string; node: string }; Body: Buffer | undefined };
 
@@ -14,7 +15,8 @@ const MAX_HELD_BYTES = 16 * MAX_INGEST_BYTES;
 const UNDECLARED_BYTES = MAX_INGEST_BYTES / 16;
 
 /** Posting to an HTTP source. It takes the source's own token, also on a runner that has no others. */
-export function sourceRoutes(app: FastifyInstance, { store, deployments, access }: Runner): void {
+export function sourceRoutes(app: FastifyInstance, runner: Runner): void {
+  const { store, deployments, access } = runner;
   const heldBytes = new Map<string, number>();
   const hold = (id: string, bytes: number): void => {
     const total = (heldBytes.get(id) ?? 0) + bytes;
@@ -39,8 +41,13 @@ export function sourceRoutes(app: FastifyInstance, { store, deployments, access 
     reply.raw.once("close", () => hold(id, -bytes));
   };
 
+  const path = "/api/v1/deployments/:id/sources/:node";
+  app.get<SourceRoute>(path, { config: { access: "editor" } }, ({ params }) =>
+    describeSource(findDeployment(runner, params.id), params.node),
+  );
+
   app.post<SourceRoute>(
-    "/api/v1/deployments/:id/sources/:node",
+    path,
     { config: { access: "open" }, bodyLimit: MAX_INGEST_BYTES, onRequest },
     async ({ params: { id, node }, body = Buffer.alloc(0) }, reply) => {
       const instance = deployments.get(id).instance();
