@@ -5,6 +5,7 @@ import { addRunCommand } from "./run.ts";
 import { addServeCommand } from "./serve.ts";
 import { addStatusCommand } from "./status.ts";
 import { addStopCommand } from "./stop.ts";
+import { addTestCommand } from "./test.ts";
 import { addValidateCommand } from "./validate.ts";
 
 /**
@@ -19,6 +20,7 @@ export const commands: AddCommand[] = [
   addServeCommand,
   addValidateCommand,
   addRunCommand,
+  addTestCommand,
   addDeployCommand,
   addStatusCommand,
   addStopCommand,

@@ -8,6 +8,7 @@ import {
 import type { Plan } from "@casement/topology";
 import { damaged, storageError } from "../checkpoints/errors.ts";
 import type { SavedState } from "../checkpoints/store.ts";
+import { scriptHostFor } from "./script-host.ts";
 import { isSinkKey, type SinkEntries } from "./sink-entries.ts";
 
 export interface Restored {
@@ -23,7 +24,7 @@ export async function restoreEngine(
   saved: SavedState | null,
   sinkEntries?: SinkEntries,
 ): Promise<Restored> {
-  const engine = createEngine(plan, options);
+  const engine = createEngine(plan, { ...options, scriptHost: await scriptHostFor(plan) });
   if (!saved?.checkpoint) return { engine, carryOver: null };
   try {
     const restore = engine.restore(saved.checkpoint.snapshot);

@@ -12,17 +12,22 @@ const READ_FAILURES: Record<string, string> = {
 };
 
 export async function readTopologyFile(path: string): Promise<CheckResult> {
+  return loadTopology(await readDocumentFile(path, "topology"));
+}
+
+/** The text of a file that is read whole. `kind` names it in an error. */
+export async function readDocumentFile(path: string, kind: string): Promise<string> {
   let bytes: Buffer;
   try {
     if ((await stat(path)).size > MAX_FILE_BYTES) throw new Error("it is far too large to be one");
     bytes = await readFile(path);
   } catch (error) {
     const why = READ_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
-    throw new InputError(`The topology ${path} can't be read: ${why}.`, { cause: error });
+    throw new InputError(`The ${kind} ${path} can't be read: ${why}.`, { cause: error });
   }
   // Windows PowerShell's `>` writes UTF-16. The decoder drops either byte order mark.
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
-  return loadTopology(new TextDecoder(encoding).decode(bytes));
+  return new TextDecoder(encoding).decode(bytes);
 }
 
 /** Prints every problem, and throws if one is an error. */

@@ -56,7 +56,7 @@ export class Player {
 
   async setPlan(plan: Plan): Promise<void> {
     if (nodesOfType(plan, "script").length > 0) {
-      this.#scriptHost ??= undefined;
+      this.#scriptHost ??= await (await import("@casement/engine/scripts")).loadScriptHost();
     }
     this.#plan = plan;
     this.#rewind();

@@ -1,0 +1,63 @@
+import type { SavedTest } from "@casement/engine";
+import { getField, type Json, nestingOf, parseJson, stringifyJson } from "@casement/topology";
+import { z } from "zod";
+import { InputError, messageOf } from "../errors.ts";
+import { readDocumentFile } from "../run/topology-file.ts";
+
+const MAX_NESTING = 1000;
+
+const value = z.custom<Json>((given) => given !== undefined, "missing");
+
+const sampleRecord = z.strictObject({
+  value,
+  key: z.string().nullable().optional(),
+  timestamp: z.number().optional(),
+  headers: z.array(z.strictObject({ name: z.string(), value: z.string().nullable() })).optional(),
+  partition: z.int().min(0).optional(),
+  offset: z.int().min(0).optional(),
+  unreadable: z.strictObject({ text: z.string(), message: z.string() }).optional(),
+});
+
+const savedTest: z.ZodType<SavedTest> = z.strictObject({
+  format: z.literal(1),
+  now: z.number().min(0),
+  inputs: z.record(z.string(), z.array(sampleRecord)),
+  expected: z.array(
+    z.strictObject({ sink: z.string(), key: z.string().nullable(), timestamp: z.number(), value }),
+  ),
+});
+
+export async function readTestFile(path: string): Promise<SavedTest> {
+  const text = await readDocumentFile(path, "test");
+  const refusal = (why: string) => new InputError(`The test ${path} can't be used: ${why}.`);
+  if (nestingOf(text) > MAX_NESTING) throw refusal(`it is nested more than ${MAX_NESTING} deep`);
+  let document: Json;
+  try {
+    document = parseJson(text);
+  } catch (error) {
+    throw refusal(`it is not valid JSON (${messageOf(error)})`);
+  }
+  const format = getField(document, "format");
+  if (typeof format === "number" && format > 1) throw refusal(`its format ${format} needs a newer Casement`);
+  const { data, error } = savedTest.safeParse(document);
+  if (data) return data;
+  const [issue] = error.issues;
+  throw refusal(`${z.core.toDotPath(issue?.path ?? []) || "at the top"}: ${issue?.message}`);
+}
+
+/** One record a line, so that a changed result is a small diff. */
+export function formatTestFile({ format, now, inputs, expected }: SavedTest): string {
+  const list = (records: unknown[], margin: string) =>
+    `[${records.map((record) => `\n${margin}  ${stringifyJson(record)}`).join(",")}\n${margin}]`;
+  const sources = Object.entries(inputs).map(
+    ([id, records]) => `\n    ${stringifyJson(id)}: ${list(records, "    ")}`,
+  );
+  return `{
+  "format": ${format},
+  "now": ${now},
+  "inputs": {${sources.join(",")}
+  },
+  "expected": ${list(expected, "  ")}
+}
+`;
+}

@@ -1,0 +1,82 @@
+import { deployOptions } from "../src/document/deploy-options.ts";
+import { functionGroups, functionSignature } from "../src/expressions/functions/index.ts";
+import { stringifyJson } from "../src/json/text.ts";
+import { aggregateFunctions, aggregatesOption } from "../src/nodes/aggregates.ts";
+import { nodeDefinitions } from "../src/nodes/index.ts";
+import { sinkConnectors } from "../src/nodes/sink.ts";
+import { recordOptions, sourceConnectors } from "../src/nodes/source.ts";
+import type { Option } from "../src/options/option.ts";
+
+const code = (text: string) => `\`${text}\``;
+
+function table(head: string[], rows: string[][]): string {
+  const cell = (text: string) => text.replaceAll("|", "\\|");
+  return [head, head.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`).join("\n");
+}
+
+function kindOf(option: Option): string {
+  const choices = "choices" in option ? option.choices.map(({ value }) => code(value)) : [];
+  if (option.control === "choice") return choices.join(", ");
+  if (option.control === "instant") return [...choices, "a point in time"].join(", ");
+  if (option.control === "rows")
+    return `list of ${code(`{ ${option.columns.map(({ name }) => name).join(", ")} }`)}`;
+  const words: Partial<Record<Option["control"], string>> = {
+    code: "text",
+    names: "list of names",
+    integers: "list of numbers",
+    assignments: "name: expression",
+  };
+  return words[option.control] ?? option.control;
+}
+
+function optionTable(options: readonly Option[]): string {
+  const rows = options.map((option) => {
+    const conditions = Object.entries(option.when ?? {}).map(
+      ([name, values]) => ` Only where ${code(name)} is ${values.map(code).join(" or ")}.`,
+    );
+    const fallback = option.default === undefined ? "" : code(String(option.default));
+    return [
+      code(option.name),
+      kindOf(option),
+      option.required ? "required" : fallback,
+      option.help + conditions.join(""),
+    ];
+  });
+  return table(["option", "value", "default", "meaning"], rows);
+}
+
+/** The tables in the docs that come from the definitions, by the name in their marker. */
+export function referenceTables(): Map<string, string> {
+  const named = (suffix: string, definitions: Record<string, { options: readonly Option[] }>) =>
+    Object.entries(definitions).map(([name, { options }]): [string, string] => [
+      name + suffix,
+      optionTable(options),
+    ]);
+  const functions = Object.entries(functionGroups).map(([group, entries]): [string, string] => [
+    group,
+    table(
+      ["function", "gives", "example"],
+      entries.map((entry) => {
+        const [call, result] = entry.example;
+        return [
+          code(functionSignature(entry)),
+          entry.help,
+          `${code(call)} is ${code(stringifyJson(result))}`,
+        ];
+      }),
+    ),
+  ]);
+  const aggregates = Object.entries(aggregateFunctions).map(([name, { help }]) => [code(name), help]);
+  return new Map([
+    ...named("", {
+      ...nodeDefinitions,
+      source: { options: recordOptions },
+      deploy: { options: deployOptions },
+    }),
+    ...named(" source", sourceConnectors),
+    ...named(" sink", sinkConnectors),
+    ...functions,
+    ["aggregate", optionTable(aggregatesOption.control === "rows" ? aggregatesOption.columns : [])],
+    ["aggregate functions", table(["`fn`", "gives"], aggregates)],
+  ]);
+}
