@@ -11,7 +11,9 @@ import { problemsUnder } from "./controls/control.ts";
 import { EdgeList } from "./edge-list.tsx";
 import { OptionField } from "./option-field.tsx";
 import { problemKey } from "./problem-lines.tsx";
-import { SourceNotes } from "./source/source-notes.tsx";
+import { Guesses } from "./source/guesses.tsx";
+import { HttpAddress } from "./source/http-address.tsx";
+import { SampleFields } from "./source/sample-fields.tsx";
 
 function Header({ node }: { node: TopologyNode }): ReactNode {
   const readOnly = useEditor((state) => state.readOnly);
@@ -40,6 +42,7 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
   const readOnly = useEditor((state) => state.readOnly);
   const problems = useNodeProblems(node.id);
   const options = activeOptions(nodeDefinitions[node.type].options, node.config);
+  const isSource = node.type === "source";
   const advanced = options.filter((option) => option.advanced);
   const [unfolded, setUnfolded] = useState<boolean>();
   const inUse = advanced.some(
@@ -54,7 +57,9 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
 
   const placed = new Set(options.flatMap(({ name }) => problemsUnder(problems, name)));
   const field = (option: Option): ReactNode => (
-    <OptionField key={option.name} node={node} option={option} problems={problems} />
+    <OptionField key={option.name} node={node} option={option} problems={problems}>
+      {isSource && <Guesses node={node} under={option.name} onOverride={goToOption} />}
+    </OptionField>
   );
   return (
     <>
@@ -79,7 +84,7 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
               </Notice>
             );
           })}
-        {node.type === "source" && <SourceNotes node={node} onOverride={goToOption} />}
+        {isSource && node.config.connector === "http" && <HttpAddress node={node} />}
         {advanced.length > 0 && (
           <section className="settings-section">
             <button type="button" className="fold" aria-expanded={open} onClick={() => setUnfolded(!open)}>
@@ -94,6 +99,7 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
             )}
           </section>
         )}
+        {isSource && <SampleFields node={node} />}
         <EdgeList node={node} />
       </div>
     </>

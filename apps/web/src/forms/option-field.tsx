@@ -10,9 +10,10 @@ interface OptionFieldProps {
   option: Option;
   /** All of the node's. */
   problems: Problem[];
+  children?: ReactNode;
 }
 
-export function OptionField({ node, option, problems }: OptionFieldProps): ReactNode {
+export function OptionField({ node, option, problems, children }: OptionFieldProps): ReactNode {
   const id = useId();
   const value = node.config[option.name];
   const own = problemsUnder(problems, option.name);
@@ -23,6 +24,9 @@ export function OptionField({ node, option, problems }: OptionFieldProps): React
     "choices" in option
       ? option.choices.find((choice) => choice.value === (value ?? option.default))
       : undefined;
+  // Once these are set, what they give on the sample says more than their help does.
+  const speaksForItself =
+    value !== undefined && (option.control === "expression" || (option.control === "text" && option.lookup));
   return (
     <div className="field" data-option={option.name} data-control={option.control}>
       <label className="field-label" htmlFor={id}>
@@ -39,7 +43,8 @@ export function OptionField({ node, option, problems }: OptionFieldProps): React
         onChange={(next) => updateConfig(node.id, { [option.name]: next })}
       />
       <ProblemLines problems={below} />
-      {below.length === 0 && <p className="field-help">{chosen?.help ?? option.help}</p>}
+      {below.length === 0 && !speaksForItself && <p className="field-help">{chosen?.help ?? option.help}</p>}
+      {children}
     </div>
   );
 }

@@ -29,6 +29,8 @@ export function asText(value: Json | undefined): string {
   return typeof value === "string" ? value : stringifyJson(value);
 }
 
-export function placeholderOf(option: Option): string {
-  return option.placeholder ?? asText(option.default);
+/** An example is marked as one, or it would pass for a value. What happens without the option has a capital. */
+export function placeholderOf({ placeholder, default: fallback }: Option): string {
+  if (placeholder === undefined) return asText(fallback);
+  return /^\p{Lu}/u.test(placeholder) ? placeholder : `e.g. ${placeholder}`;
 }

@@ -34,9 +34,5 @@ export function timeNotes(node: TopologyNode, { records }: SourceSample): Note[]
   const subject = typeof first === "string" ? "timeFormat" : "timeUnit";
   if (Number.isNaN(time)) return [{ subject, level: "warning", message: reader.explain(first) }];
   const example = `The time ${stringifyJson(first)} is ${new Date(time).toISOString().replace(".000", "")}.`;
-  return [...describeTimeGuesses(reader.guesses), example].map((message) => ({
-    subject,
-    level: "info",
-    message,
-  }));
+  return [{ subject, level: "info", message: [example, ...describeTimeGuesses(reader.guesses)].join(" ") }];
 }
