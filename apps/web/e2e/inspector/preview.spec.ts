@@ -31,7 +31,7 @@ test("follows each edit with no deploy, and keeps the last good settings through
   await editor.field("Size").fill("20s");
 
   await editor.select("keep");
-  await editor.field("Keep when").fill("t > 2000");
+  await editor.field("Condition").fill("t > 2000");
   await expect(inspector.root).toContainText("4 records");
   await inspector.show("out");
   await inspector.expectCells("Rows", ["n"], [["1"], ["2"]]);

@@ -81,6 +81,7 @@ export function Plot({ scene, selected, onSelect, onShowLate, onPan, onZoom }: P
         style={{ width: scene.width, height: scene.height, cursor: hit ? "pointer" : "grab" }}
         data-from={scene.range.from}
         data-to={scene.range.to}
+        data-clock={scene.clock}
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);

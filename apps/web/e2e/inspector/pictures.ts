@@ -1,0 +1,49 @@
+// Draws the docs' pictures of the inspector from the built app: `npx tsx apps/web/e2e/inspector/pictures.ts`.
+import { fileURLToPath } from "node:url";
+import { templates } from "@casement/topology";
+import { chromium } from "@playwright/test";
+import { findBrowser } from "../../../../scripts/programs.js";
+import { Runner } from "../support/runner.ts";
+import { at, chain, counting, fileSource, Inspector, table } from "./support.ts";
+
+const runner = await Runner.start();
+const browser = await chromium.launch({ executablePath: findBrowser() });
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 });
+const inspector = new Inspector(page);
+
+async function open(topology: object): Promise<void> {
+  const { id } = await runner.api().topologies.create.mutate({ topology: { format: 1, name: "Picture", ...topology } });
+  await page.goto(`${runner.url}/topologies/${id}`);
+  await inspector.plot.waitFor();
+}
+
+async function save(name: string, area = inspector.root, height = Number.POSITIVE_INFINITY): Promise<void> {
+  await page.mouse.move(0, 0);
+  await page.waitForTimeout(1000);
+  const box = await area.boundingBox();
+  const path = fileURLToPath(new URL(`../../../../docs/images/${name}.png`, import.meta.url));
+  await page.screenshot({ path, clip: { ...box, height: Math.min(height, box.height) } });
+}
+
+try {
+  const records = [...at("ada", 1, 4, 12, 16, 28, 33), ...at("bob", 7, 9, 22, 25)].sort((a, b) => a.t - b.t);
+  const source = await fileSource(runner, records);
+  const kinds = { tumbling: {}, hopping: { advance: "5s" }, sliding: {}, session: { size: undefined, gap: "5s" } };
+  for (const [kind, options] of Object.entries(kinds)) {
+    await open(chain(source, counting({ kind, grace: "5s", ...options }), table));
+    await inspector.button("Show all time").click();
+    const lastRow = await inspector.keys.last().locator("..").boundingBox();
+    await save(`windows-${kind}`, inspector.timeline, 26 + 2 * lastRow.height);
+  }
+
+  const trades = structuredClone(templates.find(({ id }) => id === "trades-tumbling").topology);
+  Object.assign(trades.nodes[0].config, { outOfOrder: 0.01, maxDelay: "15s" });
+  await open(trades);
+  await inspector.root.getByRole("slider").fill("6100");
+  await save("timeline");
+  await inspector.tab("Why");
+  await save("why");
+} finally {
+  await browser.close();
+  await runner.dispose();
+}
