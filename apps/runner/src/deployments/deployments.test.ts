@@ -83,7 +83,7 @@ test("asks once before writing outside, offers a trial, and asks again for a res
   expect(await api.deployments.review.query({ id })).toMatchObject({
     needsConfirmation: true,
     outsideSinks: [{ node: "send", destination: `${endpoint.url}/tasks` }],
-    backlog: [{ node: "in", amount: 38, unit: "bytes" }],
+    backlog: [{ node: "in", amount: 38, unit: "bytes", oldest: 1000 }],
   });
   await expect(api.deployments.deploy.mutate({ id })).rejects.toMatchObject(refusal("PRECONDITION_FAILED"));
 

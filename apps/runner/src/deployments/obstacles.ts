@@ -54,7 +54,7 @@ function filesOf(plan: Plan, type: "source" | "sink"): { node: string; path: str
 }
 
 /** An error's last sentence is its remedy. */
-function splitRemedy(text: string): { message: string; remedy: string } {
+export function splitRemedy(text: string): { message: string; remedy: string } {
   const end = text.lastIndexOf(". ");
   return end < 0
     ? { message: text, remedy: "" }

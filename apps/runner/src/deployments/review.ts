@@ -81,7 +81,7 @@ export async function reviewDeploy(
   const obstacles = findObstacles(context, plan, choices.sinksOff ?? false);
   const { backlog, warnings } =
     needsConfirmation && obstacles.length === 0 && choices.askBrokers !== false
-      ? await measureBacklog(context, plan, resumed)
+      ? await measureBacklog(context, topology, plan, resumed)
       : { backlog: [], warnings: [] };
 
   return {

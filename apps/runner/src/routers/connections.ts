@@ -1,9 +1,13 @@
 import { checkTopology } from "@casement/topology";
 import { z } from "zod";
+import { redactor } from "../deployments/redact.ts";
+import { messageOf } from "../errors.ts";
 import { connectionSchema } from "../store/connection-schema.ts";
 import { connectionUses } from "../store/connections.ts";
 import { Refusal } from "../store/refusal.ts";
 import { editorProcedure, router, viewerProcedure } from "./trpc.ts";
+
+const kafkaQueries = () => import("../connectors/kafka/queries.ts");
 
 const byName = z.object({ name: z.string() });
 
@@ -30,14 +34,22 @@ export const connectionsRouter = router({
   test: editorProcedure
     .input(connectionSchema)
     .mutation(async ({ ctx, input }): Promise<{ ok: boolean; message: string }> => {
-      ctx.store.connections.resolveUnsaved(input);
-      throw new Refusal("SERVICE_UNAVAILABLE", "Connections can't be tested yet.");
+      const connection = ctx.store.connections.resolveUnsaved(input);
+      if (connection.kind === "http") {
+        // A request might set off whatever the endpoint does with its tasks.
+        return { ok: true, message: `Its secrets are all set. Nothing was sent to ${connection.origin}.` };
+      }
+      const { ok, message } = await (await kafkaQueries()).testConnection(connection);
+      return { ok, message: redactor([connection])(message) };
     }),
 
   topics: viewerProcedure
     .input(byName)
     .query(async ({ ctx, input }): Promise<{ name: string; partitions: number }[]> => {
-      ctx.store.connections.resolveKafka(input.name);
-      throw new Refusal("SERVICE_UNAVAILABLE", "Topics can't be listed yet.");
+      const connection = ctx.store.connections.resolveKafka(input.name);
+      const { listTopics } = await kafkaQueries();
+      return listTopics(connection).catch((error: unknown) => {
+        throw new Refusal("SERVICE_UNAVAILABLE", redactor([connection])(messageOf(error)));
+      });
     }),
 });

@@ -1,16 +1,17 @@
 import type { SampleRecord } from "@casement/engine";
 
-/** At most `limit` records, in their order, shared as evenly as can be between the partitions. */
+/** At most `limit` records, in their order. Each partition keeps the same share, and so about the same time. */
 export function firstOfEachPartition(records: SampleRecord[], limit: number): SampleRecord[] {
   if (records.length <= limit) return records;
-  const seen = new Map<number | undefined, number>();
+  const sizes = new Map<number | undefined, number>();
   const ranked = records.map((record, index) => {
-    const rank = seen.get(record.partition) ?? 0;
-    seen.set(record.partition, rank + 1);
+    const rank = sizes.get(record.partition) ?? 0;
+    sizes.set(record.partition, rank + 1);
     return { record, index, rank };
   });
   return ranked
-    .sort((a, b) => a.rank - b.rank)
+    .map(({ record, index, rank }) => ({ record, index, share: rank / (sizes.get(record.partition) ?? 1) }))
+    .sort((a, b) => a.share - b.share)
     .slice(0, limit)
     .sort((a, b) => a.index - b.index)
     .map(({ record }) => record);

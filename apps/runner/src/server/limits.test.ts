@@ -1,10 +1,15 @@
 import { once } from "node:events";
-import { stringifyJson } from "@casement/topology";
+import { readFileSync } from "node:fs";
+import { MAX_DEPTH } from "@casement/engine";
+import { defaultDeploySettings, limits, stringifyJson } from "@casement/topology";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
+import { maxRecordBytes } from "../connectors/file/framing.ts";
+import { MAX_INGEST_BYTES } from "../pipeline/protocol.ts";
 import { chain, node, times } from "../pipeline/testing/topologies.ts";
-import { runnerLimits } from "./limits.ts";
+import { SAMPLE_RECORDS } from "../samples/sample.ts";
+import { megabytes, runnerLimits } from "./limits.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { isDeeperThan } from "./request-json.ts";
 import { bearer } from "./testing/client.ts";
@@ -200,4 +205,22 @@ test("measures the depth of any JSON text as that of its value", () => {
     }),
     { seed: 8, numRuns: 500 },
   );
+});
+
+test("the manual states the limits that hold", () => {
+  const manual = readFileSync(new URL("../../../../docs/limits.md", import.meta.url), "utf8");
+  const stated = [...manual.matchAll(/\| (\d[^|]*) \|$/gm)].map(([, limit]) => limit);
+  const of = (source, names) =>
+    names.split(" ").map((name) => (name.includes("Bytes") ? megabytes(source[name]) : source[name]));
+  const actual = [
+    `${limits.documentBytes / 1e6} MB`,
+    ...of(limits, "documentDepth nodes edges idLength listLength expressionLength expressionDepth"),
+    ...of(limits, "expressionOperations patternLength scriptLength windowsPerRecord copiesPerRecord"),
+    ...[megabytes(maxRecordBytes), MAX_DEPTH, megabytes(MAX_INGEST_BYTES), limits.textLength],
+    ...[runnerLimits.deployments, megabytes(defaultDeploySettings.memoryLimitMb * 2 ** 20)],
+    ...of(runnerLimits, "uploadBytes requestBytes requestDepth requestsPerSecond requestBurst"),
+    ...of(runnerLimits, "failedSignInsPerMinute sockets subscriptionsPerSocket unreadBytesPerSocket"),
+    ...[SAMPLE_RECORDS, ...of(runnerLimits, "sampleBytes waitingSamples")],
+  ];
+  expect(stated).toEqual(actual.map((limit) => limit.toLocaleString("en-US")));
 });
