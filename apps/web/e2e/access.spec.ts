@@ -12,6 +12,14 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => guarded.dispose());
 
+test("runs under a policy that lets in no inline script or style", async ({ request }) => {
+  const policyOf = async (path: string) => (await request.get(path)).headers()["content-security-policy"];
+  const [first, second] = [await policyOf("/"), await policyOf("/topologies/any")];
+  expect(first).toMatch(/^default-src 'none'.*style-src 'self' 'nonce-\w{32}';/);
+  expect(first + second).not.toMatch(/'unsafe-(inline|eval)'/);
+  expect(second).not.toBe(first);
+});
+
 test("signs in an editor, who can deploy, and a viewer, who can only look", async ({ page, editor }) => {
   const api = guarded.api(tokens.editor);
   const { id } = await api.topologies.create.mutate({

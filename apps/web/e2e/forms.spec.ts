@@ -63,6 +63,21 @@ test("shows a problem on the node as it is typed, and leads to it from Deploy", 
   await expect(editor.button("No problems")).toBeVisible();
 });
 
+test("gives a node another id, which its edges follow, and refuses one that is taken", async ({
+  editor,
+  open,
+}) => {
+  await open(chain(trades, large, table));
+  await editor.select("large");
+  await editor.button("More options").click();
+  await editor.field("Id").fill("trades");
+  await expect(editor.settings).toContainText("Another node has this id");
+  await editor.field("Id").fill("bigOnes");
+  await editor.field("Id").press("Enter");
+  await expect(editor.edge("trades", "bigOnes")).toBeAttached();
+  await expect(editor.edge("bigOnes", "out")).toBeAttached();
+});
+
 test("proposes a key and a time, says what it guessed about a file, and takes an override", async ({
   editor,
   open,

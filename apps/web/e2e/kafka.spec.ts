@@ -21,11 +21,10 @@ test("picks a topic, shows its fields and backlog, and rides out a broker outage
 }) => {
   const order = (amount: number) => ({
     key: "ann",
-    value: JSON.stringify({ amount }),
-    timestamp: Date.now(),
+    value: { amount },
   });
-  await createTopic(broker.address, { name: "orders", partitions: 2 });
-  await writeRecords(broker.address, "orders", [1, 2, 3].map(order));
+  const topic = await createTopic(broker.address, "orders", 2);
+  await writeRecords(broker.address, topic, [1, 2, 3].map(order));
   const connection = "picked";
   await api.connections.save.mutate({ kind: "kafka", name: connection, brokers: [broker.address] });
   await open(
@@ -37,7 +36,7 @@ test("picks a topic, shows its fields and backlog, and rides out a broker outage
 
   await editor.select("in");
   await editor.field("Topic").click();
-  await page.getByRole("option", { name: "orders 2 partitions" }).click();
+  await page.getByRole("option", { name: `${topic} 2 partitions` }).click();
   await expect(editor.settings.getByRole("region", { name: "Fields" })).toContainText("amountnumber1");
   await editor.button("Deploy").click();
   await expect(editor.dialog.getByRole("region", { name: "Backlog" })).toContainText("3 records waiting");
@@ -49,6 +48,6 @@ test("picks a topic, shows its fields and backlog, and rides out a broker outage
   await expect(page.locator(".banner")).toContainText(broker.address);
   await broker.restart();
   await expect(editor.deploymentState).toContainText("Running");
-  await writeRecords(broker.address, "orders", [order(4)]);
+  await writeRecords(broker.address, topic, [order(4)]);
   await expect(editor.figure("out", "written")).toHaveText("4");
 });

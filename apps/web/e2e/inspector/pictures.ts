@@ -12,7 +12,9 @@ const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, dev
 const inspector = new Inspector(page);
 
 async function open(topology: object): Promise<void> {
-  const { id } = await runner.api().topologies.create.mutate({ topology: { format: 1, name: "Picture", ...topology } });
+  const { id } = await runner
+    .api()
+    .topologies.create.mutate({ topology: { format: 1, name: "Picture", ...topology } });
   await page.goto(`${runner.url}/topologies/${id}`);
   await inspector.plot.waitFor();
 }
@@ -28,7 +30,12 @@ async function save(name: string, area = inspector.root, height = Number.POSITIV
 try {
   const records = [...at("ada", 1, 4, 12, 16, 28, 33), ...at("bob", 7, 9, 22, 25)].sort((a, b) => a.t - b.t);
   const source = await fileSource(runner, records);
-  const kinds = { tumbling: {}, hopping: { advance: "5s" }, sliding: {}, session: { size: undefined, gap: "5s" } };
+  const kinds = {
+    tumbling: {},
+    hopping: { advance: "5s" },
+    sliding: {},
+    session: { size: undefined, gap: "5s" },
+  };
   for (const [kind, options] of Object.entries(kinds)) {
     await open(chain(source, counting({ kind, grace: "5s", ...options }), table));
     await inspector.button("Show all time").click();

@@ -102,7 +102,8 @@ export class Editor {
     const chooser = this.page.waitForEvent("filechooser");
     await this.settings.getByRole("button", { name: "Upload" }).click();
     await (await chooser).setFiles(file);
-    await expect(this.settings.getByRole("region", { name: "How the file is read" })).toBeVisible();
+    // The runner may have a file of this name, and then the dialog about it is the caller's to answer.
+    await expect(this.settings.getByRole("region", { name: "Fields" }).or(this.dialog).first()).toBeVisible();
   }
 
   /** One of the figures on a card, such as "open" or "written". */

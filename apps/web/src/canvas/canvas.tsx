@@ -10,6 +10,7 @@ import { CanvasTools, fitOptions } from "./canvas-tools.tsx";
 import { Card } from "./card.tsx";
 import { useClipboard } from "./clipboard.ts";
 import { endConnection, isValidConnection } from "./connecting.ts";
+import { CountsOrigin } from "./counts-origin.tsx";
 import { edgeNear, pointerOf } from "./elements.ts";
 import { useFileDrop } from "./file-drop.ts";
 import { type CardNode, onEdgesChange, useFlowEdges, useFlowNodes } from "./flow-graph.ts";
@@ -103,6 +104,7 @@ export function Canvas(): ReactNode {
           </EmptyState>
         </div>
       )}
+      <CountsOrigin />
       <Picker />
       <ShortcutsDialog />
     </section>

@@ -19,6 +19,7 @@ import {
   nodeIds,
   type Point,
   plainEdge,
+  withId,
   withNode,
   withoutItems,
   withPositions,
@@ -122,6 +123,12 @@ export function updateConfig(id: string, patch: Record<string, Json | undefined>
 
 export function renameNode(id: string, label: string): void {
   changeNode(id, ({ label: _old, ...node }) => (label ? { ...node, label } : node), "label");
+}
+
+export function changeNodeId(id: string, newId: string): void {
+  const wasSelected = useEditor.getState().selection.nodes.includes(id);
+  edit((topology) => withId(topology, id, newId));
+  if (wasSelected) selectNode(newId);
 }
 
 export function moveNodes(positions: ReadonlyMap<string, Point>, mergeKey?: string): void {

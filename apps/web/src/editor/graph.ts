@@ -94,6 +94,15 @@ export function withNode(topology: Topology, before: TopologyNode, after: Topolo
   };
 }
 
+export function withId(topology: Topology, id: string, newId: string): Topology {
+  const follow = (name: string): string => (name === id ? newId : name);
+  return {
+    ...topology,
+    nodes: topology.nodes.map((node) => (node.id === id ? { ...node, id: newId } : node)),
+    edges: topology.edges.map((edge) => ({ ...edge, from: follow(edge.from), to: follow(edge.to) })),
+  };
+}
+
 export function withPositions(topology: Topology, positions: ReadonlyMap<string, Point>): Topology {
   const nodes = topology.nodes.map((node) => {
     const wanted = positions.get(node.id);

@@ -9,6 +9,7 @@ import { nodeIcons } from "../palette/icons.ts";
 import { Button, IconButton, Notice } from "../widgets/index.ts";
 import { problemsUnder } from "./controls/control.ts";
 import { EdgeList } from "./edge-list.tsx";
+import { IdField } from "./id-field.tsx";
 import { OptionField } from "./option-field.tsx";
 import { problemKey } from "./problem-lines.tsx";
 import { Guesses } from "./source/guesses.tsx";
@@ -85,20 +86,19 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
             );
           })}
         {isSource && node.config.connector === "http" && <HttpAddress node={node} />}
-        {advanced.length > 0 && (
-          <section className="settings-section">
-            <button type="button" className="fold" aria-expanded={open} onClick={() => setUnfolded(!open)}>
-              <ChevronRight aria-hidden />
-              More options
-            </button>
-            {open && (
-              // Once the user is in here, emptying the last option must not fold it away.
-              <fieldset className="stack" disabled={readOnly} onFocus={() => setUnfolded(true)}>
-                {advanced.map(field)}
-              </fieldset>
-            )}
-          </section>
-        )}
+        <section className="settings-section">
+          <button type="button" className="fold" aria-expanded={open} onClick={() => setUnfolded(!open)}>
+            <ChevronRight aria-hidden />
+            More options
+          </button>
+          {open && (
+            // Once the user is in here, emptying the last option must not fold it away.
+            <fieldset className="stack" disabled={readOnly} onFocus={() => setUnfolded(true)}>
+              {advanced.map(field)}
+              <IdField node={node} />
+            </fieldset>
+          )}
+        </section>
         {isSource && <SampleFields node={node} />}
         <EdgeList node={node} />
       </div>

@@ -2,7 +2,7 @@ import { QueryClientProvider, useQuery } from "@tanstack/react-query";
 import { Tooltip } from "radix-ui";
 import type { ReactNode } from "react";
 import { Route, Switch } from "wouter";
-import { queryClient } from "../api/index.ts";
+import { queryClient, useOnline } from "../api/index.ts";
 import { loadSession, useSession } from "../api/session.ts";
 import { ConnectionsPage } from "../connections/index.ts";
 import { DeploymentsPage } from "../deployments/index.ts";
@@ -16,10 +16,12 @@ import { SignInPage } from "./sign-in-page.tsx";
 
 function Pages(): ReactNode {
   const session = useSession();
+  const online = useOnline();
   const { error } = useQuery({
     queryKey: ["session"],
     queryFn: () => loadSession().then(() => null),
-    refetchInterval: session ? false : 2000,
+    // A socket that is refused looks like one that is down, and the cause may be that the session has ended.
+    refetchInterval: session && online ? false : 2000,
   });
   if (!session) return error && <EmptyState title="Waiting for the runner">{errorMessage(error)}</EmptyState>;
   if (!session.user) return <SignInPage />;

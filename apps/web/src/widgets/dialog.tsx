@@ -20,7 +20,8 @@ export function Dialog({ title, description, wide, footer, onClose, children }: 
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
-        <Primitive.Overlay className="scrim" />
+        {/* The library's overlay adds a style element, which the content security policy forbids. */}
+        <div className="scrim" />
         <Primitive.Content
           className="dialog"
           data-wide={wide}

@@ -1,4 +1,6 @@
-import type { FieldInfo } from "@casement/topology";
+import { type FieldInfo, inferFields } from "@casement/topology";
+import { sampleKey, useFeed } from "../../editor/feed.ts";
+import { useEditor } from "../../editor/store.ts";
 
 export function describeType({ type, nullable }: FieldInfo): string {
   return nullable && type !== "null" ? `${type}?` : type;
@@ -14,4 +16,10 @@ export function fieldsUnder(
     reached = typeof step === "number" ? reached?.items : reached?.fields?.find(({ name }) => name === step);
   }
   return reached?.fields ?? [];
+}
+
+/** Behind a script or a `dropped` port no field can be worked out, so the preview's records are asked. */
+export function fieldsToComplete(node: string, port?: string): FieldInfo[] {
+  const arriving = new Map(Object.entries(useFeed.getState().samples)).get(sampleKey(node, port)) ?? [];
+  return useEditor.getState().fieldsAt(node, port) ?? inferFields(arriving.map(({ value }) => value));
 }

@@ -67,4 +67,7 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--text-faint)" },
 ]);
 
-export const codeTheme: Extension = [look, syntaxHighlighting(colours)];
+/** CodeMirror's style element needs the nonce that the runner gave this page. */
+const nonce = document.querySelector<HTMLMetaElement>('meta[name="style-nonce"]')?.nonce ?? "";
+
+export const codeTheme: Extension = [EditorView.cspNonce.of(nonce), look, syntaxHighlighting(colours)];

@@ -3,10 +3,10 @@ import type { Extension } from "@codemirror/state";
 import { lineNumbers } from "@codemirror/view";
 import { Maximize2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { nodeName, useEditor } from "../../editor/store.ts";
+import { nodeName } from "../../editor/store.ts";
 import { Button, Dialog } from "../../widgets/index.ts";
 import { CodeBox } from "../code/code-box.tsx";
-import { describeType, fieldsUnder } from "../code/fields.ts";
+import { describeType, fieldsToComplete, fieldsUnder } from "../code/fields.ts";
 import { scriptLanguage } from "../code/script-language.ts";
 import { ProblemLines } from "../problem-lines.tsx";
 import { asText, type ControlProps } from "./control.ts";
@@ -15,7 +15,7 @@ import { useDiagnostics } from "./diagnostics.ts";
 function languageOf({ node, option }: ControlProps<"code">): Extension {
   if (option.language !== "javascript") return [];
   return scriptLanguage((path) =>
-    fieldsUnder(useEditor.getState().fieldsAt(node.id) ?? [], path)
+    fieldsUnder(fieldsToComplete(node.id), path)
       .filter(({ name }) => /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name))
       .map((field) => ({ label: field.name, detail: describeType(field) })),
   );

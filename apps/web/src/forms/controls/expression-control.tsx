@@ -1,8 +1,8 @@
 import { isError } from "@casement/topology";
 import type { ReactNode } from "react";
-import { useEditor } from "../../editor/store.ts";
 import { CodeBox } from "../code/code-box.tsx";
 import { expressionLanguage } from "../code/expression-language.ts";
+import { fieldsToComplete } from "../code/fields.ts";
 import { Proposal } from "../source/proposal.tsx";
 import { asText, type ControlProps, placeholderOf } from "./control.ts";
 import { useDiagnostics } from "./diagnostics.ts";
@@ -26,9 +26,7 @@ export function ExpressionControl(props: ControlProps<"expression">): ReactNode 
         placeholder={placeholderOf(option)}
         invalid={problems.some(isError)}
         diagnostics={useDiagnostics(problems)}
-        extensions={() =>
-          expressionLanguage(() => useEditor.getState().fieldsAt(node.id, option.input) ?? [])
-        }
+        extensions={() => expressionLanguage(() => fieldsToComplete(node.id, option.input))}
         onChange={(typed) => {
           setText(typed);
           onChange(typed.trim() === "" ? undefined : typed);
