@@ -2,6 +2,7 @@ import type { SampleRecord } from "@casement/engine";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { type ReactNode, useCallback, useRef } from "react";
+import { codeTheme } from "../forms/code/theme.ts";
 import { ConfirmDialog } from "../widgets/index.ts";
 import { sampleFromText, sampleToText } from "./sample-text.ts";
 import { pinSample } from "./samples.ts";
@@ -21,6 +22,7 @@ export function SampleDialog({ node, records, onClose }: SampleDialogProps): Rea
         parent,
         doc: sampleToText(records),
         extensions: [
+          codeTheme,
           lineNumbers(),
           history(),
           keymap.of([...defaultKeymap, ...historyKeymap]),
