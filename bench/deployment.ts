@@ -1,0 +1,61 @@
+// Casement as users run it: `casement serve`, with a deployment that a browser is watching.
+import { once } from "node:events";
+import { join } from "node:path";
+import type { InspectionQuery } from "@casement/engine";
+import type { AppRouter, DeploymentStatus } from "@casement/runner/api";
+import { type Json, parseJson, stringifyJson } from "@casement/topology";
+import { createTRPCClient, createWSClient, wsLink } from "@trpc/client";
+import { WebSocket } from "ws";
+import type { Running, Trial } from "./contender.ts";
+import { type JobName, topologyOf } from "./jobs.ts";
+import { casementCommand, cpuSecondsOf, start } from "./processes.ts";
+
+const transformer = {
+  serialize: (value: Json | undefined) => (value === undefined ? undefined : stringifyJson(value)),
+  deserialize: (text: unknown) => (typeof text === "string" ? parseJson(text) : undefined),
+};
+
+/** What the app asks for while the job's main node is selected. */
+function queriesOf(job: JobName): InspectionQuery[] {
+  if (job === "route") return [{ type: "records", node: "byChannel", port: "web" }];
+  if (job === "join") return (["join", "clock"] as const).map((type) => ({ type, node: "early" }));
+  return (["timeline", "series", "clock", "drops"] as const).map((type) => ({ type, node: "totals" }));
+}
+
+export async function startDeployment(trial: Trial, { inspected }: { inspected: boolean }): Promise<Running> {
+  const args = [casementCommand, "serve", "--port", "0", "--data", join(trial.folder, "data")];
+  const runner = start(process.execPath, args);
+  const [greeting] = await once(runner.child.stdout ?? runner.child, "data");
+  const url = `${/http(:\S+)/.exec(String(greeting))?.[1]}/trpc`;
+  const socket = createWSClient({ url: `ws${url}`, WebSocket: WebSocket as never });
+  const api = createTRPCClient<AppRouter>({ links: [wsLink({ client: socket, transformer })] });
+
+  await api.connections.save.mutate({ kind: "kafka", name: "default", brokers: [trial.cluster.address] });
+  const { id } = await api.topologies.create.mutate({ topology: topologyOf(trial.job, trial.name) });
+  await api.deployments.deploy.mutate({ id, confirmed: true });
+
+  const seen: { status: DeploymentStatus | null; fault: Error | null } = { status: null, fault: null };
+  const onError = (error: Error) => Object.assign(seen, { fault: error });
+  api.deployments.watchStatus.subscribe(
+    { id },
+    { onData: (status) => Object.assign(seen, { status }), onError },
+  );
+  for (const query of inspected ? queriesOf(trial.job) : []) {
+    api.deployments.watchInspection.subscribe({ id, query }, { onError });
+  }
+
+  return {
+    cpuSeconds: () => cpuSecondsOf(runner.pid) + cpuSecondsOf(seen.status?.pid ?? Number.NaN),
+    assertHealthy() {
+      runner.assertRunning();
+      if (seen.fault) throw seen.fault;
+      if (seen.status?.state === "failed" || seen.status?.restarts) {
+        throw new Error(`The deployment failed: ${seen.status.problem?.message}`);
+      }
+    },
+    async stop() {
+      await socket.close();
+      await runner.stop();
+    },
+  };
+}
