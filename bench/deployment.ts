@@ -1,6 +1,7 @@
 // Casement as users run it: `casement serve`, with a deployment that a browser is watching.
 import { once } from "node:events";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { InspectionQuery } from "@casement/engine";
 import type { AppRouter, DeploymentStatus } from "@casement/runner/api";
 import { type Json, parseJson, stringifyJson } from "@casement/topology";
@@ -15,11 +16,28 @@ const transformer = {
   deserialize: (text: unknown) => (typeof text === "string" ? parseJson(text) : undefined),
 };
 
-/** What the app asks for while the job's main node is selected. */
+/** What the app asks for in turn while the job's main node is selected. */
 function queriesOf(job: JobName): InspectionQuery[] {
   if (job === "route") return [{ type: "records", node: "byChannel", port: "web" }];
   if (job === "join") return (["join", "clock"] as const).map((type) => ({ type, node: "early" }));
-  return (["timeline", "series", "clock", "drops"] as const).map((type) => ({ type, node: "totals" }));
+  const timeline: InspectionQuery = { type: "timeline", node: "totals", limit: 32 };
+  const others = (["series", "clock", "drops"] as const).map((type) => ({ type, node: "totals" }));
+  return [...Array.from({ length: 5 }, () => timeline), ...others];
+}
+
+/** At the app's pace: it rests for eight times as long as an answer took, and for at least 80 ms. */
+async function keepAsking(
+  ask: (query: InspectionQuery) => Promise<unknown>,
+  job: JobName,
+  signal: AbortSignal,
+) {
+  while (!signal.aborted) {
+    for (const query of queriesOf(job)) {
+      const askedAt = performance.now();
+      await ask(query);
+      await sleep(Math.max(80, 8 * (performance.now() - askedAt)), undefined, { signal });
+    }
+  }
 }
 
 export async function startDeployment(trial: Trial, { inspected }: { inspected: boolean }): Promise<Running> {
@@ -40,9 +58,10 @@ export async function startDeployment(trial: Trial, { inspected }: { inspected: 
     { id },
     { onData: (status) => Object.assign(seen, { status }), onError },
   );
-  for (const query of inspected ? queriesOf(trial.job) : []) {
-    api.deployments.watchInspection.subscribe({ id, query }, { onError });
-  }
+  const stopped = new AbortController();
+  const ask = async (query: InspectionQuery) =>
+    seen.status?.state === "running" && api.deployments.inspect.query({ id, query });
+  if (inspected) keepAsking(ask, trial.job, stopped.signal).catch(onError);
 
   return {
     cpuSeconds: () => cpuSecondsOf(runner.pid) + cpuSecondsOf(seen.status?.pid ?? Number.NaN),
@@ -54,6 +73,7 @@ export async function startDeployment(trial: Trial, { inspected }: { inspected: 
       }
     },
     async stop() {
+      stopped.abort();
       await socket.close();
       await runner.stop();
     },

@@ -47,7 +47,7 @@ async function measure(trial: Trial, contender: ContenderName, bids: number): Pr
     let last = { records: 0, cpuSeconds: 0, at: Date.now() };
     let warm = last;
     while (last.records < total) {
-      await sleep(25);
+      await sleep(40);
       running.assertHealthy();
       const records = await committedRecords(cluster, earlierGroups, inputs);
       if (records > last.records) last = { records, cpuSeconds: running.cpuSeconds(), at: Date.now() };
