@@ -17,7 +17,8 @@ export default defineConfig({
   server: {
     host: "127.0.0.1",
     proxy: {
-      "^/(trpc|api)": { target: runner, ws: true, changeOrigin: true, headers: { origin: runner } },
+      // Host and Origin pass through unchanged, so that the runner still refuses other sites' pages.
+      "^/(trpc|api)": { target: runner, ws: true },
     },
   },
 });
