@@ -16,6 +16,7 @@ export default defineConfig({
           exclude: ["**/*.{kafka,java}.test.ts"],
         },
       },
+      { test: { ...patience, name: "package", include: ["scripts/package.test.ts"] } },
       { test: { ...patience, name: "java", include: [`${sources}/*.java.test.ts`] } },
       {
         test: {

@@ -1,6 +1,7 @@
 // The broker that all contenders share, with the input loaded.
 import { rm } from "node:fs/promises";
 import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import kafkajs, { type Admin } from "kafkajs";
 import { kafkaVersion, resolveClassPath, simpleLogger } from "../apps/runner/src/broker/artifacts.ts";
@@ -38,6 +39,19 @@ async function compileJava(folder: string): Promise<string> {
   return folder + delimiter + libraries;
 }
 
+/** The first question about a group starts the coordinator, which no contender should have to wait for. */
+async function awaitCoordinator(admin: Admin): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      await admin.fetchOffsets({ groupId: "none" });
+      return;
+    } catch (error) {
+      if (attempt === 100) throw error;
+      await sleep(200);
+    }
+  }
+}
+
 export async function startCluster(folder: string, bids: number): Promise<Cluster> {
   const classPath = await compileJava(join(folder, "classes"));
   const javaArgs = ["-cp", classPath, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"];
@@ -46,8 +60,7 @@ export async function startCluster(folder: string, bids: number): Promise<Cluste
   const broker = await startBroker({ port: 0, dataFolder: join(folder, "kafka"), settings });
   const admin = new kafkajs.Kafka({ brokers: [broker.address], logLevel: kafkajs.logLevel.NOTHING }).admin();
   await admin.connect();
-  // The first question about a group starts the coordinator, which no contender should have to wait for.
-  await admin.fetchOffsets({ groupId: "none" });
+  await awaitCoordinator(admin);
 
   const createTopics = async (topics: string[]) => {
     const wanted = topics.map((topic) => ({ topic, numPartitions: partitions }));

@@ -19,6 +19,7 @@ const suites = [
   { name: "kafka", command: vitest("kafka"), needs: java },
   { name: "java", command: vitest("java"), needs: java },
   { name: "browser", command: ["node_modules/@playwright/test/cli.js", "test"], needs: browser },
+  { name: "package", command: vitest("package") },
 ];
 
 const names = suites.map((suite) => suite.name);
