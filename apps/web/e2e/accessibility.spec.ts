@@ -22,7 +22,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await check();
       await editor.select("perMinute");
       await editor.field("Size").fill("soon");
-      await editor.button("1 problem").click();
+      await editor.button("1 error").click();
       await check();
       await page.keyboard.press("Escape");
       await page.getByRole("navigation", { name: "Palette" }).getByRole("button", { name: "Add" }).click();

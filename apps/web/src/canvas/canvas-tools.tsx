@@ -15,7 +15,7 @@ export const fitOptions: FitViewOptions = {
 const minimapFromNodes = 9;
 
 export function tidyAndFit(flow: ReactFlowInstance): void {
-  tidyLayout();
+  tidyLayout(new Map(flow.getNodes().map(({ id, measured }) => [id, measured?.height ?? 0])));
   requestAnimationFrame(() => void flow.fitView(fitOptions));
 }
 

@@ -135,8 +135,8 @@ export function moveNodes(positions: ReadonlyMap<string, Point>, mergeKey?: stri
   edit((topology) => withPositions(topology, positions), { layoutOnly: true, mergeKey });
 }
 
-export function tidyLayout(): void {
-  edit(tidied, { layoutOnly: true });
+export function tidyLayout(heights: ReadonlyMap<string, number>): void {
+  edit((topology) => tidied(topology, heights), { layoutOnly: true });
 }
 
 export function renameTopology(name: string): void {

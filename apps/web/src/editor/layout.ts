@@ -7,19 +7,22 @@ export const cardWidth = 208;
 export const columnWidth = cardWidth + 72;
 const rowGap = 24;
 
-/** A close guess, so that a layout needs no rendered cards. */
+/** A guess with room for a note, so that a layout needs no rendered cards. */
 export function cardHeight(node: TopologyNode): number {
   const { inputs, outputs } = portsOf(node);
   const namedInputs = inputs.filter((port) => port !== defaultInput).length;
   const namedOutputs = outputs.slice(0, -1).filter((port) => port !== defaultOutput).length;
-  return 100 + 20 * Math.max(namedInputs, namedOutputs);
+  return 132 + 20 * Math.max(namedInputs, namedOutputs);
 }
 
-/** Lays the graph out from left to right. */
-export function tidied(topology: Topology): Topology {
+/** Lays the graph out from left to right. `heights` are those of the cards on screen. */
+export function tidied(topology: Topology, heights?: ReadonlyMap<string, number>): Topology {
   const graph = new Graph();
   graph.setGraph({ rankdir: "LR", ranksep: columnWidth - cardWidth, nodesep: rowGap });
-  for (const node of topology.nodes) graph.setNode(node.id, { width: cardWidth, height: cardHeight(node) });
+  for (const node of topology.nodes) {
+    const height = Math.max(cardHeight(node), heights?.get(node.id) ?? 0);
+    graph.setNode(node.id, { width: cardWidth, height });
+  }
   for (const { from, to } of topology.edges) {
     if (graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to, {});
   }

@@ -53,7 +53,7 @@ export function ProblemList(): ReactNode {
   const errors = problems.filter(isError).length;
   const tone = errors > 0 ? "error" : problems.length > 0 ? "warning" : "good";
   const summary = {
-    error: plural(errors, "problem"),
+    error: plural(errors, "error"),
     warning: plural(problems.length, "warning"),
     good: "No problems",
   };

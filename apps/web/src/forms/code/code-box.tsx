@@ -1,4 +1,10 @@
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  closeCompletion,
+  completionStatus,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
@@ -78,6 +84,17 @@ export function CodeBox(props: CodeBoxProps): ReactNode {
     const within = (diagnostics ?? []).filter(({ from, to }) => from >= 0 && to <= editor.state.doc.length);
     editor.dispatch(setDiagnostics(editor.state, within));
   }, [diagnostics]);
+
+  useEffect(() => {
+    // Escape closes an open list and nothing else. A dialog around the box would hear of the key first.
+    function closeList(event: KeyboardEvent): void {
+      if (event.key !== "Escape" || !view.current?.hasFocus) return;
+      if (completionStatus(view.current.state) === "active") event.stopPropagation();
+      closeCompletion(view.current);
+    }
+    addEventListener("keydown", closeList, true);
+    return () => removeEventListener("keydown", closeList, true);
+  }, []);
 
   return <div ref={parent} className={`input code-box ${className}`} data-invalid={invalid} />;
 }

@@ -7,7 +7,6 @@ import {
 } from "@casement/topology";
 import { type ReactNode, useMemo } from "react";
 import { sampleKey, useFeed } from "../../editor/feed.ts";
-import { useEditor } from "../../editor/store.ts";
 import { useSourceSample } from "../source/source-sample.ts";
 
 const recordsTried = 50;
@@ -23,20 +22,15 @@ export function SampleValue({ node, port, text }: SampleValueProps): ReactNode {
   const key = sampleKey(node.id, port);
   const read = useSourceSample(node.id)?.records;
   const arriving = useFeed(({ samples }) => (Object.hasOwn(samples, key) ? samples[key] : undefined));
-  const fields = useEditor((state) => state.fieldsAt(node.id, port));
+  const records = read ?? arriving;
   const shown = useMemo(() => {
     const parsed = parseExpression(text);
-    // While the draft has an error the preview rests, and the fields' examples stand in for a record.
-    const examples = fields
-      ? [{ value: Object.fromEntries(fields.map(({ name, example }) => [name, example])) }]
-      : [];
-    const records = read ?? (arriving?.length ? arriving : examples);
-    if (!parsed.ok || records.length === 0) return null;
+    if (!parsed.ok || !records?.length) return null;
     // A name that differs only in letter case is either matched by the engine too, or has a warning.
     const evaluate = compileExpression({ ...parsed.expression, ignoreCase: true }, plainAccess);
     const values = records.slice(0, recordsTried).map((record) => evaluate(record));
     return stringifyJson(values.find((value) => value !== null) ?? null).slice(0, 200);
-  }, [text, read, arriving, fields]);
+  }, [text, records]);
   if (shown === null) return null;
   return (
     <p className="sample-value">
