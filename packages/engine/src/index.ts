@@ -1,6 +1,3 @@
-import type { Plan } from "@casement/topology";
-import type { Engine, EngineOptions } from "./api/engine.ts";
-
 export * from "./api/checkpoint.ts";
 export type * from "./api/engine.ts";
 export type * from "./api/input.ts";
@@ -8,8 +5,6 @@ export * from "./api/inspection.ts";
 export type * from "./api/output.ts";
 export type * from "./api/window-inspection.ts";
 export { MAX_DEPTH } from "./decoding/tokens.ts";
+export { createEngine } from "./engine.ts";
+export { linesBatch } from "./records/lines.ts";
 export * from "./sample.ts";
-
-export function createEngine(_plan: Plan, _options: EngineOptions = {}): Engine {
-  throw new Error("The engine has no operators yet.");
-}

@@ -8,14 +8,14 @@ import type { Metrics, PlainRecord, SinkWriter } from "./output.ts";
 export interface InspectionOptions {
   /** Memory for closed windows and sampled records, over all nodes. Default: 64 MB. */
   budgetBytes?: number;
-  /** Rows kept for each `table` sink. They are part of checkpoints. Default: 10,000. */
+  /** Rows kept for each `table` sink. They are part of checkpoints. Default: the sink's `keep`. */
   tableRows?: number;
 }
 
 export interface EngineOptions {
   /** By sink id. A sink with no writer only counts, as in a preview. */
   sinks?: Record<string, SinkWriter>;
-  /** How long a caught-up lane is still waited for. Null: for ever. Default: 1,000. */
+  /** How long a caught-up lane is still waited for. Null: for ever. Default: what its source says. */
   idleMs?: number | null;
   /** False keeps nothing that only inspection needs, apart from a few dropped records. */
   inspection?: InspectionOptions | false;

@@ -60,7 +60,7 @@ export interface TimelineAnswer {
   totalKeys: number;
   matchedKeys: number;
   rows: TimelineRow[];
-  /** Closed windows were let go before their retention ran out, to keep the memory budget or by a restart. */
+  /** Closed windows were let go before their retention ran out, to keep the memory budget. */
   trimmed: boolean;
 }
 

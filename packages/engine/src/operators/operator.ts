@@ -31,6 +31,12 @@ export interface Operator {
   state?: OperatorState;
   time?: StreamTime;
   answers?: Answers;
+  /** It gives out the values that it gets, so the fields read after it are worth decoding before it. */
+  passesValues?: boolean;
+  /** What it has decided by itself, and the user should hear of. */
+  notices?(): string[];
+  /** Called after every `advance`, for upkeep that changes no result. */
+  tick?(nowMs: number): void;
   dispose?(): void;
 }
 
@@ -39,7 +45,7 @@ export interface OperatorState {
   save(): Json;
   /** Called after the node's maps and journals have been restored. */
   load(saved: Json): void;
-  metrics(): Pick<NodeMetrics, "stateBytes" | "openWindows" | "closedWindows" | "waiting">;
+  metrics(): Pick<NodeMetrics, "stateBytes" | "openWindows" | "closedWindows" | "waiting"> & Partial<Pick<NodeMetrics, "clock">>;
 }
 
 /** The clock of a node that holds records back. */
@@ -53,8 +59,6 @@ export interface StreamTime {
   moveTo(time: number): void;
   /** The input has ended: gives out all that is held. */
   closeAll(): void;
-  /** Called after every `advance`, for upkeep that changes no result. */
-  tick?(nowMs: number): void;
 }
 
 export type Answers = {

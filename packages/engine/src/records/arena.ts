@@ -1,8 +1,12 @@
-const CHUNK_BYTES = 64 * 1024;
+export const CHUNK_BYTES = 64 * 1024;
 const encoder = new TextEncoder();
 
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint8Array, at: number): void {
+  to.set(from.subarray(start, end), at);
 }
 
 /**
@@ -13,33 +17,25 @@ export function viewOf(bytes: Uint8Array): DataView {
 export class Arena {
   /** Holds the value that was begun last, from `start` to `end`. */
   chunk = new Uint8Array(0);
-  view = viewOf(this.chunk);
   start = 0;
   end = 0;
 
   /** Starts a value of at most this length. */
-  begin(maxBytes: number): void {
+  private begin(maxBytes: number): void {
     if (this.end + maxBytes > this.chunk.length) {
       this.chunk = new Uint8Array(Math.max(CHUNK_BYTES, maxBytes));
-      this.view = viewOf(this.chunk);
       this.end = 0;
     }
     this.start = this.end;
   }
 
-  append(bytes: Uint8Array, start: number, end: number): void {
-    // A plain view is much quicker to make than a `subarray` of Node's Buffer.
-    this.chunk.set(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start), this.end);
+  add(bytes: Uint8Array, start: number, end: number): void {
+    this.begin(end - start);
+    copyBytes(bytes, start, end, this.chunk, this.end);
     this.end += end - start;
   }
 
-  appendAscii(text: string): void {
-    const { chunk, end } = this;
-    for (let index = 0; index < text.length; index++) chunk[end + index] = text.charCodeAt(index);
-    this.end += text.length;
-  }
-
-  /** Adds a whole value, as UTF-8. */
+  /** Adds text as UTF-8. */
   encode(text: string): Uint8Array {
     if (text.length * 3 > CHUNK_BYTES) return encoder.encode(text);
     this.begin(text.length * 3);

@@ -45,6 +45,12 @@ export class Origin {
     return typeof positions === "number" ? positions + index : (positions[index] as number);
   }
 
+  /** NaN if the record has none. Kafka marks that with -1. */
+  timestampAt(index: number): number {
+    const timestamp = this.timestamps === undefined ? -1 : (this.timestamps[index] as number);
+    return timestamp >= 0 ? timestamp : Number.NaN;
+  }
+
   keyAt(index: number): string | null {
     const ranges = this.keyRanges;
     if (ranges === null) return this.keys?.[index] ?? null;

@@ -2,6 +2,7 @@ import { type Json, stringifyJson } from "@casement/topology";
 import type { Header } from "../api/input.ts";
 import type { OutputRecord, PlainRecord } from "../api/output.ts";
 import type { Fields } from "../decoding/scanner.ts";
+import { byteAt, literalStartingWith, skipSpace } from "../decoding/tokens.ts";
 import { parseBytes } from "../decoding/values.ts";
 import { Arena } from "./arena.ts";
 import type { Origin } from "./origin.ts";
@@ -39,6 +40,13 @@ export class StreamRecord implements OutputRecord {
       this.decoded = this.bytes === null ? null : parseBytes(this.bytes, this.start, this.end);
     }
     return this.decoded;
+  }
+
+  /** Whether the value is null, which this tells without decoding it. */
+  get isTombstone(): boolean {
+    const { bytes } = this;
+    if (bytes === null) return this.value === null;
+    return literalStartingWith(byteAt(bytes, skipSpace(bytes, this.start))) === null;
   }
 
   get headers(): readonly Header[] {
@@ -98,13 +106,20 @@ export class StreamRecord implements OutputRecord {
     return this;
   }
 
+  /** Gives a new record the place of one that could not be read. */
+  standingFor(origin: Origin, index: number): this {
+    this.origin = origin;
+    this.index = index;
+    this.ownValue = false;
+    return this;
+  }
+
   /** A copy to keep for long, which doesn't hold the whole batch in memory. */
   detached(arena?: Arena): StreamRecord {
     const { key, timestamp, bytes, start, end } = this;
     if (bytes === null) return this.origin === null ? this : new StreamRecord(key, timestamp, this.decoded);
     if (!arena) return new StreamRecord(key, timestamp, undefined, bytes.slice(start, end), 0, end - start);
-    arena.begin(end - start);
-    arena.append(bytes, start, end);
+    arena.add(bytes, start, end);
     return new StreamRecord(key, timestamp, undefined, arena.chunk, arena.start, arena.end);
   }
 

@@ -32,13 +32,15 @@ export class RowLists {
   /** How many of the key's rows are at or before `value`, which is also where a new one goes. */
   countUpTo(key: number, value: number): number {
     let high = this.size(key);
-    // Records come mostly in order.
-    if (high === 0 || this.table.get(this.at(key, high - 1), this.orderColumn) <= value) return high;
-    let low = 0;
-    high--;
+    let low = high;
+    // Records come mostly in order, so the search starts at the end, in steps that double.
+    for (let step = 1; low > 0 && this.orderOf(this.at(key, low - 1)) > value; step *= 2) {
+      high = low - 1;
+      low = Math.max(0, low - step);
+    }
     while (low < high) {
       const middle = (low + high) >> 1;
-      if (this.table.get(this.at(key, middle), this.orderColumn) <= value) low = middle + 1;
+      if (this.orderOf(this.at(key, middle)) <= value) low = middle + 1;
       else high = middle;
     }
     return low;

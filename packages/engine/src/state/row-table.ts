@@ -28,13 +28,12 @@ export class RowTable {
 
   allocate(): number {
     const row = this.freed.pop() ?? this.limit++;
-    const { width, blank } = this;
-    if (this.limit * width > this.cells.length) {
+    if (this.limit * this.width > this.cells.length) {
       const larger = new Float64Array(this.cells.length * 2);
       larger.set(this.cells);
       this.cells = larger;
     }
-    const { cells } = this;
+    const { cells, width, blank } = this;
     for (let column = 0; column < width; column++) cells[row * width + column] = blank[column] as number;
     return row;
   }

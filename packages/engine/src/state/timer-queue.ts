@@ -41,8 +41,9 @@ export class TimerQueue {
   private readonly heap = new Timers();
   private heapSize = 0;
 
-  get bytes(): number {
-    return (this.tail - this.head + this.heapSize) * 12;
+  /** The id that `pop` would give. */
+  get nextId(): number {
+    return (this.firstQueued() === this.nextTime ? this.queue.ids[this.head] : this.heap.ids[0]) as number;
   }
 
   push(time: number, id: number): void {

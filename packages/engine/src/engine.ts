@@ -1,0 +1,59 @@
+import type { Plan } from "@casement/topology";
+import type { Engine, EngineOptions } from "./api/engine.ts";
+import type { LanePosition } from "./api/input.ts";
+import { Checkpointer } from "./checkpoints/checkpointer.ts";
+import { Graph } from "./graph/graph.ts";
+import { IdleCloser } from "./input/idle-closer.ts";
+import { Lanes } from "./input/lanes.ts";
+import { inspect } from "./inspection/inspect.ts";
+import { StreamRecord } from "./records/record.ts";
+import { timeOrNull } from "./state/stream-clock.ts";
+
+export function createEngine(plan: Plan, options: EngineOptions = {}): Engine {
+  const graph = new Graph(plan, options);
+  const lanes = new Lanes(graph, options.idleMs);
+  const checkpointer = new Checkpointer(graph, lanes);
+  const idleClosers = graph.nodes.flatMap((node) => {
+    const { time } = node.operator;
+    return time && time.closeAfterIdleMs !== null ? [new IdleCloser(node, time, time.closeAfterIdleMs)] : [];
+  });
+  const view = { graph, lanes, idleClosers, nowMs: 0, finished: false };
+
+  const positions = (): LanePosition[] =>
+    lanes.save().map(({ source, partition, next, hint }) => ({ source, partition, next, hint }));
+
+  return {
+    positions,
+    restore: (snapshot) => checkpointer.restore(snapshot),
+    openLane: (lane) => lanes.openLane(lane),
+    metrics: () => graph.metrics(),
+    inspect: (query) => inspect(view, query),
+
+    advance(step) {
+      const { nowMs } = step;
+      view.nowMs = nowMs;
+      const result = lanes.process(step);
+      const timers = lanes.allOpen ? idleClosers.map((closer) => closer.run(lanes.open, nowMs)) : [];
+      graph.tick(nowMs);
+      return { ...result, wakeAtMs: timeOrNull(Math.min(lanes.wakeAtMs(nowMs), ...timers)) };
+    },
+
+    finish() {
+      for (const node of graph.nodes) node.operator.time?.closeAll();
+      view.finished = true;
+    },
+
+    reject(sink, { key, timestamp, value }, details) {
+      graph.node(sink).drop(new StreamRecord(key, timestamp, value), "failed", details);
+    },
+
+    checkpoint() {
+      if (!options.checkpoints) throw new Error("The engine was created without checkpoints.");
+      return { ...checkpointer.take(), positions: positions() };
+    },
+
+    dispose() {
+      for (const node of graph.nodes) node.operator.dispose?.();
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import type { Plan, PlanNode } from "@casement/topology";
+import type { EngineOptions } from "../api/engine.ts";
+import { InspectionError } from "../api/inspection.ts";
+import type { DropCounts, DropReason, Metrics } from "../api/output.ts";
+import { createOperator } from "../operators/index.ts";
+import { FieldSlots } from "../records/fields.ts";
+import { DROPPED, GraphNode } from "./node.ts";
+
+const DEFAULT_BUDGET_BYTES = 64 * 2 ** 20;
+/** Of the inspection budget, this goes to the latest records of ports, and the rest to nodes with state. */
+const PORT_SHARE = 0.125;
+const SETTLE_EVERY_MS = 1000;
+
+const keepsHistory = (node: PlanNode) => ["window", "join", "script"].includes(node.type);
+
+/** The plan's nodes, made and wired. */
+export class Graph {
+  /** Upstream first. */
+  readonly nodes: GraphNode[];
+  private readonly byId: Map<string, GraphNode>;
+  private readonly sampleBytes: number;
+  private settledAtMs = -Infinity;
+
+  constructor(
+    private readonly plan: Plan,
+    options: EngineOptions,
+  ) {
+    const budget = options.inspection === false ? 0 : (options.inspection?.budgetBytes ?? DEFAULT_BUDGET_BYTES);
+    const historyBytes = (budget * (1 - PORT_SHARE)) / Math.max(1, plan.nodes.filter(keepsHistory).length);
+    this.sampleBytes = (budget * PORT_SHARE) / plan.nodes.length;
+
+    const slots = new FieldSlots();
+    this.nodes = plan.nodes.map(
+      (node) =>
+        new GraphNode(node, {
+          slots,
+          checkpoints: options.checkpoints ?? false,
+          inspectionBytes: keepsHistory(node) ? historyBytes : this.sampleBytes,
+          makeOperator: (context) => createOperator(node, context, options),
+        }),
+    );
+    this.byId = new Map(this.nodes.map((node) => [node.plan.id, node]));
+
+    for (const { fromPort, toPort, ...edge } of plan.edges) {
+      const [from, to] = [this.node(edge.from), this.node(edge.to)];
+      const port = from.output(fromPort);
+      port.receivers.push(to.operator.input(toPort));
+      to.inputs.push({ from, port, toPort });
+      if (fromPort !== DROPPED) from.readers.push(to);
+    }
+  }
+
+  node(id: string): GraphNode {
+    const node = this.byId.get(id);
+    if (node === undefined) throw new InspectionError(`There is no node "${id}".`);
+    return node;
+  }
+
+  /** Upkeep that changes no result. */
+  tick(nowMs: number): void {
+    for (const node of this.nodes) node.operator.tick?.(nowMs);
+    if (Math.abs(nowMs - this.settledAtMs) < SETTLE_EVERY_MS) return;
+    this.settledAtMs = nowMs;
+    for (const node of this.nodes) node.settleSamples(this.sampleBytes);
+  }
+
+  metrics(): Metrics {
+    const total = (type: string, count: (node: GraphNode) => number) =>
+      this.nodes.reduce((sum, node) => (node.plan.type === type ? sum + count(node) : sum), 0);
+    const dropped: DropCounts = {};
+    for (const node of this.nodes) {
+      for (const [reason, count] of Object.entries(node.drops.counts) as [DropReason, number][]) {
+        dropped[reason] = (dropped[reason] ?? 0) + count;
+      }
+    }
+    return {
+      nodes: Object.fromEntries(this.nodes.map((node) => [node.plan.id, node.metrics()])),
+      edges: this.plan.edges.map(({ from, fromPort, to, toPort }) => {
+        return { from, fromPort, to, toPort, count: this.node(from).output(fromPort).count };
+      }),
+      read: total("source", (node) => node.received),
+      written: total("sink", (node) => node.given),
+      dropped,
+      notices: this.nodes.flatMap(({ plan, operator }) =>
+        (operator.notices?.() ?? []).map((message) => ({ node: plan.id, message })),
+      ),
+    };
+  }
+}
+
+/** The ids of the sources from which records can reach a node, or one of its input ports. */
+export function sourcesOf(node: GraphNode, toPort?: string): Set<string> {
+  const inputs = node.inputs.filter((input) => toPort === undefined || input.toPort === toPort);
+  const reached = new Set([node, ...inputs.map(({ from }) => from)]);
+  for (const other of reached) if (other !== node) for (const { from } of other.inputs) reached.add(from);
+  return new Set([...reached].filter(({ plan }) => plan.type === "source").map(({ plan }) => plan.id));
+}

@@ -1,0 +1,31 @@
+import type { TimelineQuery } from "../../api/window-inspection.ts";
+import { compareText } from "../../state/key-table.ts";
+import { LAST_TIME, RECORDS, type WindowKeys } from "../../windows/keys.ts";
+import { searchFor, selectSorted } from "../select.ts";
+
+type KeyQuery = Pick<TimelineQuery, "key" | "search" | "sort" | "offset">;
+
+/** One page of the keys that a query asks for, and how many there are in all. */
+export function pageOfKeys(keys: WindowKeys, query: KeyQuery, limit: number): { page: number[]; matched: number } {
+  const matching = matchingKeys(keys, query);
+  const byName = (a: number, b: number) => compareText(keys.nameOf(a), keys.nameOf(b));
+  const column = query.sort === "recent" ? LAST_TIME : RECORDS;
+  const { columns } = keys;
+  const byColumn = (a: number, b: number) => {
+    const [first, second] = [columns.get(a, column), columns.get(b, column)];
+    return first === second ? byName(a, b) : first > second ? -1 : 1;
+  };
+  const from = Math.max(0, query.offset ?? 0);
+  const page = selectSorted(matching, from, from + limit, query.sort === "key" ? byName : byColumn);
+  return { page, matched: matching.length };
+}
+
+function matchingKeys(keys: WindowKeys, { key, search }: KeyQuery): Int32Array {
+  if (key !== undefined) {
+    const found = keys.find(key);
+    return Int32Array.from(found === undefined ? [] : [found]);
+  }
+  if (!search) return keys.all();
+  const matches = searchFor(search);
+  return keys.all().filter((id) => matches(keys.nameOf(id)));
+}

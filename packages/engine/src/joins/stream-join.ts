@@ -1,0 +1,201 @@
+import type { JoinPlan, Json } from "@casement/topology";
+import { JoinInspector } from "../inspection/stream-join.ts";
+import type { Answers, Operator, OperatorContext, OperatorState, Receiver, StreamTime } from "../operators/operator.ts";
+import type { Reader } from "../records/fields.ts";
+import type { StreamRecord } from "../records/record.ts";
+import { savedTime, StreamClock, timeOrNull } from "../state/stream-clock.ts";
+import { JoinKeys } from "./keys.ts";
+import { PairMaker } from "./pairs.ts";
+import { Side } from "./side.ts";
+import { NO_KEY } from "./tally.ts";
+
+type KeyReader = Reader<string | null> | null;
+
+/** A right record matches a left one of its key when `left.time - before <= right.time <= left.time + after`. */
+export class StreamJoin implements Operator, StreamTime, OperatorState {
+  readonly time = this;
+  readonly state = this;
+  readonly answers: Answers;
+  readonly closeAfterIdleMs: number | null;
+  private readonly streamClock: StreamClock;
+  private readonly keys = new JoinKeys();
+  private readonly left: Side;
+  private readonly right: Side;
+  private readonly keyReaders: { left: KeyReader; right: KeyReader };
+  private readonly memoryMs: number;
+  private readonly pairMaker: PairMaker;
+  private readonly inspector: JoinInspector;
+  private readonly out: { send: Receiver };
+  private pairs = 0;
+
+  constructor(
+    node: JoinPlan & { with: "stream" },
+    private readonly context: OperatorContext,
+  ) {
+    const { keys } = this;
+    this.streamClock = new StreamClock(node.graceMs);
+    this.left = new Side({ name: "left", reachMs: node.afterMs, kept: node.kind !== "inner" }, keys, context);
+    this.right = new Side({ name: "right", reachMs: node.beforeMs, kept: node.kind === "outer" }, keys, context);
+    this.keyReaders = {
+      left: node.leftKey && context.compile.key(node.leftKey),
+      right: node.rightKey && context.compile.key(node.rightKey),
+    };
+    this.memoryMs = node.beforeMs + node.afterMs + node.graceMs;
+    this.closeAfterIdleMs = node.closeAfterIdleMs;
+    this.pairMaker = new PairMaker(node, context);
+    this.inspector = new JoinInspector(keys, this.left, this.right, this.streamClock, context.inspectionBytes);
+    this.answers = { join: ({ search }) => this.inspector.answer(this.pairs, search) };
+    this.out = context.output();
+  }
+
+  get clock(): number {
+    return this.streamClock.now;
+  }
+
+  get nextCloseAt(): number {
+    const dueOf = (side: Side) => {
+      while (side.waiting.nextTime < Infinity && side.isMatched(side.waiting.nextId)) side.waiting.pop();
+      return side.waiting.nextTime + side.reachMs + 1;
+    };
+    return Math.min(dueOf(this.left), dueOf(this.right)) + this.streamClock.graceMs;
+  }
+
+  input(port: string): Receiver {
+    const [own, other] = port === "left" ? [this.left, this.right] : [this.right, this.left];
+    const keyOf = this.keyReaders[own.name];
+    return (record) => this.receive(record, keyOf === null ? record.key : keyOf(record), own, other);
+  }
+
+  moveTo(time: number): void {
+    if (!this.streamClock.moveTo(time)) return;
+    const { left, right } = this;
+    if (this.isOverdue(left, left.waiting.nextTime) || this.isOverdue(right, right.waiting.nextTime)) this.stopWaiting();
+    this.forgetOld(left);
+    this.forgetOld(right);
+  }
+
+  /** The clock goes just far enough for nothing to wait any more. */
+  closeAll(): void {
+    const dueOf = (side: Side) => (side.waitingCount > 0 ? side.highest + side.reachMs + 1 : -Infinity);
+    this.moveTo(Math.max(dueOf(this.left), dueOf(this.right)) + this.streamClock.graceMs);
+  }
+
+  tick(nowMs: number): void {
+    this.inspector.tick(nowMs);
+  }
+
+  save(): Json {
+    const sideOf = ({ highest, tally }: Side) => [timeOrNull(highest), tally.save()];
+    return [this.streamClock.save(), this.pairs, sideOf(this.left), sideOf(this.right)];
+  }
+
+  load(saved: Json): void {
+    const [clock, pairs, ...sides] = saved as [Json, number, Json, Json];
+    this.streamClock.load(clock);
+    this.pairs = pairs;
+    for (const [index, side] of [this.left, this.right].entries()) {
+      const [highest, tally] = sides[index] as [Json, Json];
+      side.highest = savedTime(highest);
+      side.tally.load(tally);
+      side.resume(this.streamClock.horizon);
+    }
+    this.inspector.trimmed = true;
+  }
+
+  metrics(): ReturnType<OperatorState["metrics"]> {
+    const { keys, left, right } = this;
+    return { stateBytes: keys.bytes + left.bytes + right.bytes, waiting: left.waitingCount + right.waitingCount };
+  }
+
+  private receive(record: StreamRecord, name: string | null, own: Side, other: Side): void {
+    const { timestamp } = record;
+    own.tally.seen++;
+    this.moveTo(timestamp);
+    if (name === null) {
+      this.giveUnmatched(record.withKey(null), own, -1);
+      if (!own.kept) this.context.drop(record.withKey(null), "no-key", NO_KEY);
+      return;
+    }
+
+    const key = this.keys.intern(name);
+    this.inspector.arrived(key, own, timestamp);
+    const matched = this.pairUp(record, key, own, other);
+    const row = own.remember(key, record, this.left.tally.seen + this.right.tally.seen, matched);
+    if (matched) own.tally.matched++;
+    else if (this.isOverdue(own, timestamp)) this.giveUnmatched(record.withKey(name), own, key);
+    else own.wait(row);
+
+    if (timestamp > own.highest) own.highest = timestamp;
+    this.forgetOld(own);
+  }
+
+  private pairUp(record: StreamRecord, key: number, own: Side, other: Side): boolean {
+    const { timestamp } = record;
+    const first = other.lists.countUpTo(key, timestamp - other.reachMs - 1);
+    const beyond = other.lists.countUpTo(key, timestamp + own.reachMs);
+    for (let index = first; index < beyond; index++) {
+      const row = other.lists.at(key, index);
+      if (!other.isMatched(row)) {
+        other.markMatched(row);
+        other.tally.matched++;
+        if (!this.isOverdue(other, other.timeOf(row))) other.waitingCount--;
+      }
+      const partner = other.recordOf(row);
+      const later = Math.max(timestamp, partner.timestamp);
+      const pair =
+        own === this.left
+          ? this.pairMaker.pair(partner.key, later, record, partner)
+          : this.pairMaker.pair(partner.key, later, partner, record);
+      this.pairs++;
+      this.out.send(pair.causedBy(record));
+    }
+    return first < beyond;
+  }
+
+  /** No partner of a record of this time can still be on time. */
+  private isOverdue(side: Side, timestamp: number): boolean {
+    return timestamp + side.reachMs < this.streamClock.horizon;
+  }
+
+  /** Gives out, oldest first, the records whose wait is over. */
+  private stopWaiting(): void {
+    const overdue: { side: Side; row: number }[] = [];
+    for (const side of [this.left, this.right]) {
+      while (this.isOverdue(side, side.waiting.nextTime)) {
+        const row = side.waiting.pop();
+        if (side.isMatched(row)) continue;
+        side.waitingCount--;
+        if (side.kept || this.inspector.wantsUnmatched) overdue.push({ side, row });
+        else side.tally.unmatched++;
+      }
+    }
+    if (overdue.length > 1) {
+      overdue.sort(
+        (a, b) => a.side.timeOf(a.row) - b.side.timeOf(b.row) || a.side.arrivalOf(a.row) - b.side.arrivalOf(b.row),
+      );
+    }
+    for (const { side, row } of overdue) this.giveUnmatched(side.recordOf(row), side, side.keyOf(row));
+  }
+
+  /** `key` is -1 for a record that has none. */
+  private giveUnmatched(record: StreamRecord, side: Side, key: number): void {
+    side.tally.unmatched++;
+    this.inspector.unmatched(record, side, key);
+    if (!side.kept) return;
+    const [left, right] = side === this.left ? [record, null] : [null, record];
+    this.out.send(this.pairMaker.pair(record.key, record.timestamp, left, right).causedBy(record));
+  }
+
+  /**
+   * A record is remembered until its own side has moved on by `before + after + grace`. With a bound of 0
+   * that comes 1 ms before its last partner is overdue, so it is kept until then: `within: 0` does match.
+   */
+  private forgetOld(side: Side): void {
+    const { remembered } = side;
+    while (remembered.nextTime + this.memoryMs <= side.highest && this.isOverdue(side, remembered.nextTime)) {
+      const row = remembered.pop();
+      this.keys.noteForgotten(side.keyOf(row), side.name, side.timeOf(row));
+      side.forget(row);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import type { NodeType, PlanNode, PlanNodeOf } from "@casement/topology";
+import type { EngineOptions } from "../api/engine.ts";
+import { createFilter } from "./filter.ts";
+import { createJoin } from "./join.ts";
+import { createMap } from "./map.ts";
+import type { Operator, OperatorContext } from "./operator.ts";
+import { createRoute } from "./route.ts";
+import { createSink } from "./sink.ts";
+import { SourceOperator } from "./source.ts";
+import { WindowOperator } from "./window.ts";
+
+type Factory<Node> = (node: Node, context: OperatorContext, options: EngineOptions) => Operator;
+
+const factories: { [Type in NodeType]: Factory<PlanNodeOf<Type>> } = {
+  source: (node, context) => new SourceOperator(node, context),
+  filter: createFilter,
+  map: createMap,
+  route: createRoute,
+  window: (node, context) => new WindowOperator(node, context),
+  join: createJoin,
+  script(node, context, { scriptHost }) {
+    if (!scriptHost) throw new Error(`Node "${node.id}" is a script, and the engine was given no scriptHost.`);
+    return scriptHost(node, context);
+  },
+  sink: createSink,
+};
+
+export const createOperator: Factory<PlanNode> = (node, context, options) =>
+  (factories[node.type] as Factory<PlanNode>)(node, context, options);

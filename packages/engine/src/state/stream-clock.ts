@@ -1,0 +1,39 @@
+import type { Json } from "@casement/topology";
+
+/** JSON has no infinities, and a clock that hasn't started stands at -Infinity. */
+export function timeOrNull(time: number): number | null {
+  return Number.isFinite(time) ? time : null;
+}
+
+export function savedTime(saved: Json | undefined): number {
+  return typeof saved === "number" ? saved : -Infinity;
+}
+
+/**
+ * A node's stream time, and its horizon: the clock less the grace. Whatever is due at or before the horizon
+ * is over. The horizon never moves back, so a redeploy with a longer grace reopens nothing.
+ */
+export class StreamClock {
+  now = -Infinity;
+  horizon = -Infinity;
+
+  constructor(readonly graceMs: number) {}
+
+  /** True if the clock moved. */
+  moveTo(time: number): boolean {
+    if (time <= this.now) return false;
+    this.now = time;
+    if (time - this.graceMs > this.horizon) this.horizon = time - this.graceMs;
+    return true;
+  }
+
+  save(): Json {
+    return [timeOrNull(this.now), timeOrNull(this.horizon)];
+  }
+
+  load(saved: Json): void {
+    const [now, horizon] = saved as Json[];
+    this.now = savedTime(now);
+    this.horizon = savedTime(horizon);
+  }
+}

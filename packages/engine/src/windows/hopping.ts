@@ -1,0 +1,28 @@
+import type { Hops } from "./hops.ts";
+import type { Bounds, WindowKind, WindowParts } from "./kind.ts";
+import { RowPerWindow } from "./row-per-window.ts";
+
+/** Hopping windows that give every update, so that a record must visit each of its windows anyway. */
+export class HoppingWindows extends RowPerWindow implements WindowKind {
+  constructor(
+    parts: WindowParts,
+    private readonly hops: Hops,
+  ) {
+    super(parts, 0);
+  }
+
+  add(key: number, time: number): boolean {
+    const { hops } = this;
+    const first = hops.firstStart(Math.max(time, this.clock.horizon));
+    for (let start = first; start <= time; start += hops.advanceMs) {
+      const index = this.lists.countUpTo(key, start);
+      const row = this.table.startingAt(key, index - 1, start);
+      this.enter(row >= 0 ? row : this.open(key, index, start, start + hops.sizeMs));
+    }
+    return first <= time;
+  }
+
+  lastChance(time: number): Bounds {
+    return this.hops.lastWindow(time);
+  }
+}

@@ -1,0 +1,27 @@
+import type { WindowPlan } from "@casement/topology";
+import { HoppingWindows } from "./hopping.ts";
+import { Hops } from "./hops.ts";
+import type { WindowKind, WindowParts } from "./kind.ts";
+import { PanedWindows } from "./paned.ts";
+import { SessionWindows } from "./session.ts";
+import { SlidingWindows } from "./sliding.ts";
+import { TumblingWindows } from "./tumbling.ts";
+
+export function usesPanes(node: WindowPlan): boolean {
+  return node.kind === "hopping" && node.emit === "final";
+}
+
+export function createWindowKind(node: WindowPlan, parts: WindowParts): WindowKind {
+  switch (node.kind) {
+    case "tumbling":
+      return new TumblingWindows(parts, node.sizeMs, node.timeZone);
+    case "hopping": {
+      const hops = new Hops(node.sizeMs, node.advanceMs);
+      return usesPanes(node) ? new PanedWindows(parts, hops) : new HoppingWindows(parts, hops);
+    }
+    case "sliding":
+      return new SlidingWindows(parts, node.sizeMs);
+    case "session":
+      return new SessionWindows(parts, node.gapMs);
+  }
+}
