@@ -25,7 +25,12 @@ export class Checkpointer {
     const changes: Changes = { puts: [], deletes: this.orphans };
     this.orphans = [];
     const nodes = this.graph.nodes.map((node) => this.save(node, changes));
-    const snapshot: Snapshot = { format: CHECKPOINT_FORMAT, serial: this.serial, lanes: this.lanes.save(), nodes };
+    const snapshot: Snapshot = {
+      format: CHECKPOINT_FORMAT,
+      serial: this.serial,
+      lanes: this.lanes.save(),
+      nodes,
+    };
     return { ...changes, snapshot: stringifyJson(snapshot) };
   }
 
@@ -102,7 +107,8 @@ export class Checkpointer {
     }
     node.restoredIn = saved.in;
     node.drops.counts = saved.dropped;
-    for (const [name, count] of saved.ports) Object.assign(node.output(name), { count, restoredCount: count });
+    for (const [name, count] of saved.ports)
+      Object.assign(node.output(name), { count, restoredCount: count });
     node.operator.state?.load(saved.state);
   }
 }

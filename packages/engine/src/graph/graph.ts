@@ -25,7 +25,8 @@ export class Graph {
     private readonly plan: Plan,
     options: EngineOptions,
   ) {
-    const budget = options.inspection === false ? 0 : (options.inspection?.budgetBytes ?? DEFAULT_BUDGET_BYTES);
+    const budget =
+      options.inspection === false ? 0 : (options.inspection?.budgetBytes ?? DEFAULT_BUDGET_BYTES);
     const historyBytes = (budget * (1 - PORT_SHARE)) / Math.max(1, plan.nodes.filter(keepsHistory).length);
     this.sampleBytes = (budget * PORT_SHARE) / plan.nodes.length;
 

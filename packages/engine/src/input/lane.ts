@@ -56,7 +56,9 @@ export class InputLane implements Lane {
 
   get position(): LanePosition | null {
     const [first] = this.queue;
-    const place = first ? { next: first.origin.positionAt(first.index), hint: first.origin.batch.hint ?? null } : this.tail;
+    const place = first
+      ? { next: first.origin.positionAt(first.index), hint: first.origin.batch.hint ?? null }
+      : this.tail;
     return place && { source: this.source.node.id, partition: this.partition, ...place };
   }
 

@@ -20,7 +20,9 @@ export class Lanes {
     graph: Graph,
     private readonly idleMs: number | null | undefined,
   ) {
-    this.sources = graph.nodes.flatMap(({ operator }) => (operator instanceof SourceOperator ? [operator] : []));
+    this.sources = graph.nodes.flatMap(({ operator }) =>
+      operator instanceof SourceOperator ? [operator] : [],
+    );
     this.unopened = this.sources;
     this.stages = loadStages(graph);
   }
@@ -32,7 +34,8 @@ export class Lanes {
   openLane(options: LaneOptions): InputLane {
     const source = this.sources.find(({ node }) => node.id === options.source);
     if (source === undefined) throw new Error(`There is no source "${options.source}".`);
-    const { partition = null, idleMs = this.idleMs === undefined ? source.node.idleAfterMs : this.idleMs } = options;
+    const { partition = null, idleMs = this.idleMs === undefined ? source.node.idleAfterMs : this.idleMs } =
+      options;
     const isSame = (saved: SavedLane) => saved.source === options.source && saved.partition === partition;
     const earlier = this.open.find((lane) => lane.source === source && lane.partition === partition);
     const lane = new InputLane({
@@ -47,7 +50,8 @@ export class Lanes {
     this.unopened = this.unopened.filter((other) => other !== source);
     this.open = [...this.open.filter((other) => other !== earlier), lane].sort(
       (a, b) =>
-        this.sources.indexOf(a.source) - this.sources.indexOf(b.source) || (a.partition ?? -1) - (b.partition ?? -1),
+        this.sources.indexOf(a.source) - this.sources.indexOf(b.source) ||
+        (a.partition ?? -1) - (b.partition ?? -1),
     );
     for (const [rank, other] of this.open.entries()) other.rank = rank;
     return lane;
@@ -78,7 +82,8 @@ export class Lanes {
     const loading = this.loading();
     const open = this.open.map((lane) => {
       const status = lane.status(nowMs);
-      const waitedFor = loading.length > 0 ? loading.includes(lane) : ["unread", "empty"].includes(status.state);
+      const waitedFor =
+        loading.length > 0 ? loading.includes(lane) : ["unread", "empty"].includes(status.state);
       return { ...status, holdsBack: someWait && waitedFor };
     });
     const unopened = this.unopened.map(({ node }): LaneStatus => {

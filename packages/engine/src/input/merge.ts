@@ -39,7 +39,8 @@ function sink(heap: InputLane[], from: number): void {
   const lane = heap[from] as InputLane;
   let hole = from;
   for (let child = hole * 2 + 1; child < heap.length; child = hole * 2 + 1) {
-    if (child + 1 < heap.length && goesBefore(heap[child + 1] as InputLane, heap[child] as InputLane)) child++;
+    if (child + 1 < heap.length && goesBefore(heap[child + 1] as InputLane, heap[child] as InputLane))
+      child++;
     if (!goesBefore(heap[child] as InputLane, lane)) break;
     heap[hole] = heap[child] as InputLane;
     hole = child;

@@ -22,7 +22,10 @@ export interface EngineView {
   finished: boolean;
 }
 
-export function inspect<Query extends InspectionQuery>(view: EngineView, query: Query): InspectionAnswer<Query> {
+export function inspect<Query extends InspectionQuery>(
+  view: EngineView,
+  query: Query,
+): InspectionAnswer<Query> {
   return answer(view, query) as InspectionAnswer<Query>;
 }
 
@@ -43,11 +46,15 @@ function answer(view: EngineView, query: InspectionQuery): InspectionAnswer {
     case "join":
     case "rows":
     case "script": {
-      const own = node.operator.answers?.[query.type] as ((query: InspectionQuery) => InspectionAnswer) | undefined;
+      const own = node.operator.answers?.[query.type] as
+        | ((query: InspectionQuery) => InspectionAnswer)
+        | undefined;
       if (own) return own(query);
     }
   }
-  throw new InspectionError(`Node "${query.node}" is a ${node.plan.type}, which has no ${query.type} to show.`);
+  throw new InspectionError(
+    `Node "${query.node}" is a ${node.plan.type}, which has no ${query.type} to show.`,
+  );
 }
 
 function clockOf({ lanes, idleClosers, nowMs, finished }: EngineView, node: GraphNode): ClockAnswer {
@@ -70,7 +77,8 @@ function dropsOf({ drops, operator }: GraphNode): DropsAnswer {
 }
 
 function recordsOf(node: GraphNode, portName: string | undefined): RecordsAnswer {
-  const latest = (port: Port | undefined) => port?.recent?.newestFirst().map(({ record }) => record.toPlain()) ?? [];
+  const latest = (port: Port | undefined) =>
+    port?.recent?.newestFirst().map(({ record }) => record.toPlain()) ?? [];
   if (portName === DROPPED) {
     const records = node.drops.newestFirst().map(({ key, timestamp, reason, value, details }) => {
       return { key, timestamp, value: { reason, value, ...details } };

@@ -40,8 +40,9 @@ export class RecentRecords<Note = undefined> {
   }
 
   private slots(): number[] {
-    return Array.from({ length: this.capacity }, (_, age) => (this.newest - age) & (this.capacity - 1)).filter(
-      (slot) => this.records[slot] !== undefined,
-    );
+    return Array.from(
+      { length: this.capacity },
+      (_, age) => (this.newest - age) & (this.capacity - 1),
+    ).filter((slot) => this.records[slot] !== undefined);
   }
 }

@@ -2,7 +2,12 @@
  * What would stand from `from` up to `to` if the ids were sorted. It orders only that part, so that a page of
  * 100,000 keys costs a few comparisons each. No two ids may compare as equal. It moves the ids about.
  */
-export function selectSorted(ids: Int32Array, from: number, to: number, compare: (a: number, b: number) => number) {
+export function selectSorted(
+  ids: Int32Array,
+  from: number,
+  to: number,
+  compare: (a: number, b: number) => number,
+) {
   const at = (index: number) => ids[index] as number;
   const ranges: [number, number][] = [[0, ids.length - 1]];
   let seed = 1;

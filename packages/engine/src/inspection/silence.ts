@@ -22,7 +22,8 @@ const nameOf = (node: GraphNode) => `"${node.plan.label}"`;
 export function explainSilence(node: GraphNode): Cause | null {
   if (node.given > 0) return null;
   const [starved] = starvedInputs(node);
-  const upstream = starved && starved.port !== starved.from.output(DROPPED) ? explainSilence(starved.from) : null;
+  const upstream =
+    starved && starved.port !== starved.from.output(DROPPED) ? explainSilence(starved.from) : null;
   return upstream ?? { ...findCause(node), node: node.plan.id };
 }
 
@@ -77,7 +78,8 @@ function describeNoMatch(node: GraphNode): string {
   const had = `${nameOf(node)} has had ${records(join.left.seen)} on the left and ${figure(join.right.seen)} on the right`;
   const examples = [...join.unmatched, ...join.left.waitingSample, ...join.right.waitingSample];
   const misses = examples.flatMap(({ nearest }) => nearest?.missedByMs ?? []);
-  if (misses.length > 0) return `${had}. The nearest partner seen missed by ${describeDuration(Math.min(...misses))}.`;
+  if (misses.length > 0)
+    return `${had}. The nearest partner seen missed by ${describeDuration(Math.min(...misses))}.`;
   const key = examples.find(({ why }) => why === "key-not-seen")?.key;
   return `${had}, and none matched.${key ? ` The key "${key}", for one, has come on one side only.` : ""}`;
 }
@@ -87,7 +89,9 @@ function findMissingField(node: GraphNode): Finding | null {
   const values: Json[] =
     node.plan.type === "source"
       ? node.drops.newestFirst().flatMap(({ reason, value }) => (reason === "unreadable" ? [] : [value]))
-      : node.inputs.flatMap(({ port }) => port.recent?.newestFirst().map(({ record }) => record.toPlain().value) ?? []);
+      : node.inputs.flatMap(
+          ({ port }) => port.recent?.newestFirst().map(({ record }) => record.toPlain().value) ?? [],
+        );
   if (values.length === 0) return null;
 
   for (const { path } of node.compile.fieldsRead) {

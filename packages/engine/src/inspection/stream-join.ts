@@ -52,7 +52,8 @@ export class JoinInspector {
     const { columns } = this.keys;
     if (columns.get(key, KNOWN) === 0 && this.maxKnownKeys >= 1) this.getToKnow(key);
     if (columns.get(key, WATCHERS) === 0) return;
-    for (const search of this.searches.get(key) ?? []) if (search.side !== side) this.consider(search, timestamp);
+    for (const search of this.searches.get(key) ?? [])
+      if (search.side !== side) this.consider(search, timestamp);
   }
 
   unmatched(record: StreamRecord, side: Side, key: number): void {
@@ -111,7 +112,11 @@ export class JoinInspector {
 
   private consider(search: Search, timestamp: number): void {
     const earliest = search.timestamp - this.otherThan(search.side).reachMs;
-    const missedByMs = Math.max(0, earliest - timestamp, timestamp - (search.timestamp + search.side.reachMs));
+    const missedByMs = Math.max(
+      0,
+      earliest - timestamp,
+      timestamp - (search.timestamp + search.side.reachMs),
+    );
     if (missedByMs < (search.nearest?.missedByMs ?? Infinity)) search.nearest = { timestamp, missedByMs };
   }
 
@@ -138,7 +143,11 @@ export class JoinInspector {
   }
 }
 
-function describe(record: StreamRecord, { side, key, nearest }: Search, waitsUntil: number | null): UnmatchedRecord {
+function describe(
+  record: StreamRecord,
+  { side, key, nearest }: Search,
+  waitsUntil: number | null,
+): UnmatchedRecord {
   const miss = nearest?.missedByMs === 0 ? "forgotten" : "missed";
   const why = key < 0 ? "no-key" : nearest === null ? "key-not-seen" : miss;
   return { ...record.toPlain(), side: side.name, waitsUntil, why, nearest };

@@ -62,7 +62,9 @@ export class TableRows implements OperatorState {
 
   load(saved: Json): void {
     this.total = saved as number;
-    const rows = [...this.records.keys()].sort((a, b) => this.table.get(a, NUMBER) - this.table.get(b, NUMBER));
+    const rows = [...this.records.keys()].sort(
+      (a, b) => this.table.get(a, NUMBER) - this.table.get(b, NUMBER),
+    );
     for (const row of rows) this.order.push(row);
     this.trim();
   }

@@ -3,7 +3,12 @@ import type { OperatorContext } from "../operators/operator.ts";
 import { JsonWriter, literal } from "../records/json-writer.ts";
 import { StreamRecord } from "../records/record.ts";
 
-const [LEFT, RIGHT, NULL, CLOSING] = [literal('{"left":'), literal(',"right":'), literal("null"), literal("}")];
+const [LEFT, RIGHT, NULL, CLOSING] = [
+  literal('{"left":'),
+  literal(',"right":'),
+  literal("null"),
+  literal("}"),
+];
 
 /** Makes a join's results. Values that are still bytes are joined as bytes, without being decoded. */
 export class PairMaker {
@@ -17,7 +22,12 @@ export class PairMaker {
     this.scans = node.reads.fields.length > 0 && !node.ignoreCase;
   }
 
-  pair(key: string | null, timestamp: number, left: StreamRecord | null, right: StreamRecord | null): StreamRecord {
+  pair(
+    key: string | null,
+    timestamp: number,
+    left: StreamRecord | null,
+    right: StreamRecord | null,
+  ): StreamRecord {
     if (left?.bytes === null || right?.bytes === null) {
       return new StreamRecord(key, timestamp, { left: left?.value ?? null, right: right?.value ?? null });
     }

@@ -90,7 +90,14 @@ export class Side implements SideRules {
     const [key, start] = [this.keys.nameOf(this.keyOf(row)), this.rows.getId(row, START)];
     const value = this.values[row];
     if (start < 0) return new StreamRecord(key, this.timeOf(row), value as Json);
-    return new StreamRecord(key, this.timeOf(row), undefined, value as Uint8Array, start, this.rows.getId(row, END));
+    return new StreamRecord(
+      key,
+      this.timeOf(row),
+      undefined,
+      value as Uint8Array,
+      start,
+      this.rows.getId(row, END),
+    );
   }
 
   remember(key: number, record: StreamRecord, arrival: number, matched: boolean): number {
@@ -157,7 +164,12 @@ export class Side implements SideRules {
 
   private read(reader: StateReader): number {
     const key = this.keys.intern(reader.text());
-    const [timestamp, arrival, matched, bytes] = [reader.number(), reader.number(), reader.count(), reader.bytes()];
+    const [timestamp, arrival, matched, bytes] = [
+      reader.number(),
+      reader.number(),
+      reader.count(),
+      reader.bytes(),
+    ];
     const record = new StreamRecord(null, timestamp, undefined, bytes, 0, bytes.length);
     const row = this.store(key, record, arrival, matched === 1);
     this.lists.append(key, row);

@@ -1,9 +1,16 @@
 import type { JoinPlan, Json } from "@casement/topology";
 import { JoinInspector } from "../inspection/stream-join.ts";
-import type { Answers, Operator, OperatorContext, OperatorState, Receiver, StreamTime } from "../operators/operator.ts";
+import type {
+  Answers,
+  Operator,
+  OperatorContext,
+  OperatorState,
+  Receiver,
+  StreamTime,
+} from "../operators/operator.ts";
 import type { Reader } from "../records/fields.ts";
 import type { StreamRecord } from "../records/record.ts";
-import { savedTime, StreamClock, timeOrNull } from "../state/stream-clock.ts";
+import { StreamClock, savedTime, timeOrNull } from "../state/stream-clock.ts";
 import { JoinKeys } from "./keys.ts";
 import { PairMaker } from "./pairs.ts";
 import { Side } from "./side.ts";
@@ -35,7 +42,11 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
     const { keys } = this;
     this.streamClock = new StreamClock(node.graceMs);
     this.left = new Side({ name: "left", reachMs: node.afterMs, kept: node.kind !== "inner" }, keys, context);
-    this.right = new Side({ name: "right", reachMs: node.beforeMs, kept: node.kind === "outer" }, keys, context);
+    this.right = new Side(
+      { name: "right", reachMs: node.beforeMs, kept: node.kind === "outer" },
+      keys,
+      context,
+    );
     this.keyReaders = {
       left: node.leftKey && context.compile.key(node.leftKey),
       right: node.rightKey && context.compile.key(node.rightKey),
@@ -43,7 +54,13 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
     this.memoryMs = node.beforeMs + node.afterMs + node.graceMs;
     this.closeAfterIdleMs = node.closeAfterIdleMs;
     this.pairMaker = new PairMaker(node, context);
-    this.inspector = new JoinInspector(keys, this.left, this.right, this.streamClock, context.inspectionBytes);
+    this.inspector = new JoinInspector(
+      keys,
+      this.left,
+      this.right,
+      this.streamClock,
+      context.inspectionBytes,
+    );
     this.answers = { join: ({ search }) => this.inspector.answer(this.pairs, search) };
     this.out = context.output();
   }
@@ -69,7 +86,8 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
   moveTo(time: number): void {
     if (!this.streamClock.moveTo(time)) return;
     const { left, right } = this;
-    if (this.isOverdue(left, left.waiting.nextTime) || this.isOverdue(right, right.waiting.nextTime)) this.stopWaiting();
+    if (this.isOverdue(left, left.waiting.nextTime) || this.isOverdue(right, right.waiting.nextTime))
+      this.stopWaiting();
     this.forgetOld(left);
     this.forgetOld(right);
   }
@@ -104,7 +122,10 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
 
   metrics(): ReturnType<OperatorState["metrics"]> {
     const { keys, left, right } = this;
-    return { stateBytes: keys.bytes + left.bytes + right.bytes, waiting: left.waitingCount + right.waitingCount };
+    return {
+      stateBytes: keys.bytes + left.bytes + right.bytes,
+      waiting: left.waitingCount + right.waitingCount,
+    };
   }
 
   private receive(record: StreamRecord, name: string | null, own: Side, other: Side): void {
@@ -171,7 +192,8 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
     }
     if (overdue.length > 1) {
       overdue.sort(
-        (a, b) => a.side.timeOf(a.row) - b.side.timeOf(b.row) || a.side.arrivalOf(a.row) - b.side.arrivalOf(b.row),
+        (a, b) =>
+          a.side.timeOf(a.row) - b.side.timeOf(b.row) || a.side.arrivalOf(a.row) - b.side.arrivalOf(b.row),
       );
     }
     for (const { side, row } of overdue) this.giveUnmatched(side.recordOf(row), side, side.keyOf(row));

@@ -43,7 +43,8 @@ export class TableJoin implements Operator, OperatorState {
   }
 
   input(port: string): Receiver {
-    const keyOf = (port === "left" ? this.leftKeyOf : this.rightKeyOf) ?? ((record: StreamRecord) => record.key);
+    const keyOf =
+      (port === "left" ? this.leftKeyOf : this.rightKeyOf) ?? ((record: StreamRecord) => record.key);
     return port === "left"
       ? (record) => this.lookUp(record, keyOf(record))
       : (record) => this.update(record, keyOf(record));
@@ -112,7 +113,13 @@ export class TableJoin implements Operator, OperatorState {
       right: { ...this.right.answer({ ...nothingWaits, remembered: this.table.size }), matchRate: null },
       unmatched: logged
         .filter(({ record }) => matches(record.key ?? ""))
-        .map(({ record, note }) => ({ ...record.toPlain(), side: "left", waitsUntil: null, why: note, nearest: null })),
+        .map(({ record, note }) => ({
+          ...record.toPlain(),
+          side: "left",
+          waitsUntil: null,
+          why: note,
+          nearest: null,
+        })),
       trimmed: logged.length < this.left.unmatched,
     };
   }

@@ -19,7 +19,8 @@ const factories: { [Type in NodeType]: Factory<PlanNodeOf<Type>> } = {
   window: (node, context) => new WindowOperator(node, context),
   join: createJoin,
   script(node, context, { scriptHost }) {
-    if (!scriptHost) throw new Error(`Node "${node.id}" is a script, and the engine was given no scriptHost.`);
+    if (!scriptHost)
+      throw new Error(`Node "${node.id}" is a script, and the engine was given no scriptHost.`);
     return scriptHost(node, context);
   },
   sink: createSink,

@@ -45,7 +45,8 @@ export interface OperatorState {
   save(): Json;
   /** Called after the node's maps and journals have been restored. */
   load(saved: Json): void;
-  metrics(): Pick<NodeMetrics, "stateBytes" | "openWindows" | "closedWindows" | "waiting"> & Partial<Pick<NodeMetrics, "clock">>;
+  metrics(): Pick<NodeMetrics, "stateBytes" | "openWindows" | "closedWindows" | "waiting"> &
+    Partial<Pick<NodeMetrics, "clock">>;
 }
 
 /** The clock of a node that holds records back. */

@@ -20,7 +20,8 @@ export function createSink(node: SinkPlan, context: OperatorContext, options: En
     };
   }
 
-  const topicOf = connector.kind === "kafka" && connector.topicFrom && context.compile.value(connector.topicFrom);
+  const topicOf =
+    connector.kind === "kafka" && connector.topicFrom && context.compile.value(connector.topicFrom);
   if (topicOf) return { input: () => (record) => write?.(record, topicOf(record)) };
   return { input: () => (record) => write?.(record) };
 }

@@ -1,6 +1,7 @@
 import {
   createTimeReader,
   describeDuration,
+  describeTimeGuesses,
   type Expression,
   type Json,
   type SourcePlan,
@@ -25,8 +26,6 @@ export class Refusal {
   ) {}
 }
 
-const unitNames = { s: "seconds", ms: "milliseconds", us: "microseconds", ns: "nanoseconds" };
-
 /** Gives a batch's records their key and time. Its lanes decide when each goes on. */
 export class SourceOperator implements Operator {
   private clock = -Infinity;
@@ -50,7 +49,11 @@ export class SourceOperator implements Operator {
   }
 
   readonly state: OperatorState = {
-    save: () => ({ clock: timeOrNull(this.clock), time: this.node.time?.text ?? null, guesses: { ...this.times.guesses } }),
+    save: () => ({
+      clock: timeOrNull(this.clock),
+      time: this.node.time?.text ?? null,
+      guesses: { ...this.times.guesses },
+    }),
     load: (saved) => {
       const { clock, time, guesses } = saved as unknown as { clock: Json; time: Json; guesses: TimeGuesses };
       this.clock = savedTime(clock);
@@ -90,7 +93,8 @@ export class SourceOperator implements Operator {
       return new Refusal(record, "future", { message, aheadByMs });
     }
     record.timestamp = origin.timestampAt(index);
-    const message = this.timeOf === null ? "The record has no timestamp of its own." : this.times.explain(written);
+    const message =
+      this.timeOf === null ? "The record has no timestamp of its own." : this.times.explain(written);
     return new Refusal(record, "bad-time", { message });
   }
 
@@ -114,15 +118,7 @@ export class SourceOperator implements Operator {
   }
 
   notices(): string[] {
-    const { unit, dateOrder } = this.times.guesses;
-    const notices: string[] = [];
-    if (unit !== null && this.node.timeUnit === null) {
-      notices.push(`Times are read as ${unitNames[unit]}, going by the first. Set timeUnit if that is wrong.`);
-    }
-    if (dateOrder !== null && this.node.timeFormat === null) {
-      notices.push(`Dates are read ${dateOrder.replace("-", " ")}. Set timeFormat if that is wrong.`);
-    }
-    return notices;
+    return describeTimeGuesses(this.times.guesses);
   }
 }
 

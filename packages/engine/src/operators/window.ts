@@ -109,7 +109,11 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   }
 
   metrics(): ReturnType<OperatorState["metrics"]> {
-    return { stateBytes: this.table.bytes, openWindows: this.kind.openCount, closedWindows: this.closedCount };
+    return {
+      stateBytes: this.table.bytes,
+      openWindows: this.kind.openCount,
+      closedWindows: this.closedCount,
+    };
   }
 
   private receive(record: StreamRecord): void {
@@ -151,6 +155,8 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   private give(row: number, results: readonly Json[]): void {
     const { rows, keys } = this.table;
     const name = keys.nameOf(rows.getId(row, KEY));
-    this.out.send(this.makeResult(name, rows.get(row, LATEST), rows.get(row, START), rows.get(row, END), results));
+    this.out.send(
+      this.makeResult(name, rows.get(row, LATEST), rows.get(row, START), rows.get(row, END), results),
+    );
   }
 }

@@ -12,7 +12,9 @@ export class Deque<Item> {
 
   /** Undefined for an item that has been shifted out. */
   at(number: number): Item | undefined {
-    return number >= this.first && number < this.next ? this.items[number & (this.items.length - 1)] : undefined;
+    return number >= this.first && number < this.next
+      ? this.items[number & (this.items.length - 1)]
+      : undefined;
   }
 
   push(item: Item): number {

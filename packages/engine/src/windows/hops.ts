@@ -24,6 +24,9 @@ export class Hops {
 
   /** A pane runs from one start or end of a window to the next, so all its times share their windows. */
   paneStart(time: number): number {
-    return Math.max(this.lastStart(time), this.firstStart(time) === 0 ? 0 : this.lastStart(time - this.sizeMs) + this.sizeMs);
+    return Math.max(
+      this.lastStart(time),
+      this.firstStart(time) === 0 ? 0 : this.lastStart(time - this.sizeMs) + this.sizeMs,
+    );
   }
 }

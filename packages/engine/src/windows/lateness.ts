@@ -23,7 +23,7 @@ export class Lateness {
 
   /** A record that an open neighbour took in needed no more grace than there is. */
   kept(neededMs: number): void {
-    this.count(neededMs < this.graceMs ? neededMs : this.graceMs);
+    this.count(Math.min(neededMs, this.graceMs));
   }
 
   late(neededMs: number): void {
@@ -48,7 +48,8 @@ export class Lateness {
       late: this.lateCount,
       maxGraceNeededMs: this.maxNeededMs,
       buckets,
-      suggestion: enough && this.lateCount > 0 ? { graceMs: enough.graceMs, keptShare: enough.keptShare } : null,
+      suggestion:
+        enough && this.lateCount > 0 ? { graceMs: enough.graceMs, keptShare: enough.keptShare } : null,
     };
   }
 

@@ -10,8 +10,13 @@ export type ResultMaker = (
   results: readonly Json[],
 ) => StreamRecord;
 
-export function namedResults(names: readonly string[], results: readonly Json[], into: JsonObject): JsonObject {
-  for (let index = 0; index < names.length; index++) setField(into, names[index] as string, results[index] as Json);
+export function namedResults(
+  names: readonly string[],
+  results: readonly Json[],
+  into: JsonObject,
+): JsonObject {
+  for (let index = 0; index < names.length; index++)
+    setField(into, names[index] as string, results[index] as Json);
   return into;
 }
 
@@ -24,7 +29,11 @@ export function createResultMaker(node: WindowPlan): ResultMaker {
   }
 
   const writer = new JsonWriter();
-  const [startLabel, endLabel, closing] = [literal('{"windowStart":'), literal(',"windowEnd":'), literal("}")];
+  const [startLabel, endLabel, closing] = [
+    literal('{"windowStart":'),
+    literal(',"windowEnd":'),
+    literal("}"),
+  ];
   const labels = names.map((name) => literal(`,${JSON.stringify(name)}:`));
   return (key, timestamp, start, end, results) => {
     writer.literal(startLabel);

@@ -64,7 +64,8 @@ export class WindowRows extends RowTable {
   /** Makes this the record that `addRecord` adds. */
   takeUp(record: StreamRecord): void {
     const { readers, inputs } = this;
-    for (let index = 0; index < readers.length; index++) inputs[index] = (readers[index] as Reader<Json>)(record);
+    for (let index = 0; index < readers.length; index++)
+      inputs[index] = (readers[index] as Reader<Json>)(record);
     this.timestamp = record.timestamp;
   }
 
@@ -82,7 +83,8 @@ export class WindowRows extends RowTable {
     const { accumulators } = this;
     this.add(into, COUNT, this.get(from, COUNT));
     this.raise(into, LATEST, this.get(from, LATEST));
-    for (let index = 0; index < accumulators.length; index++) (accumulators[index] as Accumulator).merge(into, from);
+    for (let index = 0; index < accumulators.length; index++)
+      (accumulators[index] as Accumulator).merge(into, from);
   }
 
   /** The value of each aggregate. */

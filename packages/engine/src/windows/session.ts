@@ -33,7 +33,8 @@ export class SessionWindows extends RowPerWindow implements WindowKind {
     const row = lists.at(key, first);
     const start = Math.min(time, rows.get(row, START));
     const end = Math.max(time, rows.get(lists.at(key, beyond - 1), END));
-    if (start !== end) for (let index = first; index < beyond; index++) this.events.retracted(lists.at(key, index));
+    if (start !== end)
+      for (let index = first; index < beyond; index++) this.events.retracted(lists.at(key, index));
     if (beyond - first > 1) this.bridge(lists.all(key).slice(first, beyond));
     rows.set(row, START, start);
     rows.set(row, END, end);

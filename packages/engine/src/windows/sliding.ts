@@ -29,7 +29,8 @@ export class SlidingWindows extends RowPerWindow implements WindowKind {
     const recent = this.lastStartingBy(key, time);
 
     // The new windows are made before the record is added, as they draw on the others as they were.
-    const right = recent !== NONE && rows.get(recent, LATEST) > time ? this.create(key, time + 1, recent) : NONE;
+    const right =
+      recent !== NONE && rows.get(recent, LATEST) > time ? this.create(key, time + 1, recent) : NONE;
     this.create(key, leftStart, previousTime >= leftStart ? previous : NONE);
     if (previousTime >= leftStart && previousTime < time) this.create(key, previousTime + 1, NONE);
 

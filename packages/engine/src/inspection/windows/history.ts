@@ -61,7 +61,14 @@ export class History {
     return this.size === 0 ? Infinity : this.cell(this.first, END);
   }
 
-  add(key: number, start: number, end: number, count: number, results: readonly Json[], absorbed?: Absorbed): void {
+  add(
+    key: number,
+    start: number,
+    end: number,
+    count: number,
+    results: readonly Json[],
+    absorbed?: Absorbed,
+  ): void {
     const number = this.next++;
     const page = this.pageOf(number) ?? this.newPage(Math.floor(number / PAGE_WINDOWS));
     const { cells } = page;
@@ -121,7 +128,8 @@ export class History {
     if (this.size === 0) return null;
     let start = Infinity;
     const beyond = Math.min(this.next, this.first + 16 * PAGE_WINDOWS);
-    for (let number = this.first; number < beyond; number++) start = Math.min(start, this.cell(number, START));
+    for (let number = this.first; number < beyond; number++)
+      start = Math.min(start, this.cell(number, START));
     return { start, end: this.cell(this.next - 1, END) };
   }
 

@@ -87,7 +87,14 @@ export class WindowInspector {
     const absorbed = this.absorbed.size > 0 ? this.absorbed.get(row) : undefined;
     if (absorbed) this.absorbed.delete(row);
     const count = rows.get(row, COUNT);
-    this.history.add(rows.getId(row, KEY), rows.get(row, START), rows.get(row, END), count, results, absorbed);
+    this.history.add(
+      rows.getId(row, KEY),
+      rows.get(row, START),
+      rows.get(row, END),
+      count,
+      results,
+      absorbed,
+    );
     this.keepBudget();
   }
 

@@ -6,7 +6,11 @@ import { searchFor, selectSorted } from "../select.ts";
 type KeyQuery = Pick<TimelineQuery, "key" | "search" | "sort" | "offset">;
 
 /** One page of the keys that a query asks for, and how many there are in all. */
-export function pageOfKeys(keys: WindowKeys, query: KeyQuery, limit: number): { page: number[]; matched: number } {
+export function pageOfKeys(
+  keys: WindowKeys,
+  query: KeyQuery,
+  limit: number,
+): { page: number[]; matched: number } {
   const matching = matchingKeys(keys, query);
   const byName = (a: number, b: number) => compareText(keys.nameOf(a), keys.nameOf(b));
   const column = query.sort === "recent" ? LAST_TIME : RECORDS;

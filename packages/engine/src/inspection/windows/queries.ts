@@ -58,10 +58,17 @@ export function seriesOf(inspector: WindowInspector, query: SeriesQuery): Series
   }
   const series = pageOfKeys(table.keys, { search }, within(query.top, 5, 50)).page.map((key) => ({
     key: table.keys.nameOf(key),
-    points: windowsOf(inspector, key, query, MAX_POINTS).windows.map(({ start, end, state, count, aggregates }) => {
-      const value = aggregate === undefined ? count : aggregates[aggregate];
-      return { start, end, state, value: typeof value === "number" || typeof value === "bigint" ? Number(value) : null };
-    }),
+    points: windowsOf(inspector, key, query, MAX_POINTS).windows.map(
+      ({ start, end, state, count, aggregates }) => {
+        const value = aggregate === undefined ? count : aggregates[aggregate];
+        return {
+          start,
+          end,
+          state,
+          value: typeof value === "number" || typeof value === "bigint" ? Number(value) : null,
+        };
+      },
+    ),
   }));
   return { series, trimmed };
 }
@@ -90,7 +97,12 @@ export function windowOf(inspector: WindowInspector, query: WindowQuery): Window
 
   const lastTime = kind.lingerMs === 0 ? found.end - 1 : found.end;
   const sample = samples.find(key, found.start, lastTime, found.end + kind.lingerMs).slice(0, found.count);
-  const detail = { key: query.key, sample, sampleTrimmed: sample.length < found.count, absorbed: found.absorbed };
+  const detail = {
+    key: query.key,
+    sample,
+    sampleTrimmed: sample.length < found.count,
+    absorbed: found.absorbed,
+  };
   return { clock, window: { ...summaryOf(inspector, found), ...detail } };
 }
 
@@ -114,7 +126,14 @@ function summaryOf({ node, kind, clock }: WindowInspector, window: WindowContent
   const due = end + kind.lingerMs;
   const state = due <= clock.horizon ? "closed" : due <= clock.now ? "grace" : "open";
   const names = node.aggregates.map((aggregate) => aggregate.as);
-  return { start, end, state, count, aggregates: namedResults(names, window.results, {}), closesAt: due + node.graceMs };
+  return {
+    start,
+    end,
+    state,
+    count,
+    aggregates: namedResults(names, window.results, {}),
+    closesAt: due + node.graceMs,
+  };
 }
 
 function lateMarksOf({ lateMarks }: WindowInspector, page: number[], range: Range): Map<number, LateMark[]> {

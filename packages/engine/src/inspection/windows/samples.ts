@@ -40,7 +40,11 @@ export class Samples {
     const { columns } = this.keys;
     const bytes = record.sizeBytes;
     const previous = columns.get(key, LAST_SAMPLE);
-    columns.set(key, LAST_SAMPLE, this.kept.push({ record: record.detached(this.arena), bytes, horizon, previous }));
+    columns.set(
+      key,
+      LAST_SAMPLE,
+      this.kept.push({ record: record.detached(this.arena), bytes, horizon, previous }),
+    );
     this.bytes += bytes;
     while (this.bytes > this.budgetBytes) this.bytes -= this.kept.shift().bytes;
   }
