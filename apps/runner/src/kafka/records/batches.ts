@@ -18,6 +18,7 @@ export interface DataBatch {
   end: number;
   count: number;
   baseOffset: number;
+  lastOffset: number;
   baseTimestamp: number;
   /** Set when the broker stamps the records: then they all have this timestamp. */
   appendTime: number | null;
@@ -56,14 +57,14 @@ export async function selectBatches(log: Buffer, { from, to, aborted }: ReadBoun
     if (count <= 0) continue;
     if (attributes & Attribute.transactional) {
       const producerId = readInt64(log, at + At.producerId);
-      if (attributes & Attribute.control && isAbortMarker(log, at)) filter.sawAbortMarker(producerId);
+      if (attributes & Attribute.control && isAbortMarker(log, at, end)) filter.sawAbortMarker(producerId);
       if (filter.isAborted(producerId)) continue;
     }
     if (attributes & Attribute.control) continue;
 
     const baseTimestamp = readInt64(log, at + At.baseTimestamp);
     const appendTime = attributes & Attribute.logAppendTime ? readInt64(log, at + At.maxTimestamp) : null;
-    const batch = { start: at + At.records, end, count, baseOffset, baseTimestamp, appendTime };
+    const batch = { start: at + At.records, end, count, baseOffset, lastOffset, baseTimestamp, appendTime };
     let size = end - batch.start;
     if (attributes & Attribute.codec) {
       const content = await unpack(log.subarray(batch.start, end), attributes & Attribute.codec, baseOffset);
@@ -92,13 +93,13 @@ function verify(log: Buffer, at: number, end: number, baseOffset: number): void 
 }
 
 /** A marker is one record whose key is a version and a type, of two bytes each. Type 0 aborts. */
-function isAbortMarker(log: Buffer, at: number): boolean {
+function isAbortMarker(log: Buffer, at: number, end: number): boolean {
   const reader = new VarintReader(log, at + At.records);
   reader.next(); // length
   reader.at++; // attributes
   reader.next(); // timestamp
   reader.next(); // offset
-  return reader.next() >= 4 && log.readInt16BE(reader.at + 2) === 0;
+  return reader.next() >= 4 && reader.at + 4 <= end && log.readInt16BE(reader.at + 2) === 0;
 }
 
 async function unpack(packed: Buffer, codecNumber: number, baseOffset: number): Promise<Uint8Array> {

@@ -72,10 +72,11 @@ export async function decodeRecords(log: Buffer, bounds: ReadBounds): Promise<Re
 
 function indexBatch(records: Records, batch: DataBatch, from: number, to: number): void {
   const { bytes, keyStarts, keyEnds, valueStarts, valueEnds, offsets, timestamps } = records;
-  const { baseOffset, baseTimestamp, appendTime, end: batchEnd } = batch;
+  const { baseOffset, lastOffset, baseTimestamp, appendTime, end: batchEnd } = batch;
   const reader = new VarintReader(bytes, batch.start);
   let index = records.count;
   let headerCounts = 0;
+  let previous = baseOffset - 1;
 
   for (let left = batch.count; left > 0; left--) {
     const length = reader.next();
@@ -95,6 +96,8 @@ function indexBatch(records: Records, batch: DataBatch, from: number, to: number
     valueEnds[index] = reader.at;
 
     if (!(reader.at < end && end <= batchEnd)) throw damaged(baseOffset, "a record overruns its length");
+    if (!(offset > previous && offset <= lastOffset)) throw damaged(baseOffset, "its offsets are out of order");
+    previous = offset;
     headerCounts |= bytes[reader.at] as number;
     offsets[index] = offset;
     timestamps[index] = appendTime ?? timestamp;

@@ -96,8 +96,8 @@ export class Registry {
     const answer = shape.safeParse(json);
     if (status === 200 && answer.success) return answer.data;
     // A bare 404 comes from a wrong path. Taking it for a missing schema would drop every record.
-    const refusal = z.object({ error_code: z.number().min(405), message: z.string() }).safeParse(json);
-    if (!refusal.success) throw this.#notARegistry();
+    const refusal = z.object({ error_code: z.number(), message: z.string() }).safeParse(json);
+    if (!refusal.success || refusal.data.error_code === 404) throw this.#notARegistry();
     if (status === 404) return null;
     throw this.#fault(`refused the schema: ${refusal.data.message.slice(0, 500).replace(/\.$/, "")}`);
   }

@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import { Misfit } from "./misfit.ts";
+import { protobuf } from "./protobuf.ts";
+
+const schema = {
+  references: ['syntax = "proto3"; package shop; message Money { sint64 cents = 1; }'],
+  text: `
+    syntax = "proto3";
+    package shop;
+    import "money.proto";
+    import "google/protobuf/timestamp.proto";
+    import "google/protobuf/wrappers.proto";
+    message Order {
+      uint64 order_id = 1;
+      string name = 2;
+      optional int32 rank = 3;
+      State state = 4;
+      repeated Money prices = 5;
+      map<int64, string> notes = 6;
+      bytes blob = 7;
+      google.protobuf.Timestamp at = 8;
+      google.protobuf.DoubleValue weight = 9;
+      oneof payment { string card = 10; bool cash = 11; }
+      enum State { NEW = 0; PAID = 1; }
+    }
+    message Refund {
+      map<string, int32> counts = 2;
+      message Line { int32 n = 1; }
+      int32 n = 1;
+    }`,
+};
+const read = (bytes) => protobuf.reader(schema)(Buffer.from(bytes));
+const writerOf = (messageType = null) => protobuf.writer(schema, { messageType, onExtraField() {} });
+
+test("keeps every kind of field, and every digit", () => {
+  const order = {
+    order_id: 2n ** 64n - 1n,
+    name: "é",
+    rank: 0,
+    state: "PAID",
+    prices: [{ cents: -9007199254740993n }, { cents: 5 }],
+    notes: { "-9007199254740993": "x", 12345678: "eight digits" },
+    blob: "/wA=",
+    at: 1700000000123,
+    weight: 0,
+    card: null,
+    cash: false,
+  };
+  expect(read(writerOf()(order))).toEqual(order);
+});
+
+test("gives a field that isn't there its default, or null where Protobuf can tell", () => {
+  const defaults = { order_id: 0, name: "", state: "NEW", prices: [], notes: {}, blob: "" };
+  expect(read([0])).toEqual({ ...defaults, rank: null, at: null, weight: null, card: null, cash: null });
+});
+
+test.each([
+  [null, { order_id: 150 }, "00089601"],
+  ["Refund", { n: 150 }, "0202089601"],
+  ["shop.Refund.Line", { n: 150 }, "040202089601"],
+])("starts the message %s with its place in the schema", (messageType, value, hex) => {
+  expect(writerOf(messageType)(value).toString("hex")).toBe(hex);
+  expect(read(Buffer.from(hex, "hex"))).toMatchObject(value);
+});
+
+test("refuses a message that the schema lacks", () => {
+  expect(() => writerOf("Nope")).toThrow('it has no message "Nope", only Order, Refund, Line');
+  for (const bytes of [[], [2, 8], [4, 0, 20], [0xfe, 0xff, 0xff, 0x7f]]) expect(() => read(bytes)).toThrow("names a message");
+});
+
+test.each([
+  [{ order_id: -1 }, 'The field "order_id" is -1, but the schema wants uint64.'],
+  [{ rank: "1" }, 'The field "rank" is "1", but the schema wants int32.'],
+  [{ state: "LOST" }, 'The field "state" is "LOST", but the schema wants one of NEW, PAID.'],
+  [{ prices: [{ cents: 0.5 }] }, 'The field "prices[].cents" is 0.5, but the schema wants sint64.'],
+  [{ notes: { x: "" } }, 'The field "notes" is {"x":""}, but the schema wants a map with keys of type int64.'],
+  [{ card: "", cash: true }, 'The value is {"card":"","cash":true}, but the schema wants only one of card, cash.'],
+  ["text", 'The value is "text", but the schema wants the message Order.'],
+])("names what doesn't fit in %j", (value, message) => {
+  expect(() => writerOf()(value)).toThrow(new Misfit(message));
+});

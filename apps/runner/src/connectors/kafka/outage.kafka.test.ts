@@ -1,0 +1,41 @@
+import { afterAll, expect, test } from "vitest";
+import { startTestCluster } from "../../broker/testing/test-cluster.ts";
+import { withClient } from "../../kafka/client.ts";
+import { uniqueName, writeRecords } from "../../kafka/testing/topics.ts";
+import { createTopic } from "../../kafka/topics.ts";
+import { chain, countWindow, project, tableSink, times } from "../../pipeline/testing/topologies.ts";
+import { committed, follow, kafkaSink, kafkaSource } from "./testing/pipelines.ts";
+
+const [first, second] = await startTestCluster(2);
+afterAll(() => Promise.all([first.stop(), second.stop()]));
+const cluster = { brokers: [second.address, first.address] };
+
+test("goes on when one of two brokers dies, shows an outage when both have, and heals", async () => {
+  const [input, output] = [uniqueName("in"), uniqueName("out")];
+  const { leaders } = await withClient(cluster, (client) => createTopic(client, { name: input, partitions: 4 }));
+  expect(new Set(leaders).size).toBe(2);
+  const add = () => writeRecords(first.address, input, times(100, (n) => ({ key: `k${n % 20}`, value: {}, timestamp: 1 })));
+  const source = kafkaSource(input, { idleAfter: 0 });
+  const writer = follow(project(chain(source, countWindow({ emit: "updates" }), kafkaSink(output, { partitions: 4 }))), { cluster });
+  const reader = follow(project(chain(source, tableSink())), { cluster });
+  const both = (expected) => Promise.all([writer.until(expected), reader.until(expected)]);
+  const settled = (read) => both({ state: "running", problem: null, metrics: { read }, checkpoint: { current: true } });
+
+  await add();
+  await settled(100);
+  await second.kill();
+  await add();
+  await settled(200);
+
+  await first.kill();
+  await both({ state: "outage", problem: { kind: "outage", message: expect.stringContaining("Kafka") } });
+  await reader.until({ lanes: { in: times(4, () => ({ state: "reading" })) } });
+  await first.restart();
+  await add();
+  await settled(300);
+
+  const results = await committed(output, first.address);
+  for (const key of times(20, (n) => `k${n}`)) {
+    expect(results.filter((result) => result.key === key).map(({ value }) => JSON.parse(value).n)).toEqual(times(15, (n) => n + 1));
+  }
+});

@@ -1,0 +1,54 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+/** The routes of a schema registry that Casement uses, on a free port until the test ends. */
+export async function startRegistry({ password = null } = {}) {
+  const schemas = [];
+  const subjects = new Map();
+  const registry = {
+    url: "",
+    /** Set it to make every answer an error. */
+    failWith: null,
+    subjects,
+    /** Gives the schema's id. */
+    add(subject, schema, schemaType = undefined, references = undefined) {
+      const text = typeof schema === "string" ? schema : JSON.stringify(schema);
+      let entry = schemas.find((known) => known.schema === text);
+      if (!entry) schemas.push((entry = { id: schemas.length + 1, schema: text, schemaType, references }));
+      subjects.set(subject, [...new Set(subjects.get(subject)).add(entry)]);
+      return entry.id;
+    },
+  };
+
+  async function answer(request) {
+    if (registry.failWith) return [registry.failWith, {}];
+    if (password && request.headers.authorization !== `Basic ${btoa(`casement:${password}`)}`) return [401, {}];
+    const [, area, name, last, version] = request.url.split("/").map(decodeURIComponent);
+    const found = (entry) => (entry ? [200, entry] : [404, { error_code: 40401, message: "Not found." }]);
+    if (area === "schemas") return found(schemas[last - 1] && { ...schemas[last - 1], id: undefined });
+    if (area !== "subjects") return [404, { error_code: 404, message: "HTTP 404 Not Found" }];
+    if (name === undefined) return [200, [...subjects.keys()]];
+    if (request.method === "GET") return found(subjects.get(name)?.at(version === "latest" ? -1 : version - 1));
+    const { schema, schemaType } = await json(request);
+    if (name.startsWith("frozen")) return [409, { error_code: 409, message: "Schema is incompatible." }];
+    return [200, { id: registry.add(name, schema, schemaType) }];
+  }
+
+  const server = createServer(async (request, response) => {
+    const [status, body] = await answer(request);
+    response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  registry.url = `http://127.0.0.1:${server.address().port}`;
+  return registry;
+}
+
+export function framed(id, ...payload) {
+  return Buffer.concat([Buffer.from([0, 0, 0, 0, id]), ...payload.map((part) => Buffer.from(part))]);
+}
