@@ -19,6 +19,7 @@ export * from "./fields/expression-shape.ts";
 export * from "./fields/propose.ts";
 export { type FieldInfo, inferFields, objectShape, type Shape } from "./fields/shape.ts";
 export * from "./fields/trace.ts";
+export { Dice } from "./generators/dice.ts";
 export * from "./generators/index.ts";
 export { canConnect } from "./graph/edges.ts";
 export { fieldsReadBy } from "./graph/field-use.ts";

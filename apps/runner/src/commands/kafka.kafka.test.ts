@@ -7,7 +7,9 @@ import { casement, startCasement } from "../run/testing/command.ts";
 test("runs a broker until it is stopped, and takes it along", async () => {
   const { output, child, kill } = startCasement(["kafka", "--port", "0", "--data", tempFolder()]);
   onTestFinished(() => kill("SIGTERM"));
-  await expect.poll(() => (child.exitCode === null ? output.stdout : output.stderr)).toMatch(/Apache Kafka 4\.\S+ is ready/);
+  await expect
+    .poll(() => (child.exitCode === null ? output.stdout : output.stderr))
+    .toMatch(/Apache Kafka 4\.\S+ is ready/);
   const [address, port] = /127\.0\.0\.1:(\d+)/.exec(output.stdout);
   const topic = await createTopic(address, "first");
   await writeRecords(address, topic, [{ value: "hello" }]);
@@ -20,5 +22,8 @@ test("runs a broker until it is stopped, and takes it along", async () => {
 test("says so when the port is taken", async () => {
   const [, port] = inject("broker").split(":");
   const { status, stderr } = await casement(["kafka", "--port", port, "--data", tempFolder()]);
-  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining(`Port ${port} is in use`) });
+  expect({ status, stderr }).toEqual({
+    status: 1,
+    stderr: expect.stringContaining(`Port ${port} is in use`),
+  });
 });

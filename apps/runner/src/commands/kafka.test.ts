@@ -1,4 +1,4 @@
-import { chmodSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { tempFolder } from "../pipeline/testing/folders.ts";
@@ -11,7 +11,9 @@ function withJava(version) {
     writeFileSync(join(folder, "java"), `#!/bin/sh\necho 'openjdk version "${version}"' >&2\n`);
     chmodSync(join(folder, "java"), 0o755);
   }
-  return casement(["kafka", "--port", "0", "--data", folder], { env: { PATH: folder, CASEMENT_CACHE: folder } });
+  return casement(["kafka", "--port", "0", "--data", folder], {
+    env: { PATH: folder, CASEMENT_CACHE: folder },
+  });
 }
 
 test.each([
@@ -23,5 +25,8 @@ test.each([
 });
 
 test("refuses a port that is none", async () => {
-  expect(await casement(["kafka", "--port", "70000"])).toMatchObject({ status: 2, stderr: expect.stringContaining("0 to 65535") });
+  expect(await casement(["kafka", "--port", "70000"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("0 to 65535"),
+  });
 });

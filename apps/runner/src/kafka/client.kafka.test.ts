@@ -8,7 +8,14 @@ import { listOffset } from "./offsets.ts";
 import { Producer } from "./producer.ts";
 import { Session } from "./session.ts";
 import { asRow, base64, startJavaPeer } from "./testing/java-peer.ts";
-import { createTopic, listRecords, readRecords, sendRecords, uniqueName, writeRecords } from "./testing/topics.ts";
+import {
+  createTopic,
+  listRecords,
+  readRecords,
+  sendRecords,
+  uniqueName,
+  writeRecords,
+} from "./testing/topics.ts";
 
 const broker = inject("broker");
 const java = await startJavaPeer();
@@ -19,7 +26,8 @@ afterAll(() => {
 });
 
 const numbered = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-const valuesIn = async (topic) => (await readRecords(broker, topic, { settled: true })).map(({ value }) => value);
+const valuesIn = async (topic) =>
+  (await readRecords(broker, topic, { settled: true })).map(({ value }) => value);
 
 async function transactional(topic, id = uniqueName("writer")) {
   const producer = await Producer.start(client, { transaction: { id, timeoutMs: 60_000 } });
@@ -65,7 +73,11 @@ describe("read_committed", () => {
     await c.commit();
 
     const committed = await java.consume(broker, topic);
-    expect(committed.map(({ value }) => atob(value))).toEqual(["a committed", "c committed", "c committed too"]);
+    expect(committed.map(({ value }) => atob(value))).toEqual([
+      "a committed",
+      "c committed",
+      "c committed too",
+    ]);
     for (let from = 0; from < 11; from++) {
       const expected = committed.filter(({ offset }) => offset >= from).map(({ value }) => atob(value));
       expect(await valuesFrom(topic, from)).toEqual(expected);
@@ -86,21 +98,38 @@ describe("read_committed", () => {
 });
 
 describe("reading", () => {
-  test.each(["gzip", "snappy", "lz4", "zstd"])("reads %s from Java's producer, and writes it for Java's consumer", async (compression) => {
-    const topic = await createTopic(broker, compression);
-    const records = numbered(3000, (n) => ({ key: `key ${n}`, value: `{"n":${n},"text":"${"ab".repeat(50)}"}`, timestamp: n }));
-    const rows = records.map(({ key, value, timestamp }) => ({ key: base64(key), value: base64(value), timestamp, headers: [] }));
-    await java.produce(broker, topic, rows, compression);
-    await writeRecords(broker, topic, records, { compression });
+  test.each(["gzip", "snappy", "lz4", "zstd"])(
+    "reads %s from Java's producer, and writes it for Java's consumer",
+    async (compression) => {
+      const topic = await createTopic(broker, compression);
+      const records = numbered(3000, (n) => ({
+        key: `key ${n}`,
+        value: `{"n":${n},"text":"${"ab".repeat(50)}"}`,
+        timestamp: n,
+      }));
+      const rows = records.map(({ key, value, timestamp }) => ({
+        key: base64(key),
+        value: base64(value),
+        timestamp,
+        headers: [],
+      }));
+      await java.produce(broker, topic, rows, compression);
+      await writeRecords(broker, topic, records, { compression });
 
-    const expected = [...rows, ...rows].map((row, offset) => ({ ...row, partition: 0, offset }));
-    expect((await readRecords(broker, topic)).map(asRow)).toEqual(expected);
-    expect(await java.consume(broker, topic)).toEqual(expected);
-  });
+      const expected = [...rows, ...rows].map((row, offset) => ({ ...row, partition: 0, offset }));
+      expect((await readRecords(broker, topic)).map(asRow)).toEqual(expected);
+      expect(await java.consume(broker, topic)).toEqual(expected);
+    },
+  );
 
   test("reads a batch of 200,000 records", async () => {
     const topic = await createTopic(broker, "huge", 1, { "max.message.bytes": "10000000" });
-    await writeRecords(broker, topic, numbered(200_000, (n) => ({ value: n, timestamp: 1 })), { maxBytes: 9e6 });
+    await writeRecords(
+      broker,
+      topic,
+      numbered(200_000, (n) => ({ value: n, timestamp: 1 })),
+      { maxBytes: 9e6 },
+    );
     const range = { topic, partition: 0, from: 0, to: 200_000, partitionBytes: 1 };
     const { value: records } = await readRange(client, range).next();
     expect([records.count, records.value(199_999).toString()]).toEqual([200_000, "199999"]);
@@ -120,21 +149,23 @@ describe("reading", () => {
 
   test("sets no timer while it is idle", async () => {
     await client.listTopics();
-    let timers = 0;
-    const hook = createHook({ init: (_id, type) => void (timers += type === "Timeout" ? 1 : 0) });
+    const resources = [];
+    const hook = createHook({ init: (_id, type) => resources.push(type) });
     const idle = client.pause(200);
     hook.enable();
     await idle;
     hook.disable();
     // The test runner sets a few of its own. kafkajs' loop sets one a millisecond for each connection.
-    expect(timers).toBeLessThan(10);
+    expect(resources.filter((type) => type === "Timeout").length).toBeLessThan(10);
   });
 });
 
 describe("writing", () => {
   test("keeps the order of sends that overlap, in a transaction", async () => {
     const topic = await createTopic(broker, "order");
-    const producer = await Producer.start(client, { transaction: { id: uniqueName("order"), timeoutMs: 60_000 } });
+    const producer = await Producer.start(client, {
+      transaction: { id: uniqueName("order"), timeoutMs: 60_000 },
+    });
     const called = [];
     const sends = numbered(300, function* (n) {
       called.push(String(n));
@@ -152,12 +183,20 @@ describe("writing", () => {
     await writeRecords(broker, topic, records, { maxBytes: 20_000 });
     const read = await readRecords(broker, topic);
     expect(new Set(read.map(({ key }) => key)).size).toBe(30_000);
-    expect(read.map(({ partition }) => partition)).toEqual(await java.partitionsOf(read.map(({ keyBytes }) => keyBytes), 12));
+    expect(read.map(({ partition }) => partition)).toEqual(
+      await java.partitionsOf(
+        read.map(({ keyBytes }) => keyBytes),
+        12,
+      ),
+    );
   });
 
   test("keeps a timestamp of 0, and tells a missing value from an empty one", async () => {
     const topic = await createTopic(broker, "edges");
-    await writeRecords(broker, topic, [{ value: undefined, timestamp: 0 }, { key: "", value: "", timestamp: 0 }]);
+    await writeRecords(broker, topic, [
+      { value: undefined, timestamp: 0 },
+      { key: "", value: "", timestamp: 0 },
+    ]);
     expect(await java.consume(broker, topic)).toMatchObject([
       { key: null, value: null, timestamp: 0 },
       { key: "", value: "", timestamp: 0 },

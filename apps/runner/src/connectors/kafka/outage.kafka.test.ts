@@ -12,14 +12,25 @@ const cluster = { brokers: [second.address, first.address] };
 
 test("goes on when one of two brokers dies, shows an outage when both have, and heals", async () => {
   const [input, output] = [uniqueName("in"), uniqueName("out")];
-  const { leaders } = await withClient(cluster, (client) => createTopic(client, { name: input, partitions: 4 }));
+  const { leaders } = await withClient(cluster, (client) =>
+    createTopic(client, { name: input, partitions: 4 }),
+  );
   expect(new Set(leaders).size).toBe(2);
-  const add = () => writeRecords(first.address, input, times(100, (n) => ({ key: `k${n % 20}`, value: {}, timestamp: 1 })));
+  const add = () =>
+    writeRecords(
+      first.address,
+      input,
+      times(100, (n) => ({ key: `k${n % 20}`, value: {}, timestamp: 1 })),
+    );
   const source = kafkaSource(input, { idleAfter: 0 });
-  const writer = follow(project(chain(source, countWindow({ emit: "updates" }), kafkaSink(output, { partitions: 4 }))), { cluster });
+  const writer = follow(
+    project(chain(source, countWindow({ emit: "updates" }), kafkaSink(output, { partitions: 4 }))),
+    { cluster },
+  );
   const reader = follow(project(chain(source, tableSink())), { cluster });
   const both = (expected) => Promise.all([writer.until(expected), reader.until(expected)]);
-  const settled = (read) => both({ state: "running", problem: null, metrics: { read }, checkpoint: { current: true } });
+  const settled = (read) =>
+    both({ state: "running", problem: null, metrics: { read }, checkpoint: { current: true } });
 
   await add();
   await settled(100);
@@ -36,6 +47,8 @@ test("goes on when one of two brokers dies, shows an outage when both have, and 
 
   const results = await committed(output, first.address);
   for (const key of times(20, (n) => `k${n}`)) {
-    expect(results.filter((result) => result.key === key).map(({ value }) => JSON.parse(value).n)).toEqual(times(15, (n) => n + 1));
+    expect(results.filter((result) => result.key === key).map(({ value }) => JSON.parse(value).n)).toEqual(
+      times(15, (n) => n + 1),
+    );
   }
 });

@@ -9,15 +9,31 @@ import { listTopics, measureKafkaBacklog, retentionWarning, testConnection } fro
 import { broker, connection } from "./testing/pipelines.ts";
 import { startRegistry } from "./testing/stand-in-registry.ts";
 
-const sourceOf = (topic, more = {}) => ({ kind: "kafka", topic, from: "earliest", partitions: null, format: "json", keyFormat: "text", ...more });
+const sourceOf = (topic, more = {}) => ({
+  kind: "kafka",
+  topic,
+  from: "earliest",
+  partitions: null,
+  format: "json",
+  keyFormat: "text",
+  ...more,
+});
 const tried = (changes) => testConnection({ ...connection, ...changes });
 const failure = (text) => ({ ok: false, message: expect.stringContaining(text) });
 
 /** 300 records in partition 0 and 100 in partition 1, over the same 300 seconds. */
 async function unevenTopic() {
   const topic = await createTopic(broker, "uneven", 3);
-  await writeRecords(broker, topic, times(300, (n) => ({ partition: 0, value: n, timestamp: 1000 + n * 1000 })));
-  await writeRecords(broker, topic, times(100, (n) => ({ partition: 1, value: n, timestamp: 500 + n * 3000 })));
+  await writeRecords(
+    broker,
+    topic,
+    times(300, (n) => ({ partition: 0, value: n, timestamp: 1000 + n * 1000 })),
+  );
+  await writeRecords(
+    broker,
+    topic,
+    times(100, (n) => ({ partition: 1, value: n, timestamp: 500 + n * 3000 })),
+  );
   return topic;
 }
 
@@ -26,20 +42,34 @@ test("tests a connection, and says which part of its address is wrong", async ()
   const web = createServer().listen(0, "127.0.0.1");
   await once(web, "listening");
   onTestFinished(() => web.close());
-  expect(await tried({ brokers: [closed, broker] })).toEqual({ ok: true, message: expect.stringContaining("Found 1 broker and") });
-  expect(await tried({ brokers: [closed] })).toEqual(failure(`Can't reach Kafka at ${closed}: nothing is listening there`));
+  expect(await tried({ brokers: [closed, broker] })).toEqual({
+    ok: true,
+    message: expect.stringContaining("Found 1 broker and"),
+  });
+  expect(await tried({ brokers: [closed] })).toEqual(
+    failure(`Can't reach Kafka at ${closed}: nothing is listening there`),
+  );
   expect(await tried({ brokers: ["kafka"] })).toEqual(failure("Write host:port"));
-  expect(await tried({ brokers: [`127.0.0.1:${web.address().port}`] })).toEqual(failure("did not answer as a Kafka broker does"));
+  expect(await tried({ brokers: [`127.0.0.1:${web.address().port}`] })).toEqual(
+    failure("did not answer as a Kafka broker does"),
+  );
   expect(await tried({ tls: {} })).toEqual(failure("did not complete the TLS handshake"));
-  expect(await tried({ sasl: { mechanism: "plain", username: "a", password: "b" } })).toEqual(failure("Turn SASL off"));
+  expect(await tried({ sasl: { mechanism: "plain", username: "a", password: "b" } })).toEqual(
+    failure("Turn SASL off"),
+  );
 });
 
 test("tests the schema registry with it", async () => {
   const { url } = await startRegistry({ password: "right" });
   const withRegistry = (registry) => tried({ registry: { url, username: "casement", ...registry } });
-  expect(await withRegistry({ password: "right" })).toEqual({ ok: true, message: expect.stringContaining("0 subjects") });
+  expect(await withRegistry({ password: "right" })).toEqual({
+    ok: true,
+    message: expect.stringContaining("0 subjects"),
+  });
   expect(await withRegistry({ password: "wrong" })).toEqual(failure("refused the user name or password"));
-  expect(await withRegistry({ url: `http://127.0.0.1:${await probePort()}` })).toEqual(failure("can't be reached (ECONNREFUSED)"));
+  expect(await withRegistry({ url: `http://127.0.0.1:${await probePort()}` })).toEqual(
+    failure("can't be reached (ECONNREFUSED)"),
+  );
 });
 
 test("lists the users' topics alone", async () => {
@@ -55,11 +85,15 @@ test("measures the backlog from where the source would start", async () => {
   expect(await measure()).toEqual({ amount: 400, oldest: 500 });
   expect(await measure({ from: "latest" })).toEqual({ amount: 0, oldest: null });
   expect(await measure({ from: 291_000 })).toEqual({ amount: 13, oldest: 291_000 });
-  expect(await measure({ partitions: [0] }, [{ partition: 0, next: 100 }])).toEqual({ amount: 200, oldest: 101_000 });
+  expect(await measure({ partitions: [0] }, [{ partition: 0, next: 100 }])).toEqual({
+    amount: 200,
+    oldest: 101_000,
+  });
 });
 
 test("warns of results that are past a topic's retention", async () => {
-  const warning = async (configs, oldest) => retentionWarning(connection, { topic: await createTopic(broker, "kept", 1, configs) }, oldest);
+  const warning = async (configs, oldest) =>
+    retentionWarning(connection, { topic: await createTopic(broker, "kept", 1, configs) }, oldest);
   const hour = { "retention.ms": "3600000" };
   expect(await warning(hour, 0)).toContain("older than the retention");
   expect(await warning(hour, Date.now())).toBeNull();
@@ -72,7 +106,11 @@ test("warns of results that are past a topic's retention", async () => {
 test("samples each partition by its size, from the start or from the end", async () => {
   const topic = await unevenTopic();
   const sample = async (limit, more) => {
-    const { batches, complete } = await kafkaConnector.sample({ connector: sourceOf(topic, more) }, { connection: () => connection }, limit);
+    const { batches, complete } = await kafkaConnector.sample(
+      { connector: sourceOf(topic, more) },
+      { connection: () => connection },
+      limit,
+    );
     return [complete, ...batches.map(({ partition, batch }) => [partition, batch.positions[0], batch.count])];
   };
   expect(await sample(40)).toEqual([false, [0, 0, 30], [1, 0, 10]]);

@@ -1,9 +1,8 @@
-import kafkajs from "kafkajs";
 import { afterAll, expect, test } from "vitest";
 import { probePort } from "../../broker/ports.ts";
 import { startTestBroker } from "../../broker/testing/test-broker.ts";
 import { OutageError } from "../../errors.ts";
-import { groupOffsets, withAdmin } from "../../kafka/testing/admin.ts";
+import { grantByPrefix, groupOffsets } from "../../kafka/testing/admin.ts";
 import { createTopic, uniqueName, writeRecords } from "../../kafka/testing/topics.ts";
 import { chain, project } from "../../pipeline/testing/topologies.ts";
 import { casement } from "../../run/testing/command.ts";
@@ -19,7 +18,11 @@ const password = "s3cret-p4ss";
 const loginModule = (kind, options = "") => `org.apache.kafka.common.security.${kind} required ${options};`;
 
 const broker = await startTestBroker({
-  listeners: Object.entries(ports).map(([name, port]) => ({ name, port, protocol: name === "SECURE" ? "SASL_SSL" : "SSL" })),
+  listeners: Object.entries(ports).map(([name, port]) => ({
+    name,
+    port,
+    protocol: name === "SECURE" ? "SASL_SSL" : "SSL",
+  })),
   formatArgs: ["256", "512"].map((bits) => `--add-scram=SCRAM-SHA-${bits}=[name=app,password=${password}]`),
   settings: {
     "ssl.keystore.type": "PEM",
@@ -31,7 +34,10 @@ const broker = await startTestBroker({
     "listener.name.misnamed.ssl.keystore.key": elsewhere.key,
     "listener.name.misnamed.ssl.keystore.certificate.chain": elsewhere.cert,
     "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512",
-    "listener.name.secure.plain.sasl.jaas.config": loginModule("plain.PlainLoginModule", `user_app="${password}"`),
+    "listener.name.secure.plain.sasl.jaas.config": loginModule(
+      "plain.PlainLoginModule",
+      `user_app="${password}"`,
+    ),
     "listener.name.secure.scram-sha-256.sasl.jaas.config": loginModule("scram.ScramLoginModule"),
     "listener.name.secure.scram-sha-512.sasl.jaas.config": loginModule("scram.ScramLoginModule"),
     "authorizer.class.name": "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
@@ -41,22 +47,24 @@ const broker = await startTestBroker({
 afterAll(broker.stop);
 
 // The rights that the manual lists, and no more.
-const { AclOperationTypes: may, AclResourceTypes: on, AclPermissionTypes, ResourcePatternTypes } = kafkajs;
-const rights = [
-  [on.TOPIC, "in-", [may.READ]],
-  [on.TOPIC, "out-", [may.WRITE, may.CREATE]],
-  [on.TOPIC, "casement-", [may.READ, may.WRITE, may.CREATE]],
-  [on.TRANSACTIONAL_ID, "casement-", [may.WRITE]],
-  [on.GROUP, "casement-", [may.READ]],
-];
-const grant = { principal: "User:app", host: "*", permissionType: AclPermissionTypes.ALLOW, resourcePatternType: ResourcePatternTypes.PREFIXED };
-const acl = rights.flatMap(([resourceType, resourceName, operations]) =>
-  operations.map((operation) => ({ ...grant, resourceType, resourceName, operation })),
-);
-await withAdmin(broker.address, (admin) => admin.createAcls({ acl }));
+await grantByPrefix(broker.address, "User:app", [
+  ["TOPIC", "in-", ["READ"]],
+  ["TOPIC", "out-", ["WRITE", "CREATE"]],
+  ["TOPIC", "casement-", ["READ", "WRITE", "CREATE"]],
+  ["TRANSACTIONAL_ID", "casement-", ["WRITE"]],
+  ["GROUP", "casement-", ["READ"]],
+]);
 
-const at = (listener) => ({ kind: "kafka", name: "default", brokers: [`127.0.0.1:${ports[listener]}`], tls: { ca: server.cert } });
-const signedIn = (sasl = {}) => ({ ...at("SECURE"), sasl: { mechanism: "scram-sha-512", username: "app", password, ...sasl } });
+const at = (listener) => ({
+  kind: "kafka",
+  name: "default",
+  brokers: [`127.0.0.1:${ports[listener]}`],
+  tls: { ca: server.cert },
+});
+const signedIn = (sasl = {}) => ({
+  ...at("SECURE"),
+  sasl: { mechanism: "scram-sha-512", username: "app", password, ...sasl },
+});
 
 async function copying(from = "in", to = "out") {
   const [input, output] = [await createTopic(broker.address, from), uniqueName(to)];
@@ -71,19 +79,34 @@ test.each([
   ["a client certificate", { ...at("MUTUAL"), tls: { ca: server.cert, ...client } }],
   ["a certificate that isn't checked", { ...at("MISNAMED"), tls: { verify: false } }],
 ])("connects with %s", async (_, connection) => {
-  expect(await testConnection(connection)).toEqual({ ok: true, message: expect.stringContaining("1 broker") });
+  expect(await testConnection(connection)).toEqual({
+    ok: true,
+    message: expect.stringContaining("1 broker"),
+  });
 });
 
 test.each([
   ["a wrong SCRAM password", signedIn({ password: "wr0ng" }), 'refused the user name or password of "app"'],
-  ["a wrong PLAIN password", signedIn({ mechanism: "plain", password: "wr0ng" }), "refused the user name or password"],
+  [
+    "a wrong PLAIN password",
+    signedIn({ mechanism: "plain", password: "wr0ng" }),
+    "refused the user name or password",
+  ],
   ["no password", at("SECURE"), "needs a user name and password"],
   ["no TLS", { ...signedIn(), tls: undefined }, "whether it needs TLS"],
   ["an unknown authority", { ...signedIn(), tls: {} }, "is not trusted"],
   ["another host's certificate", { ...at("MISNAMED"), tls: { ca: elsewhere.cert } }, "is for another host"],
   ["no client certificate", at("MUTUAL"), "client certificate"],
-  ["an unknown client certificate", { ...at("MUTUAL"), tls: { ca: server.cert, ...stranger } }, "client certificate"],
-  ["a key that isn't the certificate's", { ...at("MUTUAL"), tls: { ...client, key: stranger.key } }, "and a pair"],
+  [
+    "an unknown client certificate",
+    { ...at("MUTUAL"), tls: { ca: server.cert, ...stranger } },
+    "client certificate",
+  ],
+  [
+    "a key that isn't the certificate's",
+    { ...at("MUTUAL"), tls: { ...client, key: stranger.key } },
+    "and a pair",
+  ],
 ])("names %s, and no secret", async (_, connection, cause) => {
   const { ok, message } = await testConnection(connection);
   expect({ ok, message }).toEqual({ ok: false, message: expect.stringContaining(cause) });
@@ -103,16 +126,23 @@ test("runs exactly once over TLS and SCRAM, with only the documented rights", as
 test("the bundled command signs in with a password from the environment", async () => {
   const { output, made } = await copying();
   new ConnectionStore(made.folder).save(signedIn({ password: { env: "KAFKA_PASSWORD" } }));
-  const run = (KAFKA_PASSWORD) => casement(["run", made.path, "--data", made.folder, "--until-caught-up"], { env: { KAFKA_PASSWORD } });
+  const run = (KAFKA_PASSWORD) =>
+    casement(["run", made.path, "--data", made.folder, "--until-caught-up"], { env: { KAFKA_PASSWORD } });
   const refused = await run("wr0ng");
-  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("refused the user name or password") });
+  expect(refused).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("refused the user name or password"),
+  });
   expect(refused.stderr).not.toContain("wr0ng");
   expect(await run(password)).toMatchObject({ status: 0 });
   expect(await committedValues(output, broker.address)).toEqual([1, 2]);
 });
 
 test("stops for a missing right, which no retry would mend", async () => {
-  for (const names of [["private", "out"], ["in", "private"]]) {
+  for (const names of [
+    ["private", "out"],
+    ["in", "private"],
+  ]) {
     const { ended } = follow((await copying(...names)).made, { cluster: signedIn() });
     await expect(ended).rejects.toThrow(/not allowed to .* the topic "private/);
     await expect(ended).rejects.not.toBeInstanceOf(OutageError);

@@ -32,7 +32,9 @@ describe.each(compressions)("with the codec %s", (compression) => {
   });
 
   test("reads a batch that shrinks a thousandfold", async () => {
-    const rows = [{ partition: 0, offset: 0, timestamp: 1, key: null, value: base64("a".repeat(3e6)), headers: [] }];
+    const rows = [
+      { partition: 0, offset: 0, timestamp: 1, key: null, value: base64("a".repeat(3e6)), headers: [] },
+    ];
     expect(await decodeRows(await java.encode(rows, compression))).toEqual(rows);
   });
 });

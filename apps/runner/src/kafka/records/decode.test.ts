@@ -8,7 +8,14 @@ import { decodeRecords } from "./decode.ts";
 import { At, Attribute } from "./layout.ts";
 
 const rowsOf = (count) =>
-  Array.from({ length: count }, (_, offset) => ({ partition: 0, offset, timestamp: offset, key: null, value: "MQ==", headers: [] }));
+  Array.from({ length: count }, (_, offset) => ({
+    partition: 0,
+    offset,
+    timestamp: offset,
+    key: null,
+    value: "MQ==",
+    headers: [],
+  }));
 const everything = { from: 0, to: Infinity, aborted: [] };
 
 test("computes the check value of CRC-32C", () => {
@@ -48,30 +55,35 @@ test("finds any flipped bit by the checksum", async () => {
   for (let bit = At.crc * 8; bit < batch.length * 8; bit++) {
     const damaged = Buffer.from(batch);
     damaged[bit >> 3] ^= 1 << (bit & 7);
-    await expect(decodeRows(damaged)).rejects.toThrow("the batch at offset 0 is damaged (its checksum is wrong)");
+    await expect(decodeRows(damaged)).rejects.toThrow(
+      "the batch at offset 0 is damaged (its checksum is wrong)",
+    );
   }
 });
 
-test.each(compressions)("refuses or safely reads %s batches that are damaged behind a good checksum", async (compression) => {
-  const damage = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 4 });
-  await fc.assert(
-    fc.asyncProperty(anyRows, damage, fc.boolean(), async (rows, changes, nearStart) => {
-      const batch = await encodeRows(rows.slice(0, 6), compression);
-      const reach = Math.min(batch.length - At.attributes, nearStart ? 60 : Infinity);
-      for (const [place, byte] of changes) batch[At.attributes + (place % reach)] = byte;
-      const outcome = await decodeRecords(resealed(batch), everything).catch((error) => error);
-      if (outcome instanceof Error) {
-        expect(outcome.message).toMatch(/^the batch at offset 0 /);
-        return;
-      }
-      for (let index = 0; index < outcome.count; index++) {
-        expect(outcome.keyEnds[index]).toBeLessThan(outcome.valueEnds[index]);
-        expect(outcome.valueEnds[index]).toBeLessThan(outcome.bytes.length);
-        expect(outcome.offsets[index]).toBeGreaterThan(outcome.offsets[index - 1] ?? -1);
-        expect(outcome.offsets[index]).toBeLessThan(outcome.nextOffset);
-        expect(outcome.headers(index).length).toBeLessThan(outcome.bytes.length);
-      }
-    }),
-    { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 200), endOnFailure: true },
-  );
-});
+test.each(compressions)(
+  "refuses or safely reads %s batches that are damaged behind a good checksum",
+  async (compression) => {
+    const damage = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 4 });
+    await fc.assert(
+      fc.asyncProperty(anyRows, damage, fc.boolean(), async (rows, changes, nearStart) => {
+        const batch = await encodeRows(rows.slice(0, 6), compression);
+        const reach = Math.min(batch.length - At.attributes, nearStart ? 60 : Infinity);
+        for (const [place, byte] of changes) batch[At.attributes + (place % reach)] = byte;
+        const outcome = await decodeRecords(resealed(batch), everything).catch((error) => error);
+        if (outcome instanceof Error) {
+          expect(outcome.message).toMatch(/^the batch at offset 0 /);
+          return;
+        }
+        for (let index = 0; index < outcome.count; index++) {
+          expect(outcome.keyEnds[index]).toBeLessThan(outcome.valueEnds[index]);
+          expect(outcome.valueEnds[index]).toBeLessThan(outcome.bytes.length);
+          expect(outcome.offsets[index]).toBeGreaterThan(outcome.offsets[index - 1] ?? -1);
+          expect(outcome.offsets[index]).toBeLessThan(outcome.nextOffset);
+          expect(outcome.headers(index).length).toBeLessThan(outcome.bytes.length);
+        }
+      }),
+      { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 200), endOnFailure: true },
+    );
+  },
+);

@@ -96,7 +96,8 @@ function indexBatch(records: Records, batch: DataBatch, from: number, to: number
     valueEnds[index] = reader.at;
 
     if (!(reader.at < end && end <= batchEnd)) throw damaged(baseOffset, "a record overruns its length");
-    if (!(offset > previous && offset <= lastOffset)) throw damaged(baseOffset, "its offsets are out of order");
+    if (!(offset > previous && offset <= lastOffset))
+      throw damaged(baseOffset, "its offsets are out of order");
     previous = offset;
     headerCounts |= bytes[reader.at] as number;
     offsets[index] = offset;

@@ -14,5 +14,27 @@ export async function withAdmin<T>(broker: string, work: (admin: Admin) => Promi
 /** The offsets that a lag monitor would see, in order of partition. */
 export async function groupOffsets(broker: string, groupId: string, topic: string): Promise<number[]> {
   const [found] = await withAdmin(broker, (admin) => admin.fetchOffsets({ groupId, topics: [topic] }));
-  return (found?.partitions ?? []).sort((a, b) => a.partition - b.partition).map(({ offset }) => Number(offset));
+  return (found?.partitions ?? [])
+    .sort((a, b) => a.partition - b.partition)
+    .map(({ offset }) => Number(offset));
+}
+
+/** Lets a user do things with the resources whose names start with a prefix. */
+export function grantByPrefix(
+  broker: string,
+  principal: string,
+  rights: [type: string, prefix: string, operations: string[]][],
+) {
+  const acl = rights.flatMap(([type, resourceName, operations]) =>
+    operations.map((operation) => ({
+      principal,
+      host: "*",
+      permissionType: kafkajs.AclPermissionTypes.ALLOW,
+      resourcePatternType: kafkajs.ResourcePatternTypes.PREFIXED,
+      resourceType: kafkajs.AclResourceTypes[type],
+      resourceName,
+      operation: kafkajs.AclOperationTypes[operation],
+    })),
+  );
+  return withAdmin(broker, (admin) => admin.createAcls({ acl }));
 }

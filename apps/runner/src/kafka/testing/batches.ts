@@ -14,7 +14,9 @@ const anyBytes = fc
     { weight: 1, arbitrary: fc.constant(null) },
     {
       weight: 1,
-      arbitrary: fc.constantFrom(31, 32, 63, 64, 8191, 8192, 70_000).map((length) => Buffer.alloc(length, "casement")),
+      arbitrary: fc
+        .constantFrom(31, 32, 63, 64, 8191, 8192, 70_000)
+        .map((length) => Buffer.alloc(length, "casement")),
     },
   )
   .map(base64);
@@ -25,7 +27,9 @@ export const anyRows: fc.Arbitrary<Row[]> = fc
       timestamp: fc.oneof(fc.nat(100_000), fc.maxSafeNat()),
       key: anyBytes,
       value: anyBytes,
-      headers: fc.array(fc.record({ name: fc.string({ unit: "grapheme" }), value: anyBytes }), { maxLength: 3 }),
+      headers: fc.array(fc.record({ name: fc.string({ unit: "grapheme" }), value: anyBytes }), {
+        maxLength: 3,
+      }),
     }),
     { minLength: 1, maxLength: 80, size: "medium" },
   )

@@ -18,7 +18,8 @@ export interface Row {
   headers: { name: string; value: string | null }[];
 }
 
-export const base64 = (bytes: Uint8Array | string | null) => (bytes === null ? null : Buffer.from(bytes).toString("base64"));
+export const base64 = (bytes: Uint8Array | string | null) =>
+  bytes === null ? null : Buffer.from(bytes).toString("base64");
 
 export function asRow({ partition, offset, timestamp, keyBytes, valueBytes, headers }: ReadRecord): Row {
   const fields = headers.map(({ name, value }) => ({ name, value: base64(value) }));
@@ -29,7 +30,13 @@ export type JavaPeer = Awaited<ReturnType<typeof startJavaPeer>>;
 
 /** Starts Kafka's Java client in a process of its own. It takes one request at a time. */
 export async function startJavaPeer() {
-  const args = [...quickStartFlags, "-Dorg.slf4j.simpleLogger.defaultLogLevel=error", "-cp", await compile(), "JavaPeer"];
+  const args = [
+    ...quickStartFlags,
+    "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+    "-cp",
+    await compile(),
+    "JavaPeer",
+  ];
   const child = spawn(javaProgram(), args, { stdio: ["pipe", "pipe", "inherit"] });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
 
@@ -37,7 +44,8 @@ export async function startJavaPeer() {
     child.stdin.write(`${JSON.stringify(request)}\n`);
     const answers: Answer[] = [];
     for (let line = await lines.next(); line.value !== "done"; line = await lines.next()) {
-      if (line.done || line.value.startsWith("failed")) throw new Error(`The Java client ${line.value ?? "ended"}`);
+      if (line.done || line.value.startsWith("failed"))
+        throw new Error(`The Java client ${line.value ?? "ended"}`);
       answers.push(JSON.parse(line.value));
     }
     return answers;
@@ -49,8 +57,12 @@ export async function startJavaPeer() {
     decode: (log: Buffer) => ask<Row>({ action: "decode", log: base64(log) }),
     partitionsOf: (keys: Uint8Array[], partitions: number) =>
       ask<number>({ action: "partition", rows: keys.map((key) => ({ key: base64(key) })), partitions }),
-    produce: (broker: string, topic: string, rows: Omit<Row, "partition" | "offset">[], compression: Compression) =>
-      ask({ action: "produce", broker, topic, rows, compression }),
+    produce: (
+      broker: string,
+      topic: string,
+      rows: Omit<Row, "partition" | "offset">[],
+      compression: Compression,
+    ) => ask({ action: "produce", broker, topic, rows, compression }),
     /** All that a `read_committed` consumer gets, partition after partition. */
     consume: async (broker: string, topic: string) =>
       (await ask<Row>({ action: "consume", broker, topic })).sort((a, b) => a.partition - b.partition),

@@ -69,7 +69,10 @@ test.each([
 
 test("fills a missing field with its default, or else with null", () => {
   const schema = record({ note: ["null", "string"] });
-  schema.fields.push({ name: "n", type: "long", default: 7 }, { name: "s", type: ["string", "null"], default: "x" });
+  schema.fields.push(
+    { name: "n", type: "long", default: 7 },
+    { name: "s", type: ["string", "null"], default: "x" },
+  );
   expect(readerOf(schema)(writerOf(schema)({}))).toEqual({ note: null, n: 7, s: "x" });
 });
 
@@ -85,14 +88,20 @@ test.each([
   ["bytes", "not base64", 'The value is "not base64", but the schema wants bytes as Base64.'],
   [decimal, 10_000, "The value is 10000, but the schema wants a decimal of at most 6 digits."],
   [record({ a: ["null", "int"] }), { a: "1" }, 'The field "a" is "1", but the schema wants null or int.'],
-  [record({ a: ["null", record({ b: "int" }, "Inner")] }), { a: {} }, 'The field "a.b" is null, but the schema wants int.'],
+  [
+    record({ a: ["null", record({ b: "int" }, "Inner")] }),
+    { a: {} },
+    'The field "a.b" is null, but the schema wants int.',
+  ],
 ])("names what doesn't fit %j", (schema, value, message) => {
   expect(() => writerOf(schema)(value)).toThrow(new Misfit(message));
 });
 
 test("refuses a list that claims more items than the bytes could hold", () => {
   for (const items of ["null", "int"]) {
-    expect(() => readerOf({ type: "array", items })(Buffer.from("feffffffff0f", "hex"))).toThrow("longer than the value");
+    expect(() => readerOf({ type: "array", items })(Buffer.from("feffffffff0f", "hex"))).toThrow(
+      "longer than the value",
+    );
   }
 });
 

@@ -24,7 +24,8 @@ const schema = {
       enum State { NEW = 0; PAID = 1; }
     }
     message Refund {
-      map<string, int32> counts = 2;
+      repeated .shop.Refund.CountsEntry counts = 2;
+      message CountsEntry { option map_entry = true; string key = 1; Money value = 2; }
       message Line { int32 n = 1; }
       int32 n = 1;
     }`,
@@ -63,9 +64,15 @@ test.each([
   expect(read(Buffer.from(hex, "hex"))).toMatchObject(value);
 });
 
+test("takes a map that the schema spells out as a map", () => {
+  const refund = { counts: { a: { cents: 1 } }, n: 0 };
+  expect(read(writerOf("Refund")(refund))).toEqual(refund);
+});
+
 test("refuses a message that the schema lacks", () => {
-  expect(() => writerOf("Nope")).toThrow('it has no message "Nope", only Order, Refund, Line');
-  for (const bytes of [[], [2, 8], [4, 0, 20], [0xfe, 0xff, 0xff, 0x7f]]) expect(() => read(bytes)).toThrow("names a message");
+  expect(() => writerOf("Nope")).toThrow('it has no message "Nope", only Order, Refund, CountsEntry, Line');
+  for (const bytes of [[], [2, 8], [4, 0, 20], [0xfe, 0xff, 0xff, 0x7f]])
+    expect(() => read(bytes)).toThrow("names a message");
 });
 
 test.each([
@@ -73,8 +80,14 @@ test.each([
   [{ rank: "1" }, 'The field "rank" is "1", but the schema wants int32.'],
   [{ state: "LOST" }, 'The field "state" is "LOST", but the schema wants one of NEW, PAID.'],
   [{ prices: [{ cents: 0.5 }] }, 'The field "prices[].cents" is 0.5, but the schema wants sint64.'],
-  [{ notes: { x: "" } }, 'The field "notes" is {"x":""}, but the schema wants a map with keys of type int64.'],
-  [{ card: "", cash: true }, 'The value is {"card":"","cash":true}, but the schema wants only one of card, cash.'],
+  [
+    { notes: { x: "" } },
+    'The field "notes" is {"x":""}, but the schema wants a map with keys of type int64.',
+  ],
+  [
+    { card: "", cash: true },
+    'The value is {"card":"","cash":true}, but the schema wants only one of card, cash.',
+  ],
   ["text", 'The value is "text", but the schema wants the message Order.'],
 ])("names what doesn't fit in %j", (value, message) => {
   expect(() => writerOf()(value)).toThrow(new Misfit(message));

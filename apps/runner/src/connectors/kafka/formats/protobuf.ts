@@ -63,7 +63,21 @@ function parseSchema({ text, references }: SchemaText): Type[] {
     if (wellKnown) root.addJSON(wellKnown);
   }
   root.resolveAll();
+  for (const type of allMessages(root)) foldMaps(type);
+  root.resolveAll();
   return own;
+}
+
+/** Java's serializer registers a map spelt out, as a list of a nested message that is marked as its entry. */
+function foldMaps(type: Type): void {
+  for (const field of [...type.fieldsArray]) {
+    const entry = field.resolvedType;
+    if (!(field.repeated && entry instanceof protobufjs.Type && entry.options?.map_entry)) continue;
+    const { key, value } = entry.fields;
+    if (!key || !value) continue;
+    const valueType = value.resolvedType?.fullName ?? value.type;
+    type.remove(field).add(new protobufjs.MapField(field.name, field.id, key.type, valueType));
+  }
 }
 
 function messagesIn(namespace: NamespaceBase): Type[] {

@@ -10,7 +10,17 @@ import { createTopic, uniqueName, writeRecords } from "../../../kafka/testing/to
 import { topicConfigs } from "../../../kafka/topics.ts";
 import { chain, countWindow, project, times, withBranch } from "../../../pipeline/testing/topologies.ts";
 import { casement } from "../../../run/testing/command.ts";
-import { broker, catchUp, committed, committedValues, connection, follow, identified, kafkaSink, kafkaSource } from "../testing/pipelines.ts";
+import {
+  broker,
+  catchUp,
+  committed,
+  committedValues,
+  connection,
+  follow,
+  identified,
+  kafkaSink,
+  kafkaSource,
+} from "../testing/pipelines.ts";
 import { ClusterWriter } from "./cluster-writer.ts";
 
 /** A running count, whose output would show any record that was lost or taken twice. */
@@ -21,7 +31,12 @@ async function counting() {
     ...identified(made),
     made,
     input,
-    add: (count) => writeRecords(broker, input, times(count, () => ({ key: "k", value: {}, timestamp: 1 }))),
+    add: (count) =>
+      writeRecords(
+        broker,
+        input,
+        times(count, () => ({ key: "k", value: {}, timestamp: 1 })),
+      ),
     counts: async () => (await committedValues(output)).map(({ n }) => n),
     copy() {
       const other = project(made.topology);
@@ -44,14 +59,22 @@ const crash = () => Promise.reject(new Error("crash"));
 const upTo = (count) => times(count, (n) => n + 1);
 
 test.each([
-  ["before the commit", ClusterWriter.prototype, "commit", async (_, writer) => (await writer.producer()).flush().then(crash)],
+  [
+    "before the commit",
+    ClusterWriter.prototype,
+    "commit",
+    async (_, writer) => (await writer.producer()).flush().then(crash),
+  ],
   ["between the commit and applying the checkpoint", CheckpointStore.prototype, "apply", crash],
 ])("writes each result once after a crash %s", async (_, object, method, fault) => {
   const { made, add, counts } = await counting();
   await add(3);
   await catchUp(made);
   await add(2);
-  const spies = [intercept(object, method, fault), intercept(Producer.prototype, "abandon", async () => "a crash aborts nothing")];
+  const spies = [
+    intercept(object, method, fault),
+    intercept(Producer.prototype, "abandon", async () => "a crash aborts nothing"),
+  ];
   await expect(catchUp(made)).rejects.toThrow("crash");
   for (const spy of spies) spy.mockRestore();
   await add(1);
@@ -59,39 +82,47 @@ test.each([
   expect(await counts()).toEqual(upTo(6));
 });
 
-test.each(["reached", "never reached"])("heals a commit that %s the broker and got no answer", async (fate) => {
-  const { made, add, counts } = await counting();
-  await add(3);
-  const running = follow(made);
-  await running.untilRead(3);
-  const endTransaction = 26;
-  let cut = false;
-  intercept(Session.prototype, "exchange", async (exchange, session, [api]) => {
-    if (api !== endTransaction || cut) return exchange();
-    cut = true;
-    if (fate === "reached") await exchange();
-    session.close();
-    return exchange();
-  });
-  await add(2);
-  await running.until({ state: "outage" });
-  await running.until({ state: "running", metrics: { read: 5 }, checkpoint: { current: true } });
-  expect(await counts()).toEqual(upTo(5));
-});
+test.each(["reached", "never reached"])(
+  "heals a commit that %s the broker and got no answer",
+  async (fate) => {
+    const { made, add, counts } = await counting();
+    await add(3);
+    const running = follow(made);
+    await running.untilRead(3);
+    const endTransaction = 26;
+    let cut = false;
+    intercept(Session.prototype, "exchange", async (exchange, session, [api]) => {
+      if (api !== endTransaction || cut) return exchange();
+      cut = true;
+      if (fate === "reached") await exchange();
+      session.close();
+      return exchange();
+    });
+    await add(2);
+    await running.until({ state: "outage" });
+    await running.until({ state: "running", metrics: { read: 5 }, checkpoint: { current: true } });
+    expect(await counts()).toEqual(upTo(5));
+  },
+);
 
 test("goes on after the broker has aborted its transaction, as it does on a timeout", async () => {
   const { made, options, name, add, counts } = await counting();
   await add(2);
   const { untilRead, until } = follow(made, options);
   await untilRead(2);
-  await withClient(connection, (client) => Producer.start(client, { transaction: { id: name, timeoutMs: 1000 } }));
+  await withClient(connection, (client) =>
+    Producer.start(client, { transaction: { id: name, timeoutMs: 1000 } }),
+  );
   await add(2);
   await until({ state: "outage" });
   await until({ state: "running", metrics: { read: 4 }, checkpoint: { current: true } });
   expect(await counts()).toEqual(upTo(4));
 });
 
-test.each([["busy", 2], ["idle", 0]])("a second copy fences a first that is %s, which stays stopped", async (_, more) => {
+test.each([
+  ["busy", 2],
+  ["idle", 0],
+])("a second copy fences a first that is %s, which stays stopped", async (_, more) => {
   const { made, options, name, input, add, counts, copy } = await counting();
   await add(3);
   const first = follow(made, options);
@@ -152,7 +183,9 @@ test("keeps the control topic compacted and in its format, and refuses a newer o
   const { made, options, name } = await counting();
   const { status } = await catchUp(made, options);
   const topic = `${name}-checkpoints`;
-  expect((await withClient(connection, (client) => topicConfigs(client, topic))).get("cleanup.policy")).toBe("compact");
+  expect((await withClient(connection, (client) => topicConfigs(client, topic))).get("cleanup.policy")).toBe(
+    "compact",
+  );
   expect((await committed(topic)).slice(-2)).toMatchObject([
     { partition: 0, key: "checkpoint", value: `{"format":1,"id":"${status().checkpoint.id}"}` },
     { partition: 1, key: "owner", value: expect.stringMatching(/^\{"format":1,"id":"[\w-]+"\}$/) },
@@ -164,7 +197,12 @@ test("keeps the control topic compacted and in its format, and refuses a newer o
 test("writes to a second connection too, outside the transaction", async () => {
   const { made, add, counts } = await counting();
   const mirror = uniqueName("mirror");
-  const topology = withBranch(made.topology, "counts", "out", kafkaSink(mirror, { connection: "other" }, "mirror"));
+  const topology = withBranch(
+    made.topology,
+    "counts",
+    "out",
+    kafkaSink(mirror, { connection: "other" }, "mirror"),
+  );
   await add(2);
   await catchUp(project(topology), { connection: () => connection });
   expect([await counts(), (await committedValues(mirror)).map(({ n }) => n)]).toEqual([upTo(2), upTo(2)]);
@@ -185,8 +223,11 @@ test("casement run resumes with --state, and reads everything without", async ()
 test("the bundled command has every codec", async () => {
   const [input, output] = [await createTopic(broker, "in"), uniqueName("out")];
   const value = "text ".repeat(100);
-  for (const compression of ["gzip", "snappy", "lz4", "zstd"]) await writeRecords(broker, input, [{ value: { value } }], { compression });
+  for (const compression of ["gzip", "snappy", "lz4", "zstd"])
+    await writeRecords(broker, input, [{ value: { value } }], { compression });
   const { path } = project(chain(kafkaSource(input), kafkaSink(output, { compression: "zstd" })));
-  expect(await casement(["run", path, "--brokers", broker, "--until-caught-up"])).toMatchObject({ status: 0 });
+  expect(await casement(["run", path, "--brokers", broker, "--until-caught-up"])).toMatchObject({
+    status: 0,
+  });
   expect(await committedValues(output)).toEqual(times(4, () => ({ value })));
 });

@@ -3,30 +3,57 @@ import { withClient } from "../../../kafka/client.ts";
 import { partitionOfKey } from "../../../kafka/partitioner.ts";
 import { Slice } from "../../../kafka/records/encode.ts";
 import { createTopic, uniqueName, writeRecords } from "../../../kafka/testing/topics.ts";
-import { chain, fileSource, node, project, tableSink, times, withBranch } from "../../../pipeline/testing/topologies.ts";
+import {
+  chain,
+  fileSource,
+  node,
+  project,
+  tableSink,
+  times,
+  withBranch,
+} from "../../../pipeline/testing/topologies.ts";
 import { broker, catchUp, committed, committedValues, kafkaSink, kafkaSource } from "../testing/pipelines.ts";
 
-const writing = (source, sink, records = []) => project(withBranch(chain(source, sink), "write", "dropped", tableSink()), records);
+const writing = (source, sink, records = []) =>
+  project(withBranch(chain(source, sink), "write", "dropped", tableSink()), records);
 const fromFile = (sink, records, config = {}) => writing(fileSource(config), sink, records);
 const failures = ({ values }) => values().map(({ reason, message }) => `${reason}: ${message}`);
 const findTopic = (topic) => withClient({ brokers: [broker] }, (client) => client.findTopic(topic));
 
 describe("what it writes", () => {
-  test.each(["json", "text"])("passes %s records on byte for byte, with headers and tombstones", async (format) => {
-    const [input, output] = [await createTopic(broker, "in"), uniqueName("out")];
-    const headers = [{ name: "a", value: Buffer.from([0xff]) }, { name: "a", value: null }];
-    await writeRecords(broker, input, [
-      { key: Buffer.from([0xff, 0xfe]), value: '{ "big" : 1.50e2,\n"é": 9007199254740993 }', timestamp: 0, headers },
-      { key: "gone", value: null, timestamp: 1 },
-      { value: format === "json" ? "null" : Buffer.from([0xc3, 0x28]), timestamp: 2 },
-    ]);
-    await catchUp(writing(kafkaSource(input, { format }), kafkaSink(output, { format, compression: "lz4" })));
-    expect(await committed(output)).toEqual(await committed(input));
-  });
+  test.each(["json", "text"])(
+    "passes %s records on byte for byte, with headers and tombstones",
+    async (format) => {
+      const [input, output] = [await createTopic(broker, "in"), uniqueName("out")];
+      const headers = [
+        { name: "a", value: Buffer.from([0xff]) },
+        { name: "a", value: null },
+      ];
+      await writeRecords(broker, input, [
+        {
+          key: Buffer.from([0xff, 0xfe]),
+          value: '{ "big" : 1.50e2,\n"é": 9007199254740993 }',
+          timestamp: 0,
+          headers,
+        },
+        { key: "gone", value: null, timestamp: 1 },
+        { value: format === "json" ? "null" : Buffer.from([0xc3, 0x28]), timestamp: 2 },
+      ]);
+      await catchUp(
+        writing(kafkaSource(input, { format }), kafkaSink(output, { format, compression: "lz4" })),
+      );
+      expect(await committed(output)).toEqual(await committed(input));
+    },
+  );
 
   test("creates its topic, and partitions as Java does", async () => {
     const topic = uniqueName("new");
-    await catchUp(fromFile(kafkaSink(topic, { partitions: 5 }), times(100, (t) => ({ k: `ключ ${t}`, t }))));
+    await catchUp(
+      fromFile(
+        kafkaSink(topic, { partitions: 5 }),
+        times(100, (t) => ({ k: `ключ ${t}`, t })),
+      ),
+    );
     const written = await committed(topic);
     expect(written).toHaveLength(100);
     for (const { key, keyBytes, value, timestamp, partition } of written) {
@@ -37,34 +64,59 @@ describe("what it writes", () => {
 
   test("spreads records without a key over the partitions", async () => {
     const topic = await createTopic(broker, "spread", 3);
-    await catchUp(fromFile(kafkaSink(topic), times(1000, (t) => ({ t }))));
+    await catchUp(
+      fromFile(
+        kafkaSink(topic),
+        times(1000, (t) => ({ t })),
+      ),
+    );
     expect(new Set((await committed(topic)).map(({ partition }) => partition)).size).toBe(3);
   });
 
   test("writes keys as Java's long, and drops one that is no such number", async () => {
     const topic = uniqueName("longs");
     const keys = [9007199254740993n, -1, "abc", 2n ** 63n];
-    const run = await catchUp(fromFile(kafkaSink(topic, { keyFormat: "long" }), keys.map((k) => ({ k, t: 1 }))));
-    expect((await committed(topic)).map(({ keyBytes }) => keyBytes.toString("hex"))).toEqual(["0020000000000001", "ffffffffffffffff"]);
-    expect(failures(run)).toEqual(times(2, () => "failed: The key is not a whole number that fits a Java long."));
+    const run = await catchUp(
+      fromFile(
+        kafkaSink(topic, { keyFormat: "long" }),
+        keys.map((k) => ({ k, t: 1 })),
+      ),
+    );
+    expect((await committed(topic)).map(({ keyBytes }) => keyBytes.toString("hex"))).toEqual([
+      "0020000000000001",
+      "ffffffffffffffff",
+    ]);
+    expect(failures(run)).toEqual(
+      times(2, () => "failed: The key is not a whole number that fits a Java long."),
+    );
   });
 
   test("holds its source back while it is full, and loses nothing", async () => {
     const topic = await createTopic(broker, "much", 2);
-    await catchUp(fromFile(kafkaSink(topic), times(400, (t) => ({ k: t, t, pad: "x".repeat(100_000) }))));
-    expect((await committed(topic)).map(({ timestamp }) => timestamp).sort((a, b) => a - b)).toEqual(times(400, (t) => t));
+    await catchUp(
+      fromFile(
+        kafkaSink(topic),
+        times(400, (t) => ({ k: t, t, pad: "x".repeat(100_000) })),
+      ),
+    );
+    expect((await committed(topic)).map(({ timestamp }) => timestamp).sort((a, b) => a - b)).toEqual(
+      times(400, (t) => t),
+    );
   });
 });
 
 describe("topicFrom", () => {
-  const byCategory = (prefix, config = {}) => kafkaSink(undefined, { topicFrom: `"${prefix}-" + category`, ...config });
+  const byCategory = (prefix, config = {}) =>
+    kafkaSink(undefined, { topicFrom: `"${prefix}-" + category`, ...config });
 
   test("chooses and creates a topic for each record, in order", async () => {
     const prefix = uniqueName("split");
     const records = times(3000, (t) => ({ k: "k", t, category: "abc"[t % 3] }));
     await catchUp(fromFile(byCategory(prefix), records));
     for (const category of "abc") {
-      expect(await committedValues(`${prefix}-${category}`)).toEqual(records.filter((record) => record.category === category));
+      expect(await committedValues(`${prefix}-${category}`)).toEqual(
+        records.filter((record) => record.category === category),
+      );
     }
   });
 
@@ -72,7 +124,12 @@ describe("topicFrom", () => {
     const prefix = uniqueName("known");
     const known = await createTopic(broker, prefix);
     const categories = [null, "a b", "other", known.slice(prefix.length + 1)];
-    const run = await catchUp(fromFile(byCategory(prefix, { createTopic: false }), categories.map((category) => ({ t: 1, category }))));
+    const run = await catchUp(
+      fromFile(
+        byCategory(prefix, { createTopic: false }),
+        categories.map((category) => ({ t: 1, category })),
+      ),
+    );
     expect(failures(run)).toEqual([
       expect.stringContaining("failed: topicFrom gave null."),
       expect.stringContaining(`topicFrom gave "${prefix}-a b".`),
@@ -86,14 +143,26 @@ describe("topicFrom", () => {
     const [input, prefix] = [await createTopic(broker, "in"), uniqueName("tagged")];
     const headers = [{ name: "to", value: Buffer.from("eu") }];
     await writeRecords(broker, input, [{ value: { n: 1 }, headers }]);
-    await catchUp(project(chain(kafkaSource(input), node("tag", "map", { set: { category: "$headers.to" } }), byCategory(prefix))));
+    await catchUp(
+      project(
+        chain(
+          kafkaSource(input),
+          node("tag", "map", { set: { category: "$headers.to" } }),
+          byCategory(prefix),
+        ),
+      ),
+    );
     expect(await committed(`${prefix}-eu`)).toMatchObject([{ value: '{"n":1,"category":"eu"}', headers }]);
   });
 });
 
 describe("a topic's rules", () => {
   test("cost only the record that breaks them", async () => {
-    const configs = { "max.message.bytes": "2000", "cleanup.policy": "compact", "message.timestamp.after.max.ms": "3600000" };
+    const configs = {
+      "max.message.bytes": "2000",
+      "cleanup.policy": "compact",
+      "message.timestamp.after.max.ms": "3600000",
+    };
     const topic = await createTopic(broker, "strict", 1, configs);
     const t = Date.now();
     const good = times(100, (n) => ({ k: n, t }));
@@ -111,13 +180,21 @@ describe("a topic's rules", () => {
   test("bring a warning when results are older than the retention", async () => {
     const topic = await createTopic(broker, "brief", 1, { "retention.ms": "86400000" });
     expect((await catchUp(fromFile(kafkaSink(topic), [{ t: Date.now() }]))).notes()).toEqual([]);
-    const { notes } = await catchUp(fromFile(kafkaSink(topic), [{ t: Date.now() }, { t: Date.UTC(2015, 8, 12) }]));
-    expect(notes()).toEqual([expect.stringMatching(/^Results dated 2015-09-12.* older than the retention of the topic "brief/)]);
+    const { notes } = await catchUp(
+      fromFile(kafkaSink(topic), [{ t: Date.now() }, { t: Date.UTC(2015, 8, 12) }]),
+    );
+    expect(notes()).toEqual([
+      expect.stringMatching(/^Results dated 2015-09-12.* older than the retention of the topic "brief/),
+    ]);
   });
 
   test("stop the start when the topic is missing and may not be created, or can't be", async () => {
     const topic = uniqueName("absent");
-    await expect(catchUp(fromFile(kafkaSink(topic, { createTopic: false })))).rejects.toThrow("turn on createTopic");
-    await expect(catchUp(fromFile(kafkaSink(topic, { replicationFactor: 3 })))).rejects.toThrow("INVALID_REPLICATION_FACTOR");
+    await expect(catchUp(fromFile(kafkaSink(topic, { createTopic: false })))).rejects.toThrow(
+      "turn on createTopic",
+    );
+    await expect(catchUp(fromFile(kafkaSink(topic, { replicationFactor: 3 })))).rejects.toThrow(
+      "INVALID_REPLICATION_FACTOR",
+    );
   });
 });

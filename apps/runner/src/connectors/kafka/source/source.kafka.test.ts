@@ -5,7 +5,15 @@ import { Producer } from "../../../kafka/producer.ts";
 import { groupOffsets, withAdmin } from "../../../kafka/testing/admin.ts";
 import { createTopic, sendRecords, uniqueName, writeRecords } from "../../../kafka/testing/topics.ts";
 import { createTopic as createNamed } from "../../../kafka/topics.ts";
-import { chain, countWindow, node, project, tableSink, times, withBranch } from "../../../pipeline/testing/topologies.ts";
+import {
+  chain,
+  countWindow,
+  node,
+  project,
+  tableSink,
+  times,
+  withBranch,
+} from "../../../pipeline/testing/topologies.ts";
 import { broker, catchUp, follow, identified, kafkaSource } from "../testing/pipelines.ts";
 
 async function topicOf(records, partitions = 1) {
@@ -21,14 +29,28 @@ async function connect() {
 }
 
 const reading = (topic, config = {}, ...between) =>
-  project(withBranch(chain(kafkaSource(topic, config), ...between, tableSink()), "in", "dropped", tableSink("dropped")));
+  project(
+    withBranch(
+      chain(kafkaSource(topic, config), ...between, tableSink()),
+      "in",
+      "dropped",
+      tableSink("dropped"),
+    ),
+  );
 const numbers = (count) => times(count, (n) => ({ value: n, timestamp: n * 1000 }));
-const at = (partition, ...seconds) => seconds.map((second) => ({ partition, key: "k", value: {}, timestamp: second * 1000 }));
+const at = (partition, ...seconds) =>
+  seconds.map((second) => ({ partition, key: "k", value: {}, timestamp: second * 1000 }));
 
 describe("records", () => {
   test("come with their key, timestamp, headers, partition and offset", async () => {
     const headers = [{ name: "trace", value: Buffer.from("t-1") }];
-    const topic = await topicOf([{ partition: 1, value: {}, timestamp: 0 }, { partition: 1, key: "ключ", value: { id: 1 }, timestamp: 5, headers }], 2);
+    const topic = await topicOf(
+      [
+        { partition: 1, value: {}, timestamp: 0 },
+        { partition: 1, key: "ключ", value: { id: 1 }, timestamp: 5, headers },
+      ],
+      2,
+    );
     const set = { trace: "$headers.trace", partition: "$partition", offset: "$offset" };
     const { rows } = await catchUp(reading(topic, {}, node("where", "map", { set })));
     expect(rows()).toMatchObject([
@@ -38,13 +60,19 @@ describe("records", () => {
   });
 
   test("that can't be decoded are dropped with their offset, and the stream goes on", async () => {
-    const { values } = await catchUp(reading(await topicOf([{ value: 1 }, { value: "{oops" }, { value: null }, { value: 4 }])));
+    const { values } = await catchUp(
+      reading(await topicOf([{ value: 1 }, { value: "{oops" }, { value: null }, { value: 4 }])),
+    );
     expect(values()).toEqual([1, null, 4]);
-    expect(values("dropped")).toMatchObject([{ reason: "unreadable", value: "{oops", partition: 0, offset: 1 }]);
+    expect(values("dropped")).toMatchObject([
+      { reason: "unreadable", value: "{oops", partition: 0, offset: 1 },
+    ]);
   });
 
   test("are read as text", async () => {
-    const { values } = await catchUp(reading(await topicOf([{ value: "{é" }, { value: "" }, { value: null }]), { format: "text" }));
+    const { values } = await catchUp(
+      reading(await topicOf([{ value: "{é" }, { value: "" }, { value: null }]), { format: "text" }),
+    );
     expect(values()).toEqual(["{é", "", null]);
   });
 
@@ -90,7 +118,9 @@ describe("where it starts", () => {
     const made = reading(topic);
     await catchUp(made);
     await writeRecords(broker, topic, numbers(5));
-    await withAdmin(broker, (admin) => admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: "6" }] }));
+    await withAdmin(broker, (admin) =>
+      admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: "6" }] }),
+    );
     const { values, notes } = await catchUp(made);
     const message = expect.stringMatching(/^Offsets 2 to 5 of partition 0 .* up to 4 records are missing/);
     expect(notes()).toEqual([message]);
@@ -114,7 +144,9 @@ describe("where it starts", () => {
     const misspelt = catchUp(reading(`${topic}x`));
     await expect(misspelt).rejects.toThrow(`Kafka has no topic "${topic}x". Did you mean "${topic}"?`);
     await expect(misspelt).rejects.toBeInstanceOf(InputError);
-    await expect(catchUp(reading(topic, { partitions: [2] }))).rejects.toThrow("has partitions 0 to 1, and no 2");
+    await expect(catchUp(reading(topic, { partitions: [2] }))).rejects.toThrow(
+      "has partitions 0 to 1, and no 2",
+    );
   });
 });
 
@@ -136,7 +168,12 @@ describe("partitions", () => {
 
   test("are merged by time, so that an unread one doesn't count as idle", async () => {
     // The second partition's record lies behind more than one fetch's worth.
-    const filler = times(30, () => ({ partition: 1, key: "other", value: { pad: "x".repeat(100_000) }, timestamp: 1500 }));
+    const filler = times(30, () => ({
+      partition: 1,
+      key: "other",
+      value: { pad: "x".repeat(100_000) },
+      timestamp: 1500,
+    }));
     const topic = await topicOf([...at(0, 1, 100), ...filler, ...at(1, 2)], 2);
     const { untilRead, rows } = follow(reading(topic, { idleAfter: 0 }, countWindow()));
     await untilRead(33);
@@ -168,8 +205,16 @@ describe("partitions", () => {
   test("are joined across topics with different numbers of them", async () => {
     const side = (name) => times(200, (n) => ({ key: `k${n}`, value: { [name]: n }, timestamp: n * 1000 }));
     const topology = chain(node("pair", "join", { within: "1s" }), tableSink());
-    topology.nodes.push(kafkaSource(await topicOf(side("a"), 2), {}, "a"), kafkaSource(await topicOf(side("b"), 5), {}, "b"));
-    topology.edges.push({ from: "a", to: "pair", toPort: "left" }, { from: "b", to: "pair", toPort: "right" });
-    expect((await catchUp(project(topology))).values()).toEqual(times(200, (n) => ({ left: { a: n }, right: { b: n } })));
+    topology.nodes.push(
+      kafkaSource(await topicOf(side("a"), 2), {}, "a"),
+      kafkaSource(await topicOf(side("b"), 5), {}, "b"),
+    );
+    topology.edges.push(
+      { from: "a", to: "pair", toPort: "left" },
+      { from: "b", to: "pair", toPort: "right" },
+    );
+    expect((await catchUp(project(topology))).values()).toEqual(
+      times(200, (n) => ({ left: { a: n }, right: { b: n } })),
+    );
   });
 });

@@ -6,12 +6,17 @@ import { node } from "../../../pipeline/testing/topologies.ts";
 export const broker = inject("broker");
 export const connection = { kind: "kafka", name: "default", brokers: [broker] };
 
-export const kafkaSource = (topic, config = {}, id = "in") => node(id, "source", { connector: "kafka", topic, ...config });
-export const kafkaSink = (topic, config = {}, id = "write") => node(id, "sink", { connector: "kafka", topic, ...config });
+export const kafkaSource = (topic, config = {}, id = "in") =>
+  node(id, "source", { connector: "kafka", topic, ...config });
+export const kafkaSink = (topic, config = {}, id = "write") =>
+  node(id, "sink", { connector: "kafka", topic, ...config });
 
 /** Runs a `project` as a deployment would. `cluster` changes the connection "default". */
 export function follow(project, { cluster = {}, ...options } = {}) {
-  const running = startPipeline(project, { connections: { default: { ...connection, ...cluster } }, ...options });
+  const running = startPipeline(project, {
+    connections: { default: { ...connection, ...cluster } },
+    ...options,
+  });
   const until = (expected) => expect.poll(running.status).toMatchObject(expected);
   return {
     ...running,

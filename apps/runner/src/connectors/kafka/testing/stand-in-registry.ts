@@ -15,8 +15,9 @@ export async function startRegistry({ password = null } = {}) {
     /** Gives the schema's id. */
     add(subject, schema, schemaType = undefined, references = undefined) {
       const text = typeof schema === "string" ? schema : JSON.stringify(schema);
-      let entry = schemas.find((known) => known.schema === text);
-      if (!entry) schemas.push((entry = { id: schemas.length + 1, schema: text, schemaType, references }));
+      const fresh = { id: schemas.length + 1, schema: text, schemaType, references };
+      const entry = schemas.find((known) => known.schema === text) ?? fresh;
+      schemas[entry.id - 1] = entry;
       subjects.set(subject, [...new Set(subjects.get(subject)).add(entry)]);
       return entry.id;
     },
@@ -24,13 +25,15 @@ export async function startRegistry({ password = null } = {}) {
 
   async function answer(request) {
     if (registry.failWith) return [registry.failWith, {}];
-    if (password && request.headers.authorization !== `Basic ${btoa(`casement:${password}`)}`) return [401, {}];
+    if (password && request.headers.authorization !== `Basic ${btoa(`casement:${password}`)}`)
+      return [401, {}];
     const [, area, name, last, version] = request.url.split("/").map(decodeURIComponent);
     const found = (entry) => (entry ? [200, entry] : [404, { error_code: 40401, message: "Not found." }]);
     if (area === "schemas") return found(schemas[last - 1] && { ...schemas[last - 1], id: undefined });
     if (area !== "subjects") return [404, { error_code: 404, message: "HTTP 404 Not Found" }];
     if (name === undefined) return [200, [...subjects.keys()]];
-    if (request.method === "GET") return found(subjects.get(name)?.at(version === "latest" ? -1 : version - 1));
+    if (request.method === "GET")
+      return found(subjects.get(name)?.at(version === "latest" ? -1 : version - 1));
     const { schema, schemaType } = await json(request);
     if (name.startsWith("frozen")) return [409, { error_code: 409, message: "Schema is incompatible." }];
     return [200, { id: registry.add(name, schema, schemaType) }];

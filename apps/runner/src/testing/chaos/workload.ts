@@ -1,5 +1,7 @@
 // What the chaos run feeds in, the topology that takes it, and totals that are worked out without the engine.
 
+import { Dice } from "@casement/topology";
+
 export const inputs = { orders: 4, payments: 3 };
 export const outputs = ["tumbling", "hopping", "sessions", "joined"] as const;
 export type Output = (typeof outputs)[number];
@@ -21,21 +23,17 @@ export interface InputRecord {
 export class Workload {
   readonly orderCount: number;
   readonly totals = { orders: 0, amount: 0, payments: 0 };
-  readonly #random: () => number;
+  readonly #dice: Dice;
 
-  constructor(records: number, random: () => number) {
+  constructor(records: number, seed: number) {
     this.orderCount = Math.ceil(records / 7) * 4;
-    this.#random = random;
-  }
-
-  get isExhausted(): boolean {
-    return this.totals.orders >= this.orderCount;
+    this.#dice = new Dice(seed, 0);
   }
 
   /** The next orders, up to this many in all, and their payments. */
   takeUpTo(count: number): Record<keyof typeof inputs, InputRecord[]> {
     const { totals } = this;
-    const below = (limit: number) => Math.floor(this.#random() * limit);
+    const below = (limit: number) => this.#dice.below(limit);
     const next = { orders: [], payments: [] };
     while (totals.orders < Math.min(count, this.orderCount)) {
       const id = totals.orders++;
@@ -53,11 +51,11 @@ export class Workload {
   /** With idle timers off, only later records in every partition let the last windows close. */
   closingRecords(topic: keyof typeof inputs): InputRecord[] {
     const endMs = startMs + this.orderCount * stepMs;
-    return [1, 2].flatMap((day) =>
+    return [1, 2].flatMap((hour) =>
       Array.from({ length: inputs[topic] }, (_, partition) => ({
         key: "closing",
         value: { id: "closing", order: "none", amount: 0 },
-        timestamp: endMs + day * 3_600_000,
+        timestamp: endMs + hour * 3_600_000,
         partition,
       })),
     );
@@ -66,13 +64,21 @@ export class Workload {
 
 /** Its sinks write to `<name>-<output>`. */
 export function chaosTopology(name: string) {
-  const source = (id: string) => ({ id, type: "source", config: { connector: "kafka", topic: id, idleAfter: null } });
+  const source = (id: string) => ({
+    id,
+    type: "source",
+    config: { connector: "kafka", topic: id, idleAfter: null },
+  });
   const aggregates = [
     { as: "orders", fn: "count" },
     { as: "amount", fn: "sum", of: "amount" },
     { as: "lastOrder", fn: "last", of: "id" },
   ];
-  const window = (id: Output, shape: object) => ({ id, type: "window", config: { ...shape, grace: "5s", aggregates } });
+  const window = (id: Output, shape: object) => ({
+    id,
+    type: "window",
+    config: { ...shape, grace: "5s", aggregates },
+  });
   const join = { kind: "left", within: "3s", grace: "5s", leftKey: "id", rightKey: "order" };
   return {
     format: 1,

@@ -2,9 +2,9 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { httpClient } from "../server/testing/client.ts";
+import { httpClient } from "../../server/testing/client.ts";
 
-const command = fileURLToPath(new URL("../../bin/casement.js", import.meta.url));
+const command = fileURLToPath(new URL("../../../bin/casement.js", import.meta.url));
 
 /** The built `casement serve` on one data folder, in a process group of its own with its deployments. */
 export class RunnerProcess {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { JavaPeer, Row } from "../kafka/testing/java-peer.ts";
+import type { JavaPeer, Row } from "../../kafka/testing/java-peer.ts";
 import { type Output, outputs, type Workload } from "./workload.ts";
 
 export interface Verdict {
@@ -26,7 +26,8 @@ export async function judge(java: JavaPeer, broker: string, { totals }: Workload
 
     const longer = calm.length > disturbed.length ? calm : disturbed;
     const at = longer.findIndex((_, index) => calm[index] !== disturbed[index]);
-    if (at >= 0) verdict.faults.push(`${output}, result ${at}: undisturbed ${calm[at]}, but disturbed ${disturbed[at]}`);
+    if (at >= 0)
+      verdict.faults.push(`${output}, result ${at}: undisturbed ${calm[at]}, but disturbed ${disturbed[at]}`);
     const found = sumUp(output, rows);
     if (!isDeepStrictEqual(found, expected[output])) {
       verdict.faults.push(`${output}: the results add up to ${found}, but the input to ${expected[output]}`);

@@ -3,9 +3,10 @@ import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startTestBroker, type TestBroker } from "../broker/testing/test-broker.ts";
-import { KafkaClient } from "../kafka/client.ts";
-import { startJavaPeer } from "../kafka/testing/java-peer.ts";
+import { Dice } from "@casement/topology";
+import { startTestBroker, type TestBroker } from "../../broker/testing/test-broker.ts";
+import { KafkaClient } from "../../kafka/client.ts";
+import { startJavaPeer } from "../../kafka/testing/java-peer.ts";
 import { Feeder } from "./feeder.ts";
 import { RunnerProcess } from "./runner-process.ts";
 import { judge } from "./verdict.ts";
@@ -34,7 +35,7 @@ export async function runChaos(options: ChaosOptions) {
   const client = await KafkaClient.connect({ brokers: [broker.address] });
   const java = await startJavaPeer();
   try {
-    const workload = new Workload(options.records, seededRandom(options.seed));
+    const workload = new Workload(options.records, options.seed);
     const feeder = await Feeder.start(client, workload);
     await runner.start();
     await runner.api.connections.save.mutate({ kind: "kafka", name: "default", brokers: [broker.address] });
@@ -64,18 +65,25 @@ interface Victims {
 }
 
 /** Gives the number of kills that left a checkpoint staged, for Kafka to say whether it had committed. */
-async function disturb({ seed, runnerKills, brokerKills, say }: ChaosOptions, victims: Victims): Promise<number> {
+async function disturb(
+  { seed, runnerKills, brokerKills, say }: ChaosOptions,
+  victims: Victims,
+): Promise<number> {
   const { runner, broker, feeder, id } = victims;
-  const random = seededRandom(seed + 1);
+  const dice = new Dice(seed, 1);
   const rounds: string[] = Array(runnerKills).fill("runner");
-  for (let left = brokerKills; left > 0; left--) rounds.splice(Math.floor(random() * rounds.length), 0, "broker");
+  for (let left = brokerKills; left > 0; left--) rounds.splice(dice.below(rounds.length), 0, "broker");
   await until(runner, id, ({ checkpoint }) => checkpoint !== null);
   const state = await findStateFolder(runner.dataFolder);
   let killsInCommit = 0;
 
   for (const [round, victim] of rounds.entries()) {
     // The moments of a commit are few, so half the kills aim for them.
-    const [aims, delay, whom] = [random() < 0.5, random(), random() < 0.75 ? "all" : "server"] as const;
+    const [aims, delay, whom] = [
+      dice.chance(0.5),
+      dice.fraction(),
+      dice.chance(0.75) ? "all" : "server",
+    ] as const;
     const { metrics } = await until(runner, id, ({ state }) => state === "running");
     const strike = async () => {
       if (aims) await nextStaging(state);
@@ -92,7 +100,9 @@ async function disturb({ seed, runnerKills, brokerKills, say }: ChaosOptions, vi
       if (whom === "all" && existsSync(join(state, stagedFile))) killsInCommit++;
       await Promise.all([feeding, runner.start()]);
     }
-    say?.(`${round + 1} of ${rounds.length}: killed the ${victim}, which had gone on from ${metrics?.read} records.`);
+    say?.(
+      `${round + 1} of ${rounds.length}: killed the ${victim}, which had gone on from ${metrics?.read} records.`,
+    );
   }
   await feeder.feed(1, 1);
   return killsInCommit;
@@ -107,7 +117,11 @@ async function deploy({ api }: RunnerProcess, name: string): Promise<string> {
 /** It is done when only the last closing records wait, for partitions in which nothing more will come. */
 async function untilDone(runner: RunnerProcess, id: string, records: number): Promise<void> {
   const read = records + inputs.orders + inputs.payments + 1;
-  await until(runner, id, (status) => status.state === "running" && status.metrics?.read >= read && status.checkpoint?.current);
+  await until(
+    runner,
+    id,
+    (status) => status.state === "running" && status.metrics?.read >= read && status.checkpoint?.current,
+  );
   await runner.api.deployments.stop.mutate({ id });
 }
 
@@ -116,7 +130,9 @@ async function until(runner: RunnerProcess, id: string, holds: (status) => boole
     const status = await runner.api.deployments.status.query({ id });
     if (holds(status)) return status;
     if (status.state === "failed" || Date.now() > deadline) {
-      throw new Error(`The deployment is stuck: ${JSON.stringify({ ...status, metrics: status.metrics?.read })}`);
+      throw new Error(
+        `The deployment is stuck: ${JSON.stringify({ ...status, metrics: status.metrics?.read })}`,
+      );
     }
   }
 }

@@ -3,7 +3,9 @@ import { runChaos } from "./chaos.ts";
 
 const defaults = { seed: 1, records: 1_000_000, "runner-kills": 50, "broker-kills": 3 };
 const { values } = parseArgs({
-  options: Object.fromEntries(Object.entries(defaults).map(([name, value]) => [name, { type: "string", default: String(value) }])),
+  options: Object.fromEntries(
+    Object.entries(defaults).map(([name, value]) => [name, { type: "string", default: String(value) }]),
+  ),
 });
 const [seed, records, runnerKills, brokerKills] = Object.keys(defaults).map((name) => {
   if (/^\d+$/.test(values[name])) return Number(values[name]);

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { KafkaClient } from "../kafka/client.ts";
-import { Producer } from "../kafka/producer.ts";
-import { sendRecords } from "../kafka/testing/topics.ts";
-import { createTopic } from "../kafka/topics.ts";
+import type { KafkaClient } from "../../kafka/client.ts";
+import { Producer } from "../../kafka/producer.ts";
+import { sendRecords } from "../../kafka/testing/topics.ts";
+import { createTopic } from "../../kafka/topics.ts";
 import { inputs, type Workload } from "./workload.ts";
 
 const topics = Object.keys(inputs) as (keyof typeof inputs)[];
@@ -34,6 +34,7 @@ export class Feeder {
   }
 
   async close(): Promise<void> {
-    for (const topic of topics) await sendRecords(this.client, this.producer, topic, this.workload.closingRecords(topic));
+    for (const topic of topics)
+      await sendRecords(this.client, this.producer, topic, this.workload.closingRecords(topic));
   }
 }
