@@ -2,7 +2,8 @@ import { hasJavaAndMaven } from "../../../../scripts/programs.js";
 import { startTestBroker } from "../../../runner/src/broker/testing/test-broker.ts";
 import { createTopic, writeRecords } from "../../../runner/src/kafka/testing/topics.ts";
 import { expect, expectAccessible } from "../support/test.ts";
-import { at, chain, counting, table, test } from "./support.ts";
+import { chain, table } from "../support/topologies.ts";
+import { at, counting, test } from "./support.ts";
 
 test("saves credentials, never shows them again, and deletes them", async ({ page, api }) => {
   await page.goto("/connections");

@@ -3,7 +3,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, expectAccessible } from "../support/test.ts";
-import { at, chain, counting, fileSource, table, test, toLines } from "./support.ts";
+import { chain, table } from "../support/topologies.ts";
+import { at, counting, fileSource, test, toLines } from "./support.ts";
 
 test("follows a deployment's windows as they fill and close, and holds still when frozen", async ({
   runner,

@@ -4,7 +4,8 @@ import { templates } from "@casement/topology";
 import { chromium } from "@playwright/test";
 import { findBrowser } from "../../../../scripts/programs.js";
 import { Runner } from "../support/runner.ts";
-import { at, chain, counting, fileSource, Inspector, table } from "./support.ts";
+import { chain, table } from "../support/topologies.ts";
+import { at, counting, fileSource, Inspector } from "./support.ts";
 
 const runner = await Runner.start();
 const browser = await chromium.launch({ executablePath: findBrowser() });

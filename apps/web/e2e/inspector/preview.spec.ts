@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { expect, expectAccessible } from "../support/test.ts";
-import { at, chain, counting, fileSource, table, test, toLines } from "./support.ts";
+import { chain, table } from "../support/topologies.ts";
+import { at, counting, fileSource, test, toLines } from "./support.ts";
 
 test("follows each edit with no deploy, and keeps the last good settings through an error", async ({
   runner,

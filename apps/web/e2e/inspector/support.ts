@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
 import type { Runner } from "../support/runner.ts";
 import { test as base, expect } from "../support/test.ts";
+import type { chain } from "../support/topologies.ts";
 
 /** The inspector, driven as a user would. */
 export class Inspector {
@@ -84,15 +85,7 @@ export const test = base.extend<{ inspector: Inspector }>({
   inspector: ({ page }, use) => use(new Inspector(page)),
 });
 
-type Step = [id: string, type: string, config: object];
-
-/** A topology whose nodes follow one another. */
-export function chain(...steps: Step[]): { nodes: object[]; edges: object[] } {
-  return {
-    nodes: steps.map(([id, type, config]) => ({ id, type, config })),
-    edges: steps.slice(1).map(([to], at) => ({ from: steps[at][0], to })),
-  };
-}
+type Step = Parameters<typeof chain>[number];
 
 let files = 0;
 
@@ -113,8 +106,6 @@ export function counting(options: object = {}): Step {
   const aggregates = [{ as: "n", fn: "count" }];
   return ["win", "window", { kind: "tumbling", size: "10s", aggregates, ...options }];
 }
-
-export const table: Step = ["out", "sink", { connector: "table" }];
 
 /** Records of one key, at these seconds. */
 export function at(k: string, ...seconds: number[]): { k: string; t: number }[] {

@@ -1,5 +1,6 @@
 import { expect, expectAccessible } from "../support/test.ts";
-import { at, chain, counting, fileSource, table, test } from "./support.ts";
+import { chain, table } from "../support/topologies.ts";
+import { at, counting, fileSource, test } from "./support.ts";
 
 test("shows windows by state, and one window's figures, records and closing time", async ({
   runner,

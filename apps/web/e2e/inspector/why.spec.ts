@@ -1,5 +1,6 @@
 import { expect, expectAccessible } from "../support/test.ts";
-import { at, chain, counting, fileSource, table, test } from "./support.ts";
+import { chain, table } from "../support/topologies.ts";
+import { at, counting, fileSource, test } from "./support.ts";
 
 test("says how late a record was, and keeps it with one click", async ({
   runner,
