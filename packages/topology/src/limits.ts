@@ -17,8 +17,12 @@ export const limits = {
   /** Operations that each take the result of the one before, as in `a + b + c`. */
   expressionOperations: 500,
   patternLength: 1000,
-  /** An expression that would build longer text gives null. */
+  /** An expression that would build longer text, or a list that takes more as JSON, gives null. */
   textLength: 10_000_000,
+  /** Likewise for the nesting of a list that it builds. */
+  valueDepth: 1000,
+  /** A text's length times the size of the regular expression that searches it. Past this, nothing matches. */
+  regexWork: 500_000_000,
   scriptLength: 500_000,
   /** A path, an address or any other plain text. */
   optionLength: 4096,

@@ -1,7 +1,7 @@
 import { getField, isJsonObject, type Json, matchField } from "../json/json.ts";
 import type { Ast, Expression, VariableName } from "./ast.ts";
 import { bindFunction } from "./functions/index.ts";
-import { arithmeticOperators, comparisonOperators, isIn, negate, toKey } from "./operators.ts";
+import { arithmeticOperators, boundedValue, comparisonOperators, isIn, negate, toKey } from "./operators.ts";
 
 type Reader<R> = (record: R) => Json;
 
@@ -48,7 +48,7 @@ function compile<R>(ast: Ast, scope: Scope<R>): Reader<R> {
     }
     case "list": {
       const items = ast.items.map(inner);
-      return (record) => items.map((item) => item(record));
+      return (record) => boundedValue(items.map((item) => item(record)));
     }
     case "field": {
       const { name } = ast;
@@ -91,7 +91,7 @@ function variable<R>(name: VariableName, access: RecordAccess<R>): Reader<R> {
   const readers: Record<VariableName, Reader<R>> = {
     $key: access.key,
     $time: access.time,
-    $value: access.value,
+    $value: (record) => boundedValue(access.value(record)),
     $headers: access.headers,
     $partition: access.partition,
     $offset: access.offset,

@@ -11,6 +11,26 @@ export function bounded(text: string): string | null {
   return text.length > limits.textLength ? null : text;
 }
 
+/**
+ * Null for a value that would be too large or too deep to write out. Lists share their parts, so forty map
+ * nodes that each set `a` to `[a, a]` take no memory, and would take a sink for ever.
+ */
+export function boundedValue(value: Json): Json {
+  return roomAfter(value, limits.textLength, limits.valueDepth) < 0 ? null : value;
+}
+
+function roomAfter(value: Json, room: number, depth: number): number {
+  if (typeof value === "string") return room - value.length - 2;
+  if (typeof value !== "object" || value === null) return room - 2;
+  if (depth === 0) return -1;
+  let left = room - 2;
+  for (const part of Array.isArray(value) ? value : Object.values(value)) {
+    left = roomAfter(part, left, depth - 1);
+    if (left < 0) break;
+  }
+  return left;
+}
+
 /** Text stays, null is no key, and all else becomes its JSON text, with an object's fields sorted. */
 export function toKey(value: Json): string | null {
   if (typeof value === "string" || value === null) return value;

@@ -47,9 +47,30 @@ function parseTree(text: string): Tree {
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     // Lezer gives the position only in its message: "No parse at 12".
-    const mistake = syntaxMistake(text, Number(/\d+/.exec(error.message)?.[0] ?? 0));
+    const position = Number(/\d+/.exec(error.message)?.[0] ?? 0);
+    // It also gives up in the same words on a tree that is thousands deep.
+    if (depthOf(parser.parse(text.slice(0, position))) > limits.expressionDepth * 2) {
+      throw tooDeep({ from: 0, to: text.length });
+    }
+    const mistake = syntaxMistake(text, position);
     throw new MistakeFound(mistake, mistake.message, mistake.remedy);
   }
+}
+
+function depthOf(tree: Tree): number {
+  let [depth, deepest] = [0, 0];
+  tree.iterate({
+    enter: () => {
+      deepest = Math.max(deepest, ++depth);
+    },
+    leave: () => depth--,
+  });
+  return deepest;
+}
+
+function tooDeep(range: Range): MistakeFound {
+  const message = `The expression is nested more than ${limits.expressionDepth} deep.`;
+  return new MistakeFound(range, message, "Work out its inner parts in a map node first.");
 }
 
 function parts(node: SyntaxNode): SyntaxNode[] {
@@ -68,10 +89,7 @@ function child<Part>(list: Part[], index: number): Part {
 
 function convert(text: string, node: SyntaxNode, depth: number): Ast {
   const range = { from: node.from, to: node.to };
-  if (depth > limits.expressionDepth) {
-    const message = `The expression is nested more than ${limits.expressionDepth} deep.`;
-    throw new MistakeFound(range, message, "Work out its inner parts in a map node first.");
-  }
+  if (depth > limits.expressionDepth) throw tooDeep(range);
   const inner = parts(node);
   const source = (part: SyntaxNode) => text.slice(part.from, part.to);
   const descend = (part: SyntaxNode) => convert(text, part, depth + 1);

@@ -78,7 +78,7 @@ function scoreAsKey({ words, values }: Column): number {
       : named && (typeof value === "bigint" || Number.isInteger(value));
   if (present.length < values.length * 0.8 || !present.every(usable)) return 0;
   const distinct = new Set(present).size;
-  const repeats = distinct > 1 && distinct <= present.length * 0.8;
+  const repeats = distinct > 1 && distinct <= present.length * (named ? 0.8 : 0.5);
   if (!repeats && !named) return 0;
   return (
     (repeats ? 2 : 0) +

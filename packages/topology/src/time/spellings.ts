@@ -19,8 +19,8 @@ const time = `(?:(?:T|:|_|,? |,? at | - )${clock}${half}${zone}${remark}|(?<utc>
 const spellings = [
   // 2001-01-31T10:15:00Z, 2001-01-31 10:15:00+01, 2001/01/31, 2001-Jan-31
   String.raw`(?<year>\d{4})(?<mark>[-/.])(?<month>\d\d?|[a-z]{3,9})\k<mark>(?<day>\d\d?)${time}`,
-  // 31/01/2001, 1/31/01 3:04 PM, 31.01.2001
-  String.raw`(?<first>\d\d?)(?<mark>[-/.])(?<next>\d\d?)\k<mark>${year}${time}`,
+  // 31/01/2001, 1/31/01 3:04 PM, 31.01.2001. Not 24-01-31, which as often starts with its year.
+  String.raw`(?!\d\d-\d\d-\d\d(?!\d))(?<first>\d\d?)(?<mark>[-/.])(?<next>\d\d?)\k<mark>${year}${time}`,
   // 31/Jan/2001:10:15:00 +0100, Wed, 31 Jan 2001 10:15:00 GMT, 31-Jan-01
   String.raw`${day}\.?[-/ ]${month},?[-/ ]${year}${time}`,
   // January 31, 2001 3:04 PM, Wed Jan 31 2001 10:15:00 GMT+0100 (Central European Time)

@@ -19,9 +19,11 @@ function fixedZone(name: string, offset: number): Zone {
 const zones = new Map<string, Zone>([["utc", fixedZone("UTC", 0)]]);
 
 export function isTimeZone(name: string): boolean {
-  return (
-    zones.has(name.toLowerCase()) || (/^[A-Za-z][\w+\-/]{1,40}$/.test(name) && IANAZone.isValidZone(name))
-  );
+  if (zones.has(name.toLowerCase())) return true;
+  // Asking is slow, and date text may name its zone in every record, so the answer is kept.
+  const valid = /^[A-Za-z][\w+\-/]{1,40}$/.test(name) && IANAZone.isValidZone(name);
+  if (valid) zoneNamed(name);
+  return valid;
 }
 
 /** The zone with a name that `isTimeZone` has passed. */

@@ -1,4 +1,5 @@
 import { RE2JS, RE2JSException } from "re2js";
+import type { Json } from "../../json/json.ts";
 import { limits } from "../../limits.ts";
 import { type ExpressionFunction, isWhole } from "./function.ts";
 
@@ -13,6 +14,10 @@ export function regexFault(regex: string): string | null {
   }
 }
 
+function canSearch(regex: RE2JS, text: Json): text is string {
+  return typeof text === "string" && text.length * regex.programSize() <= limits.regexWork;
+}
+
 /** RE2 takes time in proportion to the text, whatever the pattern, so no record can hang the engine. */
 export const regexFunctions: ExpressionFunction[] = [
   {
@@ -23,7 +28,7 @@ export const regexFunctions: ExpressionFunction[] = [
     example: ['matches("order-17", "^order-\\d+$")', true],
     prepare: ({ regex = "" }) => {
       const compiled = RE2JS.compile(regex);
-      return (text) => typeof text === "string" && compiled.test(text);
+      return (text) => canSearch(compiled, text) && compiled.test(text);
     },
   },
   {
@@ -35,8 +40,8 @@ export const regexFunctions: ExpressionFunction[] = [
     prepare: ({ regex = "" }) => {
       const compiled = RE2JS.compile(regex);
       const groups = compiled.groupCount();
-      return (text, group = Math.min(groups, 1)) => {
-        if (typeof text !== "string" || !isWhole(group) || group < 0 || group > groups) return null;
+      return (text, _regex, group = Math.min(groups, 1)) => {
+        if (!canSearch(compiled, text) || !isWhole(group) || group < 0 || group > groups) return null;
         const matcher = compiled.matcher(text);
         return matcher.find() ? matcher.group(group) : null;
       };
@@ -50,13 +55,20 @@ export const regexFunctions: ExpressionFunction[] = [
     example: ['replaceRegex("a1b22", "(\\d+)", "<$1>")', "a<1>b<22>"],
     prepare: ({ regex = "" }) => {
       const compiled = RE2JS.compile(regex);
-      return (text, replacement) =>
-        typeof text === "string" && typeof replacement === "string"
+      return (text, _regex, replacement) =>
+        canSearch(compiled, text) && typeof replacement === "string"
           ? replaceMatches(compiled, text, replacement)
           : null;
     },
   },
 ];
+
+/**
+ * Each search is linear, but one such as `a*b|a` reads to the end of the text for every match. No count
+ * tells that from honest work, so a long text gets a deadline.
+ */
+const longText = 2000;
+const patienceMs = 2000;
 
 function replaceMatches(regex: RE2JS, text: string, replacement: string): string | null {
   const matcher = regex.matcher(text);
@@ -65,7 +77,9 @@ function replaceMatches(regex: RE2JS, text: string, replacement: string): string
   const group = (index: number) => (index <= regex.groupCount() ? (matcher.group(index) ?? "") : "");
   let result = "";
   let copied = 0;
+  const deadline = text.length > longText ? performance.now() + patienceMs : null;
   while (matcher.find()) {
+    if (deadline !== null && performance.now() > deadline) return null;
     result += text.slice(copied, matcher.start());
     for (const [index, piece] of pieces.entries()) {
       result += index % 2 === 0 || piece === "$" ? piece : group(Number(piece));

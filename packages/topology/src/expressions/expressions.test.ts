@@ -1,0 +1,234 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import {
+  canonicalJson,
+  evaluateExpression,
+  expressionFunctions,
+  fieldExpression,
+  parseExpression,
+  parseJson,
+  stringifyJson,
+  toKey,
+} from "../index.ts";
+
+function run(text, value = {}, ignoreCase = false) {
+  const parsed = parseExpression(text);
+  if (!parsed.ok) throw new Error(`${text}: ${parsed.mistake.message}`);
+  return evaluateExpression({ ...parsed.expression, ignoreCase }, { value, key: "k", timestamp: 5 });
+}
+
+const record = {
+  amount: 100,
+  user: { country: "DE" },
+  items: [{ sku: "a" }],
+  "unit price": 2,
+  größe: 3,
+  名前: "桜",
+  big: 9007199254740993n,
+  text: "5",
+};
+
+describe("the rules of the format", () => {
+  test.each([
+    ['amount * 1.2 > 100 && user.country == "DE"', true],
+    ["[$key, $time, items[0].sku, items[1].sku, no.such.path]", ["k", 5, "a", null, null]],
+    ['[`unit price`, $value["unit price"], größe, 名前]', [2, 2, 3, "桜"]],
+    ["[1 + 2 * 3, (1 + 2) * 3, 10 - 3 - 2, -7 % 3, 2 * -amount]", [7, 9, 5, -1, -200]],
+    ["[none + 1, text * 2, text + 1, 1 / 0, 1 % 0, 1e308 * 10, -text]", Array(7).fill(null)],
+    ["'a' + \"b\"", "ab"],
+    ["[text < 6, none < 1, none >= none, 'a' < 'b', 1 <= 1]", [false, false, false, true, true]],
+    [
+      "[text == 5, null == null, none == null, [1, [2]] == [1, [2]], 0 == false]",
+      [false, true, true, true, false],
+    ],
+    ["[!1, !null, 1 && true, 'x' || false, amount ? 1 : 2]", [true, true, false, false, 2]],
+    ["[none ?? 1, 0 ?? 1, false ?? 1]", [1, 0, false]],
+    ["false ? 1 : true ? 2 : 3", 2],
+    [
+      "[amount in [1, 100], text in [5], none in [null], 1 not in [2], 1 in 1]",
+      [true, false, true, true, false],
+    ],
+    ["amount = 100 AND NOT user.country = 'FR' or false", true],
+    ["[not amount > 500, !amount > 500]", [true, false]],
+    ["true || false && false", true],
+    ["[big == 9007199254740993, big == 9007199254740992, big > 9007199254740992]", [true, false, true]],
+    ["[big, big + 1, big % 10, text(big)]", [9007199254740993n, 9007199254740994n, 3, "9007199254740993"]],
+    ["[big in [9007199254740992], big in [9007199254740993]]", [false, true]],
+  ])("%s", (text, expected) => {
+    expect(run(text, record)).toEqual(expected);
+  });
+
+  test("a key is text, JSON text, or none", () => {
+    expect(["a", 1.5, true, null, 9007199254740993n].map(toKey)).toEqual([
+      "a",
+      "1.5",
+      "true",
+      null,
+      "9007199254740993",
+    ]);
+  });
+
+  test("behind a CSV an exact name wins, even when it is null", () => {
+    expect(run("[amount, price]", { Amount: 1, PRICE: 2, price: null }, true)).toEqual([1, null]);
+    expect(run("amount", { Amount: 1 })).toBeNull();
+  });
+});
+
+describe("functions", () => {
+  test.each(expressionFunctions)("$name gives its documented example", ({ example: [text, expected] }) => {
+    expect(run(text)).toEqual(expected);
+  });
+
+  test.each([
+    ["[round(-2.5), round(2.5), round(0.1 + 0.2, 2), round(1e21, 2)]", [-3, 3, 0.3, 1e21]],
+    ['[number(""), number("0x10"), number(" 1e3 "), number("1,5")]', [null, null, 1000, null]],
+    ['hour("2026-03-29T01:00:00Z", "Europe/Berlin")', 3],
+    ['replace("a.b", ".", "$&")', "a$&b"],
+    ["[sqrt(-1), ln(0), lower(1), contains(null, 'a')]", [null, null, null, false]],
+  ])("%s", (text, expected) => {
+    expect(run(text)).toEqual(expected);
+  });
+
+  test("give JSON for any arguments, and never throw", () => {
+    const written = { regex: '"(a+)|b"', pattern: '"yyyy-MM-dd"', zone: '"Asia/Kolkata"' };
+    const argument = fc.oneof(
+      fc.jsonValue({ maxDepth: 2 }),
+      fc.integer({ min: -3, max: 20 }),
+      fc.constant(2n ** 64n),
+    );
+    const property = fc.property(
+      fc.constantFrom(...expressionFunctions),
+      argument,
+      argument,
+      argument,
+      (entry, ...values) => {
+        const args = entry.params.map((param, index) => written[param.replace("?", "")] ?? `v[${index}]`);
+        const result = run(`${entry.name}(${args})`, { v: values });
+        expect(result === null || stringifyJson(result) !== "null").toBe(true);
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 3000 });
+  });
+});
+
+describe("a mistake", () => {
+  test.each([
+    ["amount >", ">", "ends too soon"],
+    ["name == 'bob", "'bob", "never closed"],
+    ["unit price > 1", "price", "backticks"],
+    ["x is null", "is", "x == null"],
+    ["lowr(name)", "lowr", 'Did you mean "lower"?'],
+    ["1 + lower(a, b)", "lower(a, b)", "Write lower(text)."],
+    ["$keys", "$keys", 'Did you mean "$key"?'],
+    ['matches(a, "(")', '"("', "missing closing )"],
+    ["matches(a, b)", "b", "must be written out"],
+    ['hour(t, "Mars/Base")', '"Mars/Base"', "no such time zone"],
+  ])("in %s is underlined and explained", (text, underlined, words) => {
+    const { from, to, message, remedy } = parseExpression(text).mistake;
+    expect(text.slice(from, to)).toBe(underlined);
+    expect(`${message} ${remedy}`).toContain(words);
+  });
+});
+
+describe("no expression", () => {
+  test("reaches a prototype or runs code", () => {
+    const reads =
+      '[constructor, __proto__, a.constructor, a["__proto__"], s.length, list["map"], $value[name]]';
+    expect(run(reads, { a: {}, s: "x", list: [], name: "toString" })).toEqual(Array(7).fill(null));
+    expect(run("__proto__.x", parseJson('{"__proto__": {"x": 1}}'))).toBe(1);
+    for (const text of ["constructor(1)", "a.b()", "eval('1')", "a => 1"])
+      expect(parseExpression(text).ok).toBe(false);
+  });
+
+  test.each([
+    ["(", ")"],
+    ["[", "]"],
+    ["abs(", ")"],
+    ["!", ""],
+    ["not ", ""],
+    ["a ? 1 : ", ""],
+    ["", ".a"],
+  ])("nests %s%s more than 200 deep", (open, close) => {
+    const nested = (depth) => parseExpression(`${open.repeat(depth)}x${close.repeat(depth)}`);
+    expect(nested(200).ok).toBe(true);
+    for (const depth of [201, 3000, 12_000])
+      expect(nested(depth).mistake.message).toContain("nested more than 200 deep");
+  });
+
+  test("is too deep for being a long list of alternatives", () => {
+    expect(run(Array.from({ length: 3000 }, (_, index) => `x == ${index}`).join(" or "), { x: 2999 })).toBe(
+      true,
+    );
+  });
+
+  test("is too deep for holding a long list", () => {
+    expect(run(`x in [${Array.from({ length: 12_000 }, (_, index) => index)}]`, { x: 11_999 })).toBe(true);
+  });
+
+  test("backtracks without end", () => {
+    expect(run('matches(s, "^(a+)+$")', { s: `${"a".repeat(5000)}b` })).toBe(false);
+  });
+
+  test("builds a value without end", () => {
+    expect(run('padStart("", 1e15, "x")')).toBeNull();
+    expect(run(`toJson([${Array(100).fill("s")}])`, { s: "x".repeat(9_000_000) })).toBe("null");
+    let a = "x".repeat(1000);
+    let doublings = 0;
+    for (; a !== null && doublings < 64; doublings++) a = run("[a, a]", { a });
+    expect(doublings).toBe(14);
+  });
+});
+
+describe("fuzzing", () => {
+  test("any text is parsed and worked out, or is refused with a range inside it", () => {
+    const tokens = `( ) [ ] , . ? : ?? + - * / % ! = == < >= && || not in and a b $value $ 1 .5 1e999 ' " \` \\ "x" null min é 😀`;
+    const soup = fc
+      .array(fc.constantFrom(...tokens.split(" "), " "), { maxLength: 9 })
+      .map((parts) => parts.join(""));
+    const property = fc.property(fc.oneof(soup, fc.string({ unit: "binary" })), (text) => {
+      const { ok, mistake } = parseExpression(text);
+      if (ok) expect(run(text, { a: [1], b: "x" })).not.toBeUndefined();
+      else expect(mistake.from >= 0 && mistake.from <= mistake.to && mistake.to <= text.length).toBe(true);
+    });
+    fc.assert(property, { seed: 1, numRuns: 5000 });
+  });
+
+  test("precedence and grouping are JavaScript's", () => {
+    const between = (operand, ...operators) =>
+      fc
+        .tuple(operand, fc.array(fc.tuple(fc.constantFrom(...operators), operand), { maxLength: 3 }))
+        .map(([first, rest]) => [first, ...rest.flat()].join(" "));
+    const sum = between(fc.integer({ min: 1, max: 9 }), "+", "-", "*", "/", "%");
+    const comparison = fc
+      .tuple(sum, fc.constantFrom("<", "<=", ">", "==", "!="), sum)
+      .map((parts) => parts.join(" "));
+    const choice = fc
+      .tuple(between(comparison, "&&", "||"), sum, sum)
+      .map(([when, a, b]) => `${when} ? ${a} : ${b}`);
+    const property = fc.property(choice, (text) => {
+      expect(run(text)).toBe(new Function(`return ${text}`)());
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+
+  test("a field of any name can be reached", () => {
+    const names = fc.oneof(
+      fc.string({ unit: "binary" }),
+      fc.string(),
+      fc.constantFrom("in", "NOT", "True", "$key", "a\\n"),
+    );
+    const property = fc.property(names, names, (outer, inner) => {
+      expect(run(fieldExpression(outer, inner), { [outer]: { [inner]: 7 } })).toBe(7);
+    });
+    fc.assert(property, { seed: 1, numRuns: 1500 });
+  });
+
+  test("exact JSON reads what JSON.parse does, and keeps large integers", () => {
+    const property = fc.property(fc.json(), fc.bigInt({ min: 2n ** 53n, max: 2n ** 90n }), (json, big) => {
+      const [value, number] = parseJson(` [${json}, ${big}]`);
+      expect(number).toBe(big);
+      expect(JSON.parse(canonicalJson([value, big]))[0]).toEqual(JSON.parse(json));
+    });
+    fc.assert(property, { seed: 1, numRuns: 1000 });
+  });
+});

@@ -1,0 +1,96 @@
+import { describe, expect, test } from "vitest";
+import { compareState, compareTopologies } from "../index.ts";
+import { chain, graph, joined, node, planOf, sink, topic, window } from "../testing/topologies.ts";
+
+const changes = (before, after) => compareState(planOf(before), planOf(after));
+const outcomes = (before, after) =>
+  Object.fromEntries(changes(before, after).map(({ node, outcome }) => [node, outcome]));
+
+describe("a redeploy", () => {
+  const counting = (config = {}, ...inFront) =>
+    chain(topic(), ...inFront, window({ groupBy: "a.b", ...config }), sink());
+  const allKept = { in: "kept", w: "kept", out: "kept" };
+
+  test("keeps a window's counts when a filter or a map is put in front", () => {
+    const inFront = [node("f", "filter", { where: "x > 1" }), node("m", "map", { set: { y: "1" } })];
+    expect(outcomes(counting(), counting({}, ...inFront))).toEqual(allKept);
+  });
+
+  test.each([
+    { retention: "2d" },
+    { closeAfterIdle: "1s" },
+    { size: 10_000 },
+    { groupBy: ' a["b"]' },
+    { grace: 0 },
+  ])("keeps all under %j", (config) => expect(outcomes(counting(), counting(config))).toEqual(allKept));
+
+  test.each([
+    [{ size: "20s" }, "its size"],
+    [{ groupBy: "a.c", grace: "1s" }, "its grace and its groupBy"],
+    [{ aggregates: [{ as: "n", fn: "count", of: "x" }] }, "its aggregates"],
+  ])("resets only the window under %j, and says why", (config, what) => {
+    expect(changes(counting(), counting(config)).filter(({ outcome }) => outcome !== "kept")).toEqual([
+      { node: "w", outcome: "reset", reason: `This version changes ${what}.` },
+    ]);
+  });
+
+  test("resets a window whose records get another key, time or source", () => {
+    const from = (config) => chain(topic(config), window(), sink());
+    expect(outcomes(from({}), from({ key: "user" }))).toEqual({ ...allKept, w: "reset" });
+    expect(outcomes(from({}), from({ time: "at" }))).toEqual({ ...allKept, w: "reset" });
+    expect(outcomes(from({}), from({ topic: "other" }))).toEqual({ ...allKept, in: "reset", w: "reset" });
+    expect(outcomes(from({}), from({ from: "latest", maxAhead: null }))).toEqual(allKept);
+  });
+
+  test("keeps a script's store when its code changes", () => {
+    const running = (body) =>
+      chain(topic(), node("s", "script", { code: `function process() {${body}}` }), sink());
+    expect(outcomes(running(""), running("return;")).s).toBe("kept");
+  });
+
+  test("reads a table's source again when the table starts afresh, and only then", () => {
+    const lookUp = (config, left = {}) =>
+      joined({ with: "table", ...config }, { left: topic(left, "l"), right: topic({}, "r") });
+    expect(outcomes(lookUp({}), lookUp({ rightKey: "id" }))).toMatchObject({
+      l: "kept",
+      r: "reset",
+      j: "reset",
+    });
+    expect(outcomes(lookUp({}), lookUp({ leftKey: "id", kind: "left" }, { topic: "other" }))).toMatchObject({
+      r: "kept",
+      j: "kept",
+    });
+  });
+
+  test("lists new and removed nodes", () => {
+    const renamed = chain(topic(), window({ groupBy: "a.b" }, "v"), sink());
+    expect(outcomes(counting(), renamed)).toEqual({ in: "kept", v: "new", w: "removed", out: "kept" });
+  });
+});
+
+describe("comparing versions", () => {
+  const described = (before, after) => compareTopologies(before, after).map(({ description }) => description);
+  const before = chain(topic(), window(), sink());
+
+  test("names each change, and passes over positions", () => {
+    const moved = { ...topic({ maxAhead: null }), position: { x: 5, y: 5 } };
+    const after = chain(moved, node("f", "filter", { where: "x > 1" }), window({ size: "20s" }), sink());
+    expect(described(before, { ...after, deploy: { engine: "builtin", instances: 3 } })).toEqual([
+      "instances was 1, and is now 3",
+      "in: maxAhead was not set, and is now null",
+      "Added the filter f: Keeps x > 1",
+      'w: size was "10s", and is now "20s"',
+      "Disconnected in → w",
+      "Connected in → f",
+      "Connected f → w",
+    ]);
+  });
+
+  test("notices an order that changes results, and no other", () => {
+    const nodes = [topic(), sink(), sink(undefined, "copy")];
+    expect(described(graph(nodes, "in>out", "in>copy"), graph(nodes, "in>copy", "in>out"))).toEqual([
+      "The edges are in another order",
+    ]);
+    expect(described(before, { ...before, edges: before.edges.toReversed() })).toEqual([]);
+  });
+});
