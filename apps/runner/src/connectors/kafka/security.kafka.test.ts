@@ -116,9 +116,9 @@ test.each([
 test("runs exactly once over TLS and SCRAM, with only the documented rights", async () => {
   const { input, output, made } = await copying();
   const { options, name } = identified(made);
-  const { notes } = await catchUp(made, { ...options, cluster: signedIn() });
+  const { warnings } = await catchUp(made, { ...options, cluster: signedIn() });
   expect(await committedValues(output, broker.address)).toEqual([1, 2]);
-  expect(notes()).toEqual([]);
+  expect(warnings()).toEqual([]);
   await catchUp(made, { cluster: signedIn() });
   expect(await groupOffsets(broker.address, name, input)).toEqual([2]);
 });

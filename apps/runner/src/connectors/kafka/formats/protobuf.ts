@@ -64,7 +64,6 @@ function parseSchema({ text, references }: SchemaText): Type[] {
   }
   root.resolveAll();
   for (const type of allMessages(root)) foldMaps(type);
-  root.resolveAll();
   return own;
 }
 
@@ -76,7 +75,9 @@ function foldMaps(type: Type): void {
     const { key, value } = entry.fields;
     if (!key || !value) continue;
     const valueType = value.resolvedType?.fullName ?? value.type;
-    type.remove(field).add(new protobufjs.MapField(field.name, field.id, key.type, valueType));
+    const map = new protobufjs.MapField(field.name, field.id, key.type, valueType);
+    type.remove(field).add(map);
+    map.resolve();
   }
 }
 

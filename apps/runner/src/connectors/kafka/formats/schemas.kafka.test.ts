@@ -86,11 +86,11 @@ test.each(formats)(
         { ...order, extra: 1 },
         { k: 7, t: 6 },
       ]);
-      const { values, notes } = await catchUp(made, using(registry));
+      const { values, warnings } = await catchUp(made, using(registry));
       expect(values("dropped")).toMatchObject([
         { reason: "failed", message: 'The field "k" is 7, but the schema wants string.' },
       ]);
-      expect(notes()).toEqual(["The schema lacks these fields, which are not written: extra."]);
+      expect(warnings()).toEqual(["The schema lacks these fields, which are not written: extra."]);
     }
     expect([...registry.subjects.keys()]).toEqual([`${topic}-value`]);
     expect(await bytesIn(topic)).toEqual([framed(1, ...payload(order)), framed(1, ...payload(order))]);

@@ -179,11 +179,11 @@ describe("a topic's rules", () => {
 
   test("bring a warning when results are older than the retention", async () => {
     const topic = await createTopic(broker, "brief", 1, { "retention.ms": "86400000" });
-    expect((await catchUp(fromFile(kafkaSink(topic), [{ t: Date.now() }]))).notes()).toEqual([]);
-    const { notes } = await catchUp(
+    expect((await catchUp(fromFile(kafkaSink(topic), [{ t: Date.now() }]))).warnings()).toEqual([]);
+    const { warnings } = await catchUp(
       fromFile(kafkaSink(topic), [{ t: Date.now() }, { t: Date.UTC(2015, 8, 12) }]),
     );
-    expect(notes()).toEqual([
+    expect(warnings()).toEqual([
       expect.stringMatching(/^Results dated 2015-09-12.* older than the retention of the topic "brief/),
     ]);
   });

@@ -83,7 +83,7 @@ export class Fetcher {
     const allIdle = allLanes.every(
       (lane) => this.#leaderOf(lane) !== leader || (lane.saidCaughtUp && lane.fetching),
     );
-    const maxWaitMs = !atEnd ? 0 : allIdle ? waitMs.allIdle : waitMs.someBusy;
+    const maxWaitMs = allIdle ? waitMs.allIdle : waitMs.someBusy;
     const { least, most } = partitionBytesRange;
     const partitionBytes = Math.max(least, Math.min(most, Math.floor(bufferBytes / allLanes.length)));
     // Only the first in a request is sure to get a batch of any size, so each takes its turn there.

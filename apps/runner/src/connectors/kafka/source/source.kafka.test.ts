@@ -118,12 +118,13 @@ describe("where it starts", () => {
     const made = reading(topic);
     await catchUp(made);
     await writeRecords(broker, topic, numbers(5));
-    await withAdmin(broker, (admin) =>
-      admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: "6" }] }),
-    );
-    const { values, notes } = await catchUp(made);
+    await withAdmin(broker, async (admin) => {
+      await admin.fetchTopicOffsets(topic);
+      await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: "6" }] });
+    });
+    const { values, warnings } = await catchUp(made);
     const message = expect.stringMatching(/^Offsets 2 to 5 of partition 0 .* up to 4 records are missing/);
-    expect(notes()).toEqual([message]);
+    expect(warnings()).toEqual([message]);
     expect(values("dropped")).toMatchObject([{ reason: "unreadable", offset: 2, message }]);
     expect(values().at(-1)).toBe(4);
   });

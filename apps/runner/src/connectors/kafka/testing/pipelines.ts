@@ -24,7 +24,8 @@ export function follow(project, { cluster = {}, ...options } = {}) {
     /** Waits until this many records have been read and checkpointed. */
     untilRead: (read) => until({ metrics: { read }, checkpoint: { current: true } }),
     values: (sink = "out") => running.rows(sink).map(({ value }) => value),
-    notes: () => running.status().notes.map(({ message }) => message),
+    warnings: () =>
+      running.status().notes.flatMap(({ level, message }) => (level === "warning" ? [message] : [])),
   };
 }
 
