@@ -1,1 +1,14 @@
-export {};
+export { layoutOf, rollingObstacle } from "./layout.ts";
+export { jarPath, libraries, streamsVersion } from "./project/pom.ts";
+export {
+  generateProject,
+  jsonLines,
+  type ProjectFile,
+  type ProjectOptions,
+  projectName,
+  type ReplayRecord,
+  type ResultRow,
+} from "./project/project.ts";
+export { javaSources } from "./project/support.ts";
+export { kafkaName, storeFingerprint } from "./source/names.ts";
+export { pipelineSource } from "./source/pipeline.ts";

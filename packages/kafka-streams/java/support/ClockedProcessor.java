@@ -102,7 +102,7 @@ abstract class ClockedProcessor implements Processor<String, Event, String, Even
       Map<String, Object> report = report();
       report.put("clock", clock < 0 ? null : clock);
       report.put("tenure", tenure);
-      node.meter.report(context.taskId().partition(), report);
+      node.report(context, report);
     }
   }
 

@@ -3,16 +3,20 @@ package pipeline.support;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** What one task of a join has seen since its last report to telemetry. Each pair of figures is left, right. */
 final class JoinSample {
-  private static final int MAX_UNMATCHED = 5;
-
+  private final int maxUnmatched;
   private long[] seen = new long[2];
   private long[] matched = new long[2];
   private long[] unmatched = new long[2];
   private long pairs;
   private List<Object> latestUnmatched = new ArrayList<>();
+
+  JoinSample(App app) {
+    maxUnmatched = app.observed() ? 5 : 0;
+  }
 
   void saw(boolean isLeft) {
     seen[isLeft ? 0 : 1]++;
@@ -23,11 +27,13 @@ final class JoinSample {
     pairs += newPairs;
   }
 
-  void unmatched(boolean isLeft, Event event) {
+  /** @param nearest finds the other side's closest record, and is asked only for those that are reported */
+  void unmatched(boolean isLeft, Event event, Supplier<Object> nearest) {
     unmatched[isLeft ? 0 : 1]++;
-    if (latestUnmatched.size() == MAX_UNMATCHED) return;
+    if (latestUnmatched.size() == maxUnmatched) return;
     Map<String, Object> record = Meter.describe(event);
     record.put("side", isLeft ? "left" : "right");
+    record.put("nearest", nearest.get());
     latestUnmatched.add(record);
   }
 

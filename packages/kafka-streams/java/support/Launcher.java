@@ -53,7 +53,12 @@ public final class Launcher {
     ScheduledExecutorService timers = Executors.newScheduledThreadPool(2);
     CountDownLatch failed = new CountDownLatch(1);
     streams.setGlobalStateRestoreListener(progress);
-    streams.setUncaughtExceptionHandler(error -> StreamThreadExceptionResponse.SHUTDOWN_CLIENT);
+    streams.setUncaughtExceptionHandler(error -> {
+      Throwable cause = error;
+      while (cause.getCause() != null) cause = cause.getCause();
+      LOG.error("Stopping after a failure: {}", cause.toString());
+      return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+    });
     streams.setStateListener((state, earlier) -> {
       if (state == KafkaStreams.State.ERROR) failed.countDown();
     });
@@ -82,6 +87,8 @@ public final class Launcher {
   }
 
   private static void prepareTopics(App app) {
+    String replaced = app.settings.get("pipeline.replaces", null);
+    if (replaced != null) app.topics.deleteInternal(replaced);
     app.sources.forEach((name, source) -> {
       app.partitions(name);
       if (source.start != null) app.topics.startAt(source.topic(), source.start);

@@ -78,9 +78,7 @@ final class Meter {
     graceNeeded.merge(new BigDecimal(graceNeededMs, TWO_DIGITS).longValue(), 1L, Long::sum);
   }
 
-  /** Queues what one task has to say of its state. */
-  synchronized void report(int partition, Map<String, Object> report) {
-    report.put("partition", partition);
+  synchronized void report(Map<String, Object> report) {
     if (reports.size() < MAX_UNSENT_REPORTS) reports.add(report);
   }
 

@@ -23,8 +23,6 @@ final class Progress implements StateRestoreListener {
 
   /** Committed and end offsets of every partition that the application reads, on whichever instance. */
   volatile List<Object> lanes = List.of();
-  /** Why the cluster can't be asked just now, or null. */
-  volatile String outage;
 
   private final App app;
   private final Collection<String> inputs = new TreeSet<>();
@@ -57,13 +55,11 @@ final class Progress implements StateRestoreListener {
       lanes = partitions.stream()
           .<Object>map(lane -> Json.object("topic", lane.topic(), "partition", lane.partition(), "at", at.get(lane), "end", ends.get(lane)))
           .toList();
-      outage = null;
     } catch (IllegalArgumentException internalTopicNotYetCreated) {
       app.caughtUp = false;
     } catch (KafkaException e) {
       app.caughtUp = false;
-      outage = e.getMessage();
-      LOG.warn("Could not read the offsets: {}", outage);
+      LOG.warn("Could not read the offsets: {}", e.getMessage());
     }
   }
 

@@ -37,6 +37,7 @@ public final class Source extends Node<byte[], Source.Reading> {
   boolean loadsFirst;
   /** Lets a replay put a file's line in place of the offset. */
   UnaryOperator<Event.Origin> relocate = origin -> origin;
+  String positionName;
 
   private final TimeReader times = new TimeReader();
   private Expression key;
@@ -180,12 +181,13 @@ public final class Source extends Node<byte[], Source.Reading> {
     return reject(reading, "future", Json.object("aheadByMs", (double) (eventTime - nowMs)));
   }
 
-  private static Reading reject(Reading reading, String reason, Map<String, Object> details) {
+  private Reading reject(Reading reading, String reason, Map<String, Object> details) {
     reading.reason = reason;
     reading.details = new LinkedHashMap<>(details);
     Event event = reading.event;
     if (event.partition() != null) reading.details.put("partition", event.partition());
-    reading.details.put(event.partition() == null ? "line" : "offset", (double) event.origin.offset());
+    String usualName = event.partition() == null ? "line" : "offset";
+    reading.details.put(positionName == null ? usualName : positionName, event.offset());
     return reading;
   }
 }

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
@@ -35,6 +36,12 @@ public abstract class StatefulNode extends Node<String, Event> {
     return Stores.keyValueStoreBuilder(supplier, Serdes.Bytes(), Serdes.ByteArray())
         .withCachingEnabled()
         .withLoggingEnabled(Map.of());
+  }
+
+  /** Queues what one task has to say of its state, for telemetry. */
+  void report(ProcessorContext<?, ?> context, Map<String, Object> report) {
+    report.putAll(Json.object("partition", context.taskId().partition(), "fingerprint", fingerprint));
+    meter.report(report);
   }
 
   /** Empties the store if it holds state of other settings. Gives how often that has happened. */

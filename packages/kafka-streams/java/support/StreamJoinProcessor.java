@@ -28,7 +28,7 @@ final class StreamJoinProcessor extends ClockedProcessor {
   StreamJoinProcessor(StreamJoin node) {
     super(node, node.graceMs, node.closeAfterIdle, 5);
     this.node = node;
-    this.sample = new JoinSample();
+    this.sample = new JoinSample(node.app);
   }
 
   @Override
@@ -49,8 +49,7 @@ final class StreamJoinProcessor extends ClockedProcessor {
       else node.drop(context, event, "no-key", Map.of());
       return;
     }
-    // Part of the key, as a window store can't be emptied when the join's settings change.
-    Bytes storeKey = new Binary().size(generation).text(event.key).toKey();
+    Bytes storeKey = storeKey(event.key);
     List<Held> partners = partnersOf(record, storeKey);
     for (Held partner : partners) {
       stopWaiting(partner);
@@ -59,7 +58,8 @@ final class StreamJoinProcessor extends ClockedProcessor {
       node.emit(context, JoinNode.pair(event.key, Math.max(record.time, partner.time), left, right));
     }
     if (!partners.isEmpty()) sample.matched(isLeft, partners.size());
-    else if (node.keeps(isLeft)) startWaiting(record);
+    // Of a side that isn't kept, only telemetry needs to know who found no partner.
+    else if (node.keeps(isLeft) || node.app.observed()) startWaiting(record);
     remember(record, storeKey);
   }
 
@@ -139,10 +139,33 @@ final class StreamJoinProcessor extends ClockedProcessor {
   }
 
   private void unmatched(Held record) {
-    sample.unmatched(record.isLeft, Event.ofJson(record.key, record.time, record.json, Set.of()));
+    sample.unmatched(record.isLeft, Event.ofJson(record.key, record.time, record.json, Set.of()), () -> nearestTo(record));
     if (!node.keeps(record.isLeft)) return;
     byte[] left = record.isLeft ? record.json : null;
     node.emit(context, JoinNode.pair(record.key, record.time, left, record.isLeft ? null : record.json));
+  }
+
+  /** The other side's closest record of this key that is still remembered, and how far outside the bounds it lies. */
+  private Object nearestTo(Held record) {
+    if (record.key == null) return null;
+    Object nearest = null;
+    long least = Long.MAX_VALUE;
+    long until = figures[SIDE_CLOCK + side(!record.isLeft)];
+    try (WindowStoreIterator<byte[]> found = (record.isLeft ? rights : lefts).fetch(storeKey(record.key), 0, until)) {
+      while (found.hasNext()) {
+        long time = found.next().key;
+        long missedByMs = Math.max(record.time - reach(!record.isLeft) - time, time - record.time - reach(record.isLeft));
+        if (missedByMs >= least) break;
+        least = missedByMs;
+        nearest = Json.object("timestamp", time, "missedByMs", Math.max(0, missedByMs));
+      }
+    }
+    return nearest;
+  }
+
+  /** The generation is part of it, as a window store can't be emptied when the join's settings change. */
+  private Bytes storeKey(String key) {
+    return new Binary().size(generation).text(key).toKey();
   }
 
   private long dueAt(Held record) {

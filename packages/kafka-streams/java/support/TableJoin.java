@@ -21,7 +21,7 @@ public final class TableJoin extends JoinNode {
   }
 
   private final class Lookup implements Processor<String, Event, String, Event> {
-    private final JoinSample sample = new JoinSample();
+    private final JoinSample sample = new JoinSample(app);
     private ProcessorContext<String, Event> context;
     private KeyValueStore<Bytes, byte[]> table;
     private boolean claimed;
@@ -31,10 +31,7 @@ public final class TableJoin extends JoinNode {
       context = processorContext;
       table = context.getStateStore(name);
       if (!app.observed()) return;
-      context.schedule(
-          Duration.ofSeconds(1),
-          PunctuationType.WALL_CLOCK_TIME,
-          nowMs -> meter.report(context.taskId().partition(), sample.take()));
+      context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, nowMs -> report(context, sample.take()));
     }
 
     @Override
@@ -48,7 +45,7 @@ public final class TableJoin extends JoinNode {
         drop(context, event, "no-key", Map.of());
       } else if (isLeft) {
         byte[] right = event.key == null ? null : table.get(storeKey(event));
-        if (right == null) sample.unmatched(true, event);
+        if (right == null) sample.unmatched(true, event, () -> null);
         else sample.matched(true, 1);
         if (right != null || keeps(true)) emit(context, pair(event.key, event.time, event.json(), right));
       } else {

@@ -1,5 +1,6 @@
 package pipeline.support;
 
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,12 +32,15 @@ final class Telemetry implements AutoCloseable {
   private final String topic;
   private final Producer<String, byte[]> producer;
   /** Counts start at 0 with each process, so a reader adds up the last report of every run. */
-  private final String run = UUID.randomUUID().toString();
+  private final String run;
+  private final String name;
 
   Telemetry(App app, KafkaStreams streams, Progress progress) {
     this.app = app;
     this.streams = streams;
     this.progress = progress;
+    run = app.settings.get("pipeline.run", UUID.randomUUID().toString());
+    name = app.settings.get("pipeline.instance", ManagementFactory.getRuntimeMXBean().getName());
     topic = app.settings.get("pipeline.telemetry.topic", null);
     app.topics.create(topic, new Topics.Shape(1, null), Map.of(
         "cleanup.policy", "compact", "segment.ms", "600000", "segment.bytes", "16777216", "max.message.bytes", "8388608"));
@@ -62,9 +66,8 @@ final class Telemetry implements AutoCloseable {
     }
     send("instance", run, Json.object(
         "run", run,
-        "name", app.settings.get("pipeline.instance", System.getenv().getOrDefault("HOSTNAME", run.substring(0, 8))),
+        "name", name,
         "state", streams.state() == KafkaStreams.State.RUNNING && streams.isPaused() ? "PAUSED" : streams.state().name(),
-        "outage", progress.outage,
         "heapBytes", Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory(),
         "tasks", tasks,
         "restoring", progress.restores(),
@@ -81,8 +84,7 @@ final class Telemetry implements AutoCloseable {
   private static void describe(Set<TaskMetadata> tasks, boolean standby, List<Object> into) {
     for (TaskMetadata task : tasks) {
       var topics = task.topicPartitions().stream().map(partition -> partition.topic()).sorted().toList();
-      into.add(Json.object(
-          "id", task.taskId().toString(), "partition", task.taskId().partition(), "topics", topics, "standby", standby));
+      into.add(Json.object("partition", task.taskId().partition(), "topics", topics, "standby", standby));
     }
   }
 

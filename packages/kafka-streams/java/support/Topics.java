@@ -19,6 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicDeletionDisabledException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -71,6 +72,18 @@ final class Topics {
       await(admin.createTopics(List.of(new NewTopic(topic, Optional.ofNullable(shape.partitions), replicas).configs(config))).all());
     } catch (TopicExistsException e) {
       // Another instance was faster.
+    }
+  }
+
+  /** Deletes the internal topics of an application that a reset has left behind. */
+  void deleteInternal(String applicationId) {
+    List<String> internal = await(admin.listTopics().names()).stream()
+        .filter(topic -> topic.startsWith(applicationId + "-") && topic.matches(".*-(changelog|repartition|telemetry)"))
+        .toList();
+    try {
+      await(admin.deleteTopics(internal).all());
+    } catch (AuthorizationException | TopicDeletionDisabledException | UnknownTopicOrPartitionException e) {
+      // They do no harm, or another instance was faster.
     }
   }
 

@@ -20,7 +20,7 @@ import org.apache.kafka.streams.Topology;
 /**
  * Compiles and replays any number of topologies in one JVM. Job n is the class {@code Pipeline<n>} in the
  * given folder, with its sources' records in the subfolder {@code <n>}. Prints each result as a line of JSON,
- * and after each job a line with its "totals" or its "error".
+ * and after each job a line with its "totals".
  */
 public final class ReplayJobs {
   private ReplayJobs() {}
@@ -37,9 +37,6 @@ public final class ReplayJobs {
       for (int job = 0; job < jobs; job++) {
         try (Replay replay = new Replay(topologyOf(loader, "pipeline.Pipeline" + job))) {
           run(replay, folder.resolve(Integer.toString(job)), out);
-        } catch (RuntimeException e) {
-          e.printStackTrace();
-          print(out, Json.object("error", e.toString()));
         }
       }
     }

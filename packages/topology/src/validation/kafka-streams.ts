@@ -1,4 +1,5 @@
-import { hasClock, keyedInputs, type LineageOf } from "../graph/lineage.ts";
+import { hasClock } from "../graph/lineage.ts";
+import { type Repartition, repartitionsOf } from "../graph/repartitions.ts";
 import type { Plan, PlanNode } from "../plan.ts";
 import { quote } from "../suggest.ts";
 import { describeDuration } from "../time/duration.ts";
@@ -8,12 +9,9 @@ import { type Problem, type Report, reportTo } from "./problem.ts";
 const shortGraceMs = 60_000;
 
 /** Reports what the Kafka Streams engine can't do, or does less well. */
-export function checkKafkaStreams(
-  plan: Plan,
-  lineageOf: LineageOf,
-  purpose: "deploy" | "run",
-  problems: Problem[],
-): void {
+export function checkKafkaStreams(plan: Plan, purpose: "deploy" | "run" | "export", problems: Problem[]): void {
+  const repartitions = repartitionsOf(plan);
+  const readers = new Map<string, string>();
   let cluster: string | undefined;
   for (const node of plan.nodes) {
     const report = reportTo(problems, node.id);
@@ -25,38 +23,57 @@ export function checkKafkaStreams(
         remedy: `${remedy}, or use the built-in engine.`,
       });
     if (node.type === "script") refuse(undefined, "run a script", "Use other nodes");
-    if (purpose === "deploy") checkRepartition(node, lineageOf, report);
+    else if (node.type !== "source" && node.type !== "join" && node.inputs.length === 0) {
+      refuse(undefined, "build a node that has no input", "Connect or remove it");
+    }
+    if (purpose !== "run") checkRepartition(node, repartitions.get(node.id), report);
     if (node.type !== "source" && node.type !== "sink") continue;
     const { connector } = node;
     if (connector.kind !== "kafka") {
-      const local = purpose === "run" && connector.kind !== "http";
-      if (!local) refuse("connector", `use the ${connector.kind} connector`, "Use a Kafka topic");
+      if (purpose === "export") {
+        const message = `In the Java project, a Kafka topic takes the place of the ${connector.kind} connector.`;
+        const remedy = "Name the topic in application.properties.";
+        report({ severity: "warning", code: "topic-in-export", field: "connector", message, remedy });
+      } else if (purpose === "deploy" || connector.kind === "http") {
+        refuse("connector", `use the ${connector.kind} connector`, "Use a Kafka topic");
+      }
       continue;
     }
     cluster ??= connector.connection;
-    if (connector.connection !== cluster)
-      refuse("connection", "use a second cluster", `Use ${quote(cluster)}`);
+    if (connector.connection !== cluster) refuse("connection", "use a second cluster", `Use ${quote(cluster)}`);
     if (connector.format === "protobuf") refuse("format", "use Protobuf", "Use JSON, text or Avro");
-    if (node.type === "source" && connector.partitions !== null) {
+    if (!("from" in connector)) continue;
+    if (connector.partitions !== null) {
       refuse("partitions", "read only some partitions, as it shares them out itself", "Remove partitions");
     }
+    const other = readers.get(connector.topic);
+    if (other !== undefined) refuse("topic", "read one topic with two sources", `Draw the edges from ${quote(other)}`);
+    readers.set(connector.topic, node.id);
   }
 }
 
-function checkRepartition(node: PlanNode, lineageOf: LineageOf, report: Report): void {
-  if (!hasClock(node) || node.graceMs >= shortGraceMs) return;
-  const rekeyed = keyedInputs(node).some(
-    ({ port, key }) =>
-      key !== null || [...lineageOf(node, port).keyedBy].some((origin) => origin.key !== null),
-  );
-  if (!rekeyed) return;
-  report({
-    severity: "warning",
-    code: "repartition-before-grace",
-    field: "grace",
-    message:
-      "The key changes in front of this node, so Kafka Streams repartitions its input. While catching up, " +
-      `partitions then mix out of order, and a grace of ${describeDuration(node.graceMs)} will drop records as late.`,
-    remedy: "Lengthen the grace, or key the topic by this key in the first place.",
-  });
+function checkRepartition(node: PlanNode, repartition: Repartition | undefined, report: Report): void {
+  if (repartition === undefined) return;
+  const cause =
+    repartition.when === "always"
+      ? "Kafka Streams repartitions this node's input, to bring its keys together."
+      : "Kafka Streams repartitions this node's input if its topics differ in their number of partitions.";
+  const avoid = "key the topics by this key, give them the same number of partitions, and set no key here.";
+  if (hasClock(node) && node.graceMs < shortGraceMs) {
+    report({
+      severity: "warning",
+      code: "repartition-before-grace",
+      field: "grace",
+      message: `${cause} While catching up, partitions then mix out of order, and a grace of ${describeDuration(node.graceMs)} will drop records or miss partners.`,
+      remedy: `Lengthen the grace, or ${avoid}`,
+    });
+  } else if (node.type === "join" && node.with === "table" && node.loadFirst) {
+    report({
+      severity: "warning",
+      code: "repartition-before-table",
+      field: "loadFirst",
+      message: `${cause} Left records can then overtake the table while it loads.`,
+      remedy: `To rule that out, ${avoid}`,
+    });
+  }
 }

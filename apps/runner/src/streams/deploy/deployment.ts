@@ -1,0 +1,168 @@
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
+import { rollingObstacle, streamsVersion } from "@casement/kafka-streams";
+import type { Instance, Launch, Report } from "../../deployments/instance.ts";
+import { redactor } from "../../deployments/redact.ts";
+import { emptyReport } from "../../deployments/status.ts";
+import { InputError, messageOf } from "../../errors.ts";
+import { STATUS_INTERVAL_MS } from "../../pipeline/protocol.ts";
+import { followTelemetry } from "../telemetry/follow.ts";
+import type { TelemetryReport } from "../telemetry/reports.ts";
+import { TelemetryView } from "../telemetry/view.ts";
+import { type Application, connectionOf, openApplication } from "./application.ts";
+import { type Build, buildApplication, removeOtherBuilds } from "./build.ts";
+import { joinCommand } from "./environment.ts";
+import { Fleet } from "./fleet.ts";
+import { Roster } from "./roster.ts";
+
+/** One launch of a deployment on Kafka Streams: it builds the jar, runs the instances and reads their telemetry. */
+export class StreamsDeployment implements Instance {
+  readonly ended: Promise<string>;
+  readonly pid = null;
+  readonly #application: Application;
+  readonly #roster: Roster;
+  readonly #view: TelemetryView;
+  readonly #stopper = new AbortController();
+  readonly #onReport: (report: Report) => void;
+  #launch: Launch;
+  #fleet: Fleet | null = null;
+  /** Builds run one after another. */
+  #builds: Promise<unknown> = Promise.resolve();
+  #building: string | null = null;
+  #paused: boolean;
+  #hasRun = false;
+  #outage: string | null = null;
+
+  constructor(launch: Launch, onReport: (report: Report) => void) {
+    this.#launch = launch;
+    this.#onReport = onReport;
+    this.#paused = launch.paused;
+    this.#application = openApplication(launch);
+    this.#roster = new Roster(this.#application.id);
+    this.#view = new TelemetryView(launch.plan);
+    this.ended = this.#run();
+  }
+
+  async inspect(query: InspectionQuery): Promise<InspectionAnswer> {
+    try {
+      return this.#view.inspect(query, this.#roster.lanes(this.#view.plan));
+    } catch (error) {
+      throw new InputError(messageOf(error), { cause: error });
+    }
+  }
+
+  async pause(): Promise<void> {
+    this.#paused = true;
+    this.#fleet?.pause();
+  }
+
+  async resume(): Promise<void> {
+    this.#paused = false;
+    this.#fleet?.resume();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopper.abort();
+    await this.ended;
+  }
+
+  async upgrade(launch: Launch): Promise<boolean> {
+    const fleet = this.#fleet;
+    if (fleet === null || !this.#hasRun || this.#stopper.signal.aborted) return false;
+    if (launch.plan.deploy.engine !== "kafka-streams" || rollingObstacle(this.#launch.plan, launch.plan)) return false;
+    if (String(connectionOf(launch).brokers) !== String(connectionOf(this.#launch).brokers)) return false;
+    this.#launch = launch;
+    this.#view.plan = launch.plan;
+    this.#build(launch, (build) => fleet.rollOut(build)).catch((error: unknown) =>
+      fleet.abandon(launch.version, messageOf(error)),
+    );
+    return true;
+  }
+
+  async #run(): Promise<string> {
+    const { signal } = this.#stopper;
+    const reporter = setInterval(() => this.#onReport(this.#report()), STATUS_INTERVAL_MS);
+    const follower = {
+      onReport: (report: TelemetryReport, isNews: boolean) => this.#hear(report, isNews),
+      onOutage: (message: string | null) => {
+        this.#outage = message;
+      },
+    };
+    let following: Promise<void> | undefined;
+    let failure: string | null = null;
+    try {
+      following = followTelemetry(connectionOf(this.#launch), this.#application.telemetryTopic, follower, signal);
+      await this.#build(this.#launch, (build) => {
+        this.#fleet = new Fleet(this.#application, build, this.#paused, this.#roster.isRunning);
+      });
+      for (;;) {
+        this.#fleet?.step();
+        await sleep(STATUS_INTERVAL_MS, undefined, { signal });
+      }
+    } catch (error) {
+      if (!signal.aborted) failure = redactor(this.#launch.connections)(messageOf(error));
+    }
+    this.#stopper.abort();
+    await Promise.all([this.#fleet?.stop(), this.#builds, following]);
+    clearInterval(reporter);
+    const problem = failure === null ? null : { kind: "input" as const, message: failure, node: null };
+    this.#onReport({ ...this.#report(), state: problem ? "failed" : "stopped", problem, streams: undefined });
+    return failure ?? "It was stopped.";
+  }
+
+  #build(launch: Launch, onBuilt: (build: Build) => void): Promise<void> {
+    const { signal } = this.#stopper;
+    const onStep = (step: string): void => {
+      this.#building = step;
+    };
+    onStep("Generating the code");
+    const done = this.#builds
+      .then(async () => {
+        const build = await buildApplication(launch, this.#application, { signal, onStep });
+        await removeOtherBuilds(launch.stateFolder, [build, ...(this.#fleet?.builds ?? [])]);
+        onBuilt(build);
+      })
+      .finally(() => {
+        this.#building = null;
+      });
+    this.#builds = done.catch(() => {});
+    return done;
+  }
+
+  #hear(report: TelemetryReport, isNews: boolean): void {
+    if (report.type === "task") {
+      this.#view.acceptTask(report);
+      return;
+    }
+    this.#view.acceptTotals(report.run, report.nodes);
+    if (isNews) this.#roster.hear(report);
+    if (isNews && report.state === "RUNNING") this.#hasRun = true;
+  }
+
+  #report(): Report {
+    const fleet = this.#fleet;
+    const instances = fleet ? this.#roster.instances(fleet) : [];
+    const allDown = instances.length > 0 && instances.every(({ problem }) => problem !== null);
+    const outage = this.#outage ?? (allDown ? `No instance is running. ${instances[0]?.problem}` : null);
+    const calm = this.#paused && fleet ? "paused" : this.#hasRun ? "running" : "starting";
+    const jar = fleet && { host: hostname(), path: fleet.target.jar };
+    const trial: Record<string, string> = this.#launch.sinksOff ? { "pipeline.sinks": "off" } : {};
+    return {
+      ...emptyReport,
+      state: outage === null ? calm : "outage",
+      problem: outage === null ? null : { kind: "outage", message: outage, node: null },
+      metrics: this.#view.metrics(),
+      lanes: this.#roster.lanes(this.#view.plan),
+      memory: { usedBytes: this.#roster.heapBytes, limitBytes: null },
+      streams: {
+        applicationId: this.#application.id,
+        kafkaVersion: streamsVersion,
+        building: this.#building,
+        instances,
+        rollout: fleet?.rollout ?? null,
+        joinCommand: jar && joinCommand(jar, connectionOf(this.#launch), trial),
+      },
+    };
+  }
+}

@@ -1,0 +1,45 @@
+import { streamsVersion } from "@casement/kafka-streams";
+import { nodesOfType } from "@casement/topology";
+import { CasementError, InputError } from "../../errors.ts";
+import { describeDrops, findUnusableInput } from "../../run/drops.ts";
+import type { RunOutcome, RunSetting } from "../../run/options.ts";
+import { TelemetryView } from "../telemetry/view.ts";
+import { openOutputs, readSource } from "./connectors.ts";
+import { replay } from "./replay.ts";
+
+/** `casement run --engine kafka-streams`. */
+export async function runOnKafkaStreams(setting: RunSetting): Promise<RunOutcome> {
+  const { topology, plan, reporter, signal } = setting;
+  requireFiniteInput(setting);
+  const outputs = openOutputs(setting);
+  const view = new TelemetryView(plan);
+  try {
+    const job = { topology, plan, read: readSource.bind(null, setting), onRow: outputs.write };
+    const [totals = {}] = await replay([job], { signal, onProgress: (message) => reporter.say(`note: ${message}`) });
+    await outputs.finish();
+    view.acceptTotals("replay", totals);
+  } catch (error) {
+    throw signal.aborted ? new CasementError("Stopped before the end of the input.") : error;
+  } finally {
+    await outputs.close();
+  }
+
+  const metrics = view.metrics();
+  for (const { node, message } of metrics.notices) reporter.say(`note: node "${node}": ${message}`);
+  const failure = findUnusableInput(plan, view);
+  if (!failure) for (const line of describeDrops(plan, view)) reporter.say(line);
+  return { ...metrics, engine: `kafka-streams (Kafka Streams ${streamsVersion})`, failure };
+}
+
+function requireFiniteInput({ plan, options }: RunSetting): void {
+  if (options.state !== undefined) {
+    throw new InputError("--state needs the built-in engine. Under run, Kafka Streams keeps no state on disk.");
+  }
+  for (const { id, connector } of nodesOfType(plan, "source")) {
+    if (connector.kind === "file" || (connector.kind === "generator" && connector.count !== null)) continue;
+    const remedy = connector.kind === "generator" ? "Set the generator's count." : "To read the topic, deploy or export.";
+    throw new InputError(`Under run, Kafka Streams reads only input that ends. Give --input ${id}=FILE. ${remedy}`, {
+      node: id,
+    });
+  }
+}

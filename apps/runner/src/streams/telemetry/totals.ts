@@ -1,0 +1,96 @@
+import type { DropCounts, DroppedRecord, Metrics, NodeMetrics, PlainRecord } from "@casement/engine";
+import { kafkaName } from "@casement/kafka-streams";
+import { defaultOutput, describeTimeGuesses, dropReasons, droppedPort, type Plan, type PlanNode } from "@casement/topology";
+import type { NodeTotals } from "./reports.ts";
+
+const LATEST = 20;
+
+export function sum(numbers: number[]): number {
+  return numbers.reduce((total, each) => total + each, 0);
+}
+
+function addDrops(all: DropCounts[]): DropCounts {
+  const counts = dropReasons.map((reason) => [reason, sum(all.map((each) => each[reason] ?? 0))] as const);
+  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+}
+
+/** Adds up the counts of all processes that ever ran, as each starts from 0. */
+export class Totals {
+  /** The one heard from last stands last. */
+  readonly #runs = new Map<string, Record<string, NodeTotals>>();
+
+  accept(run: string, nodes: Record<string, NodeTotals>): void {
+    this.#runs.delete(run);
+    this.#runs.set(run, nodes);
+  }
+
+  dropped(node: string): DropCounts {
+    return addDrops(this.#of(node).map(({ dropped }) => dropped));
+  }
+
+  count(node: string, port: string): number {
+    if (port === droppedPort) return sum(Object.values(this.dropped(node)));
+    return sum(this.#of(node).map(({ ports }) => ports[port]?.count ?? 0));
+  }
+
+  latest(node: string, port: string): PlainRecord[] {
+    if (port === droppedPort) {
+      return this.drops(node).map(({ key, timestamp, reason, value, details }) => ({
+        key,
+        timestamp,
+        value: { reason, value, ...details },
+      }));
+    }
+    return this.#of(node).flatMap(({ ports }) => ports[port]?.latest ?? []).slice(0, LATEST);
+  }
+
+  drops(node: string): DroppedRecord[] {
+    const all = this.#of(node).flatMap(({ drops }) => drops);
+    return dropReasons.flatMap((wanted) => all.filter(({ reason }) => reason === wanted).slice(0, LATEST));
+  }
+
+  /** As [grace in milliseconds, how many late records needed it]. */
+  graceNeeded(node: string): [number, number][] {
+    const entries = this.#of(node).flatMap(({ graceNeeded }) => Object.entries(graceNeeded));
+    return entries.map(([graceMs, count]) => [Number(graceMs), count]);
+  }
+
+  /** `stateOf` gives what only the tasks know. */
+  metrics(plan: Plan, stateOf: (node: PlanNode) => Partial<NodeMetrics>): Metrics {
+    const nodes = plan.nodes.map((node) => ({ node, counts: { ...this.#countsOf(node), ...stateOf(node) } }));
+    const ofType = (type: string) => nodes.filter(({ node }) => node.type === type).map(({ counts }) => counts);
+    return {
+      nodes: Object.fromEntries(nodes.map(({ node, counts }) => [node.id, counts])),
+      edges: plan.edges.map(({ id: _id, ...edge }) => ({ ...edge, count: this.count(edge.from, edge.fromPort) })),
+      read: sum(ofType("source").map((counts) => counts.in)),
+      written: sum(ofType("sink").map((counts) => counts.out)),
+      dropped: addDrops(nodes.map(({ counts }) => counts.dropped)),
+      notices: plan.nodes.flatMap(({ id }) => {
+        const guesses = this.#of(id).flatMap((totals) => (totals.guesses ? describeTimeGuesses(totals.guesses) : []));
+        return [...new Set(guesses)].map((message) => ({ node: id, message }));
+      }),
+    };
+  }
+
+  #countsOf(node: PlanNode): NodeMetrics {
+    const names = new Set(this.#of(node.id).flatMap(({ ports }) => Object.keys(ports)));
+    const ports = Object.fromEntries([...names].map((port) => [port, this.count(node.id, port)]));
+    const out = sum(Object.values(ports));
+    const dropped = this.count(node.id, droppedPort);
+    const times = node.type === "source" ? this.latest(node.id, defaultOutput).map(({ timestamp }) => timestamp) : [];
+    return {
+      in: node.type === "source" ? out + dropped : sum(node.inputs.map((edge) => this.count(edge.from, edge.fromPort))),
+      out,
+      ports: { ...ports, [droppedPort]: dropped },
+      dropped: this.dropped(node.id),
+      clock: times.length > 0 ? Math.max(...times) : null,
+      stateBytes: 0,
+    };
+  }
+
+  /** Newest first. */
+  #of(node: string): NodeTotals[] {
+    const name = kafkaName(node);
+    return [...this.#runs.values()].flatMap((nodes) => nodes[name] ?? []).reverse();
+  }
+}

@@ -1,0 +1,121 @@
+package pipeline.support;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.AvroTypeException;
+import org.apache.avro.Conversions;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.EncoderFactory;
+
+/** Writes JSON as Avro. A union takes its first branch that fits, and a missing field its default. */
+final class AvroWriter {
+  private AvroWriter() {}
+
+  /** Throws an IllegalArgumentException that names the field that doesn't fit. */
+  static void write(Schema schema, Object value, OutputStream out) {
+    try {
+      new GenericDatumWriter<>(schema).write(convert(schema, value, ""), EncoderFactory.get().directBinaryEncoder(out, null));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Object convert(Schema schema, Object value, String path) {
+    if (value == null && schema.isNullable()) return null;
+    Object converted = value == null ? null : convertIfFits(schema, value, path);
+    if (converted != null) return converted;
+    String subject = path.isEmpty() ? "The value" : "The field \"" + path.substring(1) + "\"";
+    String wanted = schema.isUnion() ? schema.getTypes().stream().map(Schema::getName).toList().toString() : schema.getName();
+    throw new IllegalArgumentException(subject + " doesn't fit the schema, which wants " + wanted + ".");
+  }
+
+  /** Null if the value is of another kind altogether. */
+  private static Object convertIfFits(Schema schema, Object value, String path) {
+    if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) return decimal(schema, decimal, value);
+    return switch (schema.getType()) {
+      case NULL -> null;
+      case BOOLEAN -> value instanceof Boolean ? value : null;
+      case INT -> fitsBits(value, 32) ? ((Number) value).intValue() : null;
+      case LONG -> fitsBits(value, 64) ? ((Number) value).longValue() : null;
+      case FLOAT -> value instanceof Number number ? (float) number.doubleValue() : null;
+      case DOUBLE -> value instanceof Number number ? number.doubleValue() : null;
+      case STRING -> value instanceof String ? value : null;
+      case ENUM -> value instanceof String name && schema.hasEnumSymbol(name) ? new GenericData.EnumSymbol(schema, name) : null;
+      case BYTES, FIXED -> value instanceof String text ? binary(schema, text) : null;
+      case UNION -> firstBranch(schema, value, path);
+      case ARRAY -> value instanceof List<?> items
+          ? items.stream().map(item -> convert(schema.getElementType(), item, path + "[]")).toList()
+          : null;
+      case MAP -> value instanceof Map<?, ?> object ? entries(schema, object, path) : null;
+      case RECORD -> value instanceof Map<?, ?> object ? record(schema, object, path) : null;
+    };
+  }
+
+  private static Object firstBranch(Schema union, Object value, String path) {
+    IllegalArgumentException nearest = null;
+    for (Schema branch : union.getTypes()) {
+      try {
+        Object converted = convertIfFits(branch, value, path);
+        if (converted != null) return converted;
+      } catch (IllegalArgumentException misfit) {
+        if (nearest == null) nearest = misfit;
+      }
+    }
+    if (nearest != null) throw nearest;
+    return null;
+  }
+
+  private static Object entries(Schema schema, Map<?, ?> object, String path) {
+    Map<Object, Object> entries = new LinkedHashMap<>();
+    object.forEach((name, item) -> entries.put(name, convert(schema.getValueType(), item, path + "." + name)));
+    return entries;
+  }
+
+  private static Object record(Schema schema, Map<?, ?> object, String path) {
+    GenericData.Record record = new GenericData.Record(schema);
+    for (Schema.Field field : schema.getFields()) {
+      boolean byDefault = field.hasDefaultValue() && !object.containsKey(field.name());
+      record.put(field.pos(), byDefault
+          ? GenericData.get().getDefaultValue(field)
+          : convert(field.schema(), object.get(field.name()), path + "." + field.name()));
+    }
+    return record;
+  }
+
+  private static Object binary(Schema schema, String base64) {
+    byte[] bytes = Base64.getMimeDecoder().decode(base64.length() % 4 == 0 ? base64 : "");
+    if (!Base64.getEncoder().encodeToString(bytes).equals(base64)) return null;
+    if (schema.getType() == Schema.Type.BYTES) return ByteBuffer.wrap(bytes);
+    return bytes.length == schema.getFixedSize() ? new GenericData.Fixed(schema, bytes) : null;
+  }
+
+  private static Object decimal(Schema schema, LogicalTypes.Decimal type, Object value) {
+    if (!(value instanceof Number)) return null;
+    BigDecimal rounded = new BigDecimal(JsonText.of(value)).setScale(type.getScale(), RoundingMode.HALF_UP);
+    var conversion = new Conversions.DecimalConversion();
+    try {
+      boolean isFixed = schema.getType() == Schema.Type.FIXED;
+      return isFixed ? conversion.toFixed(rounded, schema, type) : conversion.toBytes(rounded, schema, type);
+    } catch (AvroTypeException tooManyDigits) {
+      return null;
+    }
+  }
+
+  private static boolean fitsBits(Object value, int bits) {
+    if (value instanceof BigInteger integer) return integer.bitLength() < bits;
+    double limit = Math.pow(2, bits - 1);
+    return value instanceof Double number && number % 1 == 0 && number >= -limit && number < limit;
+  }
+}

@@ -1,0 +1,107 @@
+package pipeline.support;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.TestInputTopic;
+import org.apache.kafka.streams.TopologyTestDriver;
+
+/**
+ * One source's recorded input, with its next record in hand. A record is a JSON object with a "value", or with
+ * "text" that may not be JSON. It may also have "key", "timestamp", "headers", "partition", "offset" and "unreadable".
+ */
+final class ReplayInput implements Format {
+  /** How far to search for a date that settles whether the day or the month comes first. */
+  private static final int MAX_LOOK_AHEAD = 500_000;
+
+  private final Source source;
+  private final Iterator<String> lines;
+  private final Deque<String> ahead = new ArrayDeque<>();
+  private final TestInputTopic<byte[], byte[]> topic;
+  private String problem;
+  private long count;
+
+  ReplayInput(Source source, Iterator<String> lines, TopologyTestDriver driver) {
+    this.source = source.format(this).keyFormat(KeyFormat.TEXT);
+    this.lines = lines;
+    topic = driver.createInputTopic(source.topic(), new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  boolean hasNext() {
+    if (source.replayed != null) return true;
+    if (ahead.isEmpty() && !lines.hasNext()) return false;
+    String line = ahead.isEmpty() ? lines.next() : ahead.remove();
+    count++;
+    source.replayed = read(line);
+    if (source.times.isUndecided()) {
+      while (source.times.isUndecided() && ahead.size() < MAX_LOOK_AHEAD && lines.hasNext()) {
+        ahead.add(lines.next());
+        read(ahead.getLast());
+      }
+      source.replayed = read(line);
+    }
+    return true;
+  }
+
+  int loadStage() {
+    return source.loadStage;
+  }
+
+  /** A record that is to be dropped goes before all others. */
+  long nextTime() {
+    return source.replayed.reason == null ? source.replayed.event.time : Long.MIN_VALUE;
+  }
+
+  /** The source takes the record that was read ahead in place of these bytes. */
+  void pipeNext() {
+    topic.pipeInput(new byte[0]);
+    source.replayed = null;
+  }
+
+  @Override
+  public Event decode(byte[] bytes, Set<String> wanted) {
+    if (problem != null) throw new IllegalArgumentException(problem);
+    return JSON.decode(bytes, wanted);
+  }
+
+  @Override
+  public byte[] encode(Event event, String topicName) {
+    return event.json();
+  }
+
+  @Override
+  public String name() {
+    return JSON.name();
+  }
+
+  private Source.Reading read(String line) {
+    Map<?, ?> record = (Map<?, ?>) Json.parse(line);
+    Object value = record.get("value");
+    Object unreadable = record.get("unreadable");
+    Object text = Values.member(unreadable == null ? record : unreadable, "text");
+    byte[] bytes = text != null || value == null ? utf8(text) : JsonText.bytes(value);
+    RecordHeaders headers = new RecordHeaders();
+    if (record.get("headers") instanceof List<?> all) {
+      for (Object header : all) headers.add((String) Values.member(header, "name"), utf8(Values.member(header, "value")));
+    }
+    problem = (String) Values.member(unreadable, "message");
+    source.positionName = (String) record.get("positionName");
+    long timestamp = whole(record.get("timestamp"), source.time == null ? System.currentTimeMillis() : -1);
+    var origin = new Event.Origin((int) whole(record.get("partition"), -1), whole(record.get("offset"), count), headers);
+    return source.read(new Source.Reading(bytes), utf8(record.get("key")), timestamp, origin);
+  }
+
+  private static byte[] utf8(Object text) {
+    return text == null ? null : ((String) text).getBytes(StandardCharsets.UTF_8);
+  }
+
+  private static long whole(Object number, long otherwise) {
+    return number instanceof Number given ? given.longValue() : otherwise;
+  }
+}

@@ -1,0 +1,56 @@
+import { type Plan, type PlanNode, repartitionsOf } from "@casement/topology";
+
+/**
+ * What two versions must agree on to run side by side in one group. Kafka Streams cuts a topology at its
+ * repartition topics, numbers the parts, and makes a task of each part and partition. Instances that see other
+ * topics or stores under one number would corrupt each other's state.
+ */
+export interface Layout {
+  /** "node:topic" for each source, in order. */
+  sources: string[];
+  /** By node id: what gives its state meaning, and how its input is partitioned. */
+  stores: Record<string, string>;
+  /** The sources and stateful nodes of each part. */
+  parts: string[][];
+}
+
+export function layoutOf(plan: Plan): Layout {
+  const repartitions = repartitionsOf(plan);
+  const parents = new Map<string, string>();
+  const rootOf = (id: string): string => (parents.has(id) ? rootOf(parents.get(id) ?? id) : id);
+  for (const { from, to } of plan.edges) {
+    // A node's id has no control character, so this stands for the writer of its repartition topic alone.
+    const [a, b] = [rootOf(from), rootOf(repartitions.has(to) ? `\n${to}` : to)];
+    if (a !== b) parents.set(b, a);
+  }
+
+  const layout: Layout = { sources: [], stores: {}, parts: [] };
+  const parts = new Map<string, string[]>();
+  const place = (id: string) => parts.set(rootOf(id), [...(parts.get(rootOf(id)) ?? []), id].sort());
+  for (const node of plan.nodes) {
+    if (node.type === "source") layout.sources.push(`${node.id}:${inputOf(node)}`);
+    else if (node.type === "window" || node.type === "join") {
+      layout.stores[node.id] = JSON.stringify([node.fingerprint, repartitions.get(node.id)]);
+    } else continue;
+    place(node.id);
+    if (repartitions.has(node.id)) place(`\n${node.id}`);
+  }
+  return { ...layout, parts: [...parts.values()] };
+}
+
+function inputOf({ connector }: Extract<PlanNode, { type: "source" }>): string {
+  return connector.kind === "kafka" ? `${connector.connection}/${connector.topic}` : "";
+}
+
+/** Why a change needs all instances stopped first, as a clause. Null if it can be rolled out. */
+export function rollingObstacle(deployed: Plan, next: Plan): string | null {
+  const [before, after] = [layoutOf(deployed), layoutOf(next)];
+  if (String(before.sources) !== String(after.sources)) return "the sources or their topics change";
+  for (const id of Object.keys({ ...before.stores, ...after.stores })) {
+    if (before.stores[id] === after.stores[id]) continue;
+    const change = !(id in before.stores) ? "is new" : id in after.stores ? "stores or partitions differently" : "is removed";
+    return `the node "${id}" ${change}`;
+  }
+  const same = JSON.stringify(before.parts) === JSON.stringify(after.parts);
+  return same ? null : "the nodes are divided into tasks differently";
+}

@@ -1,0 +1,89 @@
+export const streamsVersion = "4.3.2";
+
+/** As "group:artifact:version". */
+export const libraries = {
+  streams: `org.apache.kafka:kafka-streams:${streamsVersion}`,
+  json: "com.fasterxml.jackson.core:jackson-core:2.21.7",
+  regex: "com.google.re2j:re2j:1.8",
+  avro: "org.apache.avro:avro:1.12.1",
+  logger: "org.slf4j:slf4j-simple:1.7.36",
+  testDriver: `org.apache.kafka:kafka-streams-test-utils:${streamsVersion}`,
+};
+
+const junit = "org.junit.jupiter:junit-jupiter:5.13.4";
+
+/** Where `mvn package` leaves the application, with all its libraries inside. */
+export const jarPath = "target/pipeline.jar";
+
+function dependency(coordinates: string, scope?: string): string {
+  const [group, artifact, version] = coordinates.split(":");
+  return `    <dependency>
+      <groupId>${group}</groupId>
+      <artifactId>${artifact}</artifactId>
+      <version>${version === streamsVersion ? `\${kafka.version}` : version}</version>${scope ? `\n      <scope>${scope}</scope>` : ""}
+    </dependency>`;
+}
+
+export function pomOf(artifactId: string, needs: { avro: boolean }): string {
+  const dependencies = [
+    dependency(libraries.streams),
+    dependency(libraries.json),
+    dependency(libraries.regex),
+    ...(needs.avro ? [dependency(libraries.avro)] : []),
+    dependency(libraries.logger, "runtime"),
+    dependency(libraries.testDriver, "test"),
+    dependency(junit, "test"),
+  ];
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>pipeline</groupId>
+  <artifactId>${artifactId}</artifactId>
+  <version>1.0.0</version>
+
+  <properties>
+    <kafka.version>${streamsVersion}</kafka.version>
+    <maven.compiler.release>17</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+
+  <dependencies>
+${dependencies.join("\n")}
+  </dependencies>
+
+  <build>
+    <finalName>pipeline</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.13.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.2</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>pipeline.Pipeline</mainClass>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
+`;
+}

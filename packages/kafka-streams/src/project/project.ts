@@ -1,0 +1,79 @@
+import { type Json, nodesOfType, type Plan, serializeTopology, stringifyJson, type Topology } from "@casement/topology";
+import { kafkaName, slug } from "../source/names.ts";
+import { pipelineSource } from "../source/pipeline.ts";
+import { pomOf } from "./pom.ts";
+import { type ApplicationSettings, loggerProperties, propertiesOf, usesAvro } from "./properties.ts";
+import { readmeOf } from "./readme.ts";
+import { javaSources, supportFor } from "./support.ts";
+
+export interface ProjectFile {
+  /** Relative, with forward slashes. */
+  path: string;
+  text: string;
+}
+
+/** A record as Replay.java reads it. It has a `value`, or `text` that is still to be decoded. */
+export interface ReplayRecord {
+  value?: Json;
+  text?: string;
+  unreadable?: { text: string; message: string };
+  key?: string | null;
+  timestamp?: number;
+  headers?: { name: string; value: string | null }[];
+  partition?: number;
+  offset?: number;
+  /** What `offset` is called where the record is dropped. Default: "offset" with a partition, else "line". */
+  positionName?: string;
+}
+
+export interface ResultRow {
+  sink: string;
+  key: string | null;
+  timestamp: number;
+  value: Json;
+}
+
+export interface ProjectOptions extends Partial<ApplicationSettings> {
+  /** For the project's test: records by source id, and the results that they must give. */
+  sample?: { inputs: ReadonlyMap<string, ReplayRecord[]>; expected: ResultRow[] };
+}
+
+export function projectName(plan: Plan): string {
+  return slug(plan.name, "pipeline");
+}
+
+export function jsonLines(values: readonly unknown[]): string {
+  return values.map((value) => `${stringifyJson(value)}\n`).join("");
+}
+
+/** A Maven project that needs nothing of Casement, with the files that matter most first. */
+export function generateProject(topology: Topology, plan: Plan, options: ProjectOptions = {}): ProjectFile[] {
+  const { sample, applicationId = projectName(plan) } = options;
+  const pipeline = pipelineSource(topology, plan);
+  const testing = javaSources("testing");
+  const [test = "", replay = ""] = [testing.get("PipelineTest"), testing.get("Replay")];
+  const samples = nodesOfType(plan, "source").map(({ id }) => [
+    `src/test/resources/sample/${kafkaName(id)}.jsonl`,
+    jsonLines(sample?.inputs.get(id) ?? []),
+  ]);
+  const expected = (sample?.expected ?? []).map((row) => ({ ...row, sink: kafkaName(row.sink) }));
+  const support = [...supportFor(pipeline + replay)].map(([name, text]) => [
+    `src/main/java/pipeline/support/${name}.java`,
+    text,
+  ]);
+  const files: Record<string, string> = {
+    "src/main/java/pipeline/Pipeline.java": pipeline,
+    "src/main/resources/application.properties": propertiesOf(plan, { ...options, applicationId }),
+    "README.md": readmeOf(plan),
+    "pom.xml": pomOf(projectName(plan), { avro: usesAvro(plan) }),
+    "src/test/java/pipeline/PipelineTest.java": test,
+    ...Object.fromEntries(samples),
+    "src/test/resources/expected.jsonl": jsonLines(expected),
+    "topology.json": serializeTopology(topology),
+    "src/main/resources/simplelogger.properties": loggerProperties,
+    ".gitignore": "target/\n",
+    ...Object.fromEntries(support),
+    "src/test/java/pipeline/support/Replay.java": replay,
+  };
+  return Object.entries(files).map(([path, text]) => ({ path, text }));
+}

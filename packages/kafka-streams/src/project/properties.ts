@@ -1,0 +1,75 @@
+import { nodesOfType, type Plan, type PlanNode } from "@casement/topology";
+import { unicodeEscape } from "../source/literals.ts";
+import { kafkaName } from "../source/names.ts";
+
+export interface ApplicationSettings {
+  applicationId: string;
+  brokers?: string[];
+  registryUrl?: string;
+  /** Set for an application that reports to a runner. `build` tells its jar apart from earlier ones. */
+  telemetry?: { topic: string; build: string };
+}
+
+/** A window's state is one changelog record, which a large distinct count can take past Kafka's 1 MB. */
+const maxRecordBytes = 16 * 1024 * 1024;
+
+/** The topic of each source and sink that has a fixed one. With another connector, it is the node's name. */
+export function topicsOf(plan: Plan): { node: PlanNode; topic: string }[] {
+  return plan.nodes.flatMap((node) => {
+    if (node.type !== "source" && node.type !== "sink") return [];
+    const topic = node.connector.kind === "kafka" ? node.connector.topic : kafkaName(node.id);
+    return topic === null ? [] : { node, topic };
+  });
+}
+
+export function usesAvro(plan: Plan): boolean {
+  return plan.nodes.some((node) => "connector" in node && node.connector.kind === "kafka" && node.connector.format === "avro");
+}
+
+export function propertiesOf(plan: Plan, settings: ApplicationSettings): string {
+  const { applicationId, brokers = ["localhost:9092"], registryUrl = "http://localhost:8081", telemetry } = settings;
+  // All sinks share one producer, and so one codec.
+  const codecs = nodesOfType(plan, "sink").map(({ connector }) => (connector.kind === "kafka" ? connector.compression : "none"));
+  const sections = [
+    [
+      "# Any Kafka Streams setting can stand here, in a file named on the command line, or in the environment:",
+      "# STREAMS_BOOTSTRAP_SERVERS sets bootstrap.servers.",
+      entry("application.id", applicationId),
+      entry("bootstrap.servers", brokers.join(",")),
+      entry("processing.guarantee", "exactly_once_v2"),
+      entry("commit.interval.ms", 500),
+      entry("num.standby.replicas", plan.deploy.standbyReplicas),
+      entry("compression.type", codecs.find((codec) => codec !== "none") ?? "none"),
+    ],
+    [
+      "# The tasks of an instance that died move on after this long.",
+      entry("session.timeout.ms", 10_000),
+      "# A new instance that had to restore state first gets its share of the tasks after this long.",
+      entry("probing.rebalance.interval.ms", 60_000),
+    ],
+    [
+      "# Room for the state of a large window in its changelog.",
+      entry("max.request.size", maxRecordBytes),
+      entry("topic.max.message.bytes", maxRecordBytes),
+    ],
+    [
+      "# The topic of each source and sink.",
+      ...topicsOf(plan).map(({ node, topic }) => entry(`pipeline.topic.${kafkaName(node.id)}`, topic)),
+    ],
+    usesAvro(plan) ? [entry("pipeline.registry.url", registryUrl)] : [],
+    telemetry ? [entry("pipeline.telemetry.topic", telemetry.topic), entry("pipeline.version", telemetry.build)] : [],
+  ];
+  return sections.flatMap((lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : [])).join("\n");
+}
+
+function entry(key: string, value: string | number): string {
+  return `${key}=${String(value).replace(/[^!-[\]-~]/g, unicodeEscape)}`;
+}
+
+export const loggerProperties = `org.slf4j.simpleLogger.defaultLogLevel=warn
+org.slf4j.simpleLogger.log.org.apache.kafka.streams.KafkaStreams=info
+org.slf4j.simpleLogger.showDateTime=true
+org.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss.SSSXXX
+org.slf4j.simpleLogger.showThreadName=false
+org.slf4j.simpleLogger.showShortLogName=true
+`;

@@ -1,0 +1,54 @@
+import type { Plan } from "@casement/topology";
+import { kafkaName } from "../source/names.ts";
+import { jarPath, streamsVersion } from "./pom.ts";
+import { topicsOf, usesAvro } from "./properties.ts";
+
+function markdownText(text: string): string {
+  return text.replace(/[\s\p{C}]+/gu, " ").replace(/[\\`*_[\]<>&|!#]/g, "\\$&");
+}
+
+export function readmeOf(plan: Plan): string {
+  const topics = topicsOf(plan).map(({ node, topic }) => {
+    const role = node.type === "source" ? "Read by" : "Written by";
+    return `| \`pipeline.topic.${kafkaName(node.id)}\` | ${markdownText(topic)} | ${role} ${markdownText(node.label)} |\n`;
+  });
+  const registry = usesAvro(plan)
+    ? "| `pipeline.registry.url` | | The schema registry. Sign in with `pipeline.registry.username` and `.password` |\n"
+    : "";
+  return `# ${markdownText(plan.name)}
+
+An application on Apache Kafka Streams ${streamsVersion}. It needs Java 17 and Maven.
+
+\`\`\`sh
+mvn package
+STREAMS_BOOTSTRAP_SERVERS=localhost:9092 java -jar ${jarPath}
+\`\`\`
+
+To scale out, run the same jar again, anywhere. Instances share the partitions, and take over from one that fails.
+Two on one machine need a \`STREAMS_STATE_DIR\` each. Read the output with \`isolation.level=read_committed\`.
+
+## Settings
+
+\`src/main/resources/application.properties\` holds the defaults. Properties files named on the command line override
+it, and the environment overrides those: \`STREAMS_NUM_STREAM_THREADS=4\` sets \`num.stream.threads\`. Besides Kafka's
+own settings there are these:
+
+| Setting | Default | Meaning |
+| --- | --- | --- |
+${topics.join("")}${registry}| \`pipeline.stores\` | rocksdb | \`memory\` keeps state on the heap. It has a changelog either way |
+| \`pipeline.telemetry.topic\` | | A topic that gets counts, clocks and sampled windows as JSON |
+
+## The code
+
+| Path | Content |
+| --- | --- |
+| \`src/main/java/pipeline/Pipeline.java\` | The topology, node by node |
+| \`src/main/java/pipeline/support/\` | What it calls: JSON values, and processors for windows and joins |
+| \`src/test/\` | A \`TopologyTestDriver\` test, with sample records and their expected results |
+| \`topology.json\` | The drawing, which Casement can import. The build doesn't read it |
+
+Stores and internal topics carry their node's name, so other edits keep their state. The text after the name in
+\`new WindowNode(...)\` and in a join is a fingerprint. Change it when you change that node's sizes or aggregates, and
+the node discards its old state.
+`;
+}

@@ -1,0 +1,74 @@
+import {
+  defaultOutput,
+  type KafkaSinkPlan,
+  type KafkaSourcePlan,
+  type Plan,
+  type PlanEdge,
+  type SinkPlan,
+  type SourcePlan,
+} from "@casement/topology";
+import { lambdaCode } from "./expression.ts";
+import { durationLiteral, longLiteral, stringLiteral } from "./literals.ts";
+import { nameOf, named, type Writer } from "./writer.ts";
+
+/** A source with another connector reads JSON from a topic too. */
+export function writeSource(node: SourcePlan, writer: Writer): void {
+  const kafka = node.connector.kind === "kafka" ? node.connector : null;
+  const source = writer.declare(node, "source", [
+    `new Source(app, ${nameOf(node)})`,
+    ...formats(kafka),
+    kafka !== null && kafka.from !== "earliest" && `from(OffsetSpec.${offsetSpec(kafka.from)})`,
+    node.key !== null && `key(${lambdaCode(node.key)})`,
+    node.time !== null && `time(${lambdaCode(node.time)})`,
+    node.timeUnit !== null && `timeUnit(${stringLiteral(node.timeUnit)})`,
+    node.timeZone !== "UTC" && `timeZone(${stringLiteral(node.timeZone)})`,
+    node.timeFormat !== null && `timeFormat(${stringLiteral(node.timeFormat)})`,
+    node.maxAheadMs !== null && `maxAhead(${durationLiteral(node.maxAheadMs)})`,
+    loadsFirst(writer.plan, node.id) && "loadFirst()",
+  ]);
+  const records = `builder.stream(${source}.topic(), ${source}.consumed())`;
+  writer.output(node, defaultOutput, writer.process(node, [records], source));
+}
+
+export function writeSink(node: SinkPlan, writer: Writer): void {
+  const kafka = node.connector.kind === "kafka" ? node.connector : null;
+  const sink = writer.declare(node, "sink", [
+    `new Sink(app, ${nameOf(node)})`,
+    ...formats(kafka),
+    kafka?.topicFrom ? `topicFrom(${lambdaCode(kafka.topicFrom)})` : false,
+    (kafka?.createTopic ?? true) && `createTopic(${kafka?.partitions ?? null}, ${kafka?.replicationFactor ?? null})`,
+  ]);
+  writer.statement([
+    ...writer.process(node, writer.input(node), sink),
+    `selectKey(${sink}::key, ${named(node, "key")})`,
+    `to(${sink}::topic, ${sink}.produced())`,
+  ]);
+}
+
+function formats(kafka: KafkaSourcePlan | KafkaSinkPlan | null): (string | false)[] {
+  if (kafka === null) return [];
+  const schema = "schema" in kafka && kafka.schema !== null ? `, ${stringLiteral(kafka.schema)}` : "";
+  return [
+    kafka.format === "text" && "format(Format.TEXT)",
+    kafka.format === "avro" && `format(new Avro(app${schema}))`,
+    kafka.keyFormat !== "text" && `keyFormat(KeyFormat.${kafka.keyFormat.toUpperCase()})`,
+  ];
+}
+
+function offsetSpec(from: "latest" | number): string {
+  return from === "latest" ? "latest()" : `forTimestamp(${longLiteral(from)})`;
+}
+
+/** Whether the source feeds the table, and not the stream, of a join with `loadFirst`. */
+function loadsFirst(plan: Plan, source: string): boolean {
+  const reached = new Set([source]);
+  const isReached = (edge: PlanEdge) => reached.has(edge.from);
+  for (const node of plan.nodes) {
+    const ports = new Set(node.inputs.filter(isReached).map((edge) => edge.toPort));
+    if (ports.size > 0) reached.add(node.id);
+    if (node.type === "join" && node.with === "table" && node.loadFirst && ports.has("right") && !ports.has("left")) {
+      return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,113 @@
+import type { Ast, Expression } from "@casement/topology";
+import { javaFunctions } from "./functions.ts";
+import { doubleLiteral, stringLiteral } from "./literals.ts";
+
+/** How tightly a piece of Java binds, which decides where brackets are needed. */
+const binding = { conditional: 0, or: 1, and: 2, tight: 3 };
+
+interface Java {
+  code: string;
+  /** A primitive `boolean`. All else is a JSON value as an `Object`. */
+  isBoolean: boolean;
+  binds: number;
+}
+
+const operators = { "+": "plus", "-": "minus", "*": "times", "/": "divide", "%": "remainder", "??": "coalesce" };
+const comparisons = {
+  "==": "equal",
+  "!=": "!equal",
+  "<": "less",
+  "<=": "atMost",
+  ">": "greater",
+  ">=": "atLeast",
+  in: "isIn",
+};
+const givesBoolean = new Set(["contains", "startsWith", "endsWith", "matches"]);
+
+/** Java that computes the expression's value from a variable `event`. */
+export function valueCode({ ast, ignoreCase }: Expression): string {
+  return translate(ast, ignoreCase).code;
+}
+
+/** Java that is true when the expression is. */
+export function conditionCode({ ast, ignoreCase }: Expression): string {
+  return condition(translate(ast, ignoreCase), binding.conditional);
+}
+
+export function negatedCode({ ast, ignoreCase }: Expression): string {
+  return `!${condition(translate(ast, ignoreCase), binding.tight)}`;
+}
+
+export function lambdaCode(expression: Expression): string {
+  return `event -> ${valueCode(expression)}`;
+}
+
+function translate(ast: Ast, ignoreCase: boolean): Java {
+  const part = (inner: Ast): Java => translate(inner, ignoreCase);
+  const code = (inner: Ast): string => part(inner).code;
+  const member = ignoreCase ? "memberIgnoringCase" : "member";
+  switch (ast.kind) {
+    case "literal":
+      return tight(literal(ast.value), typeof ast.value === "boolean");
+    case "list":
+      return call("list", ast.items.map(code));
+    case "field":
+      return call(ignoreCase ? "event.fieldIgnoringCase" : "event.field", [stringLiteral(ast.name)]);
+    case "variable":
+      return call(`event.${ast.name.slice(1)}`, []);
+    case "member":
+      return call(member, [code(ast.object), stringLiteral(ast.name)]);
+    case "index":
+      return call(member, [code(ast.object), code(ast.index)]);
+    case "unary":
+      if (ast.operator === "!") return tight(`!${condition(part(ast.operand), binding.tight)}`, true);
+      return call("negate", [code(ast.operand)]);
+    case "binary":
+      return binary(ast.operator, part(ast.left), part(ast.right));
+    case "conditional": {
+      const [whenTrue, whenFalse] = [part(ast.whenTrue), part(ast.whenFalse)];
+      return {
+        code: `${condition(part(ast.test), binding.or)} ? ${bracketed(whenTrue, binding.or)} : ${whenFalse.code}`,
+        isBoolean: whenTrue.isBoolean && whenFalse.isBoolean,
+        binds: binding.conditional,
+      };
+    }
+    case "call": {
+      const entry = javaFunctions[ast.name];
+      if (!entry) throw new Error(`The function ${ast.name} has no Java form.`);
+      const defaults = entry.defaults?.slice(ast.args.length) ?? [];
+      return call(entry.method, [...ast.args.map(code), ...defaults], givesBoolean.has(ast.name));
+    }
+  }
+}
+
+function binary(operator: Extract<Ast, { kind: "binary" }>["operator"], left: Java, right: Java): Java {
+  if (operator === "&&" || operator === "||") {
+    const binds = operator === "&&" ? binding.and : binding.or;
+    return { code: `${condition(left, binds)} ${operator} ${condition(right, binds)}`, isBoolean: true, binds };
+  }
+  return call({ ...operators, ...comparisons }[operator], [left.code, right.code], operator in comparisons);
+}
+
+function literal(value: null | boolean | number | bigint | string): string {
+  if (typeof value === "string") return stringLiteral(value);
+  if (typeof value === "number") return doubleLiteral(value);
+  if (typeof value === "bigint") return `bigInteger("${value}")`;
+  return value === null ? "NULL" : String(value);
+}
+
+function condition(java: Java, atLeast: number): string {
+  return java.isBoolean ? bracketed(java, atLeast) : `isTrue(${java.code})`;
+}
+
+function bracketed(java: Java, atLeast: number): string {
+  return java.binds < atLeast ? `(${java.code})` : java.code;
+}
+
+function call(method: string, args: (string | undefined)[], isBoolean = false): Java {
+  return tight(`${method}(${args.join(", ")})`, isBoolean);
+}
+
+function tight(code: string, isBoolean: boolean): Java {
+  return { code, isBoolean, binds: binding.tight };
+}

@@ -1,0 +1,57 @@
+import {
+  type NodeType,
+  nodesOfType,
+  type Plan,
+  type PlanNode,
+  type PlanNodeOf,
+  summarizeNode,
+  type Topology,
+} from "@casement/topology";
+import { writeSink, writeSource } from "./endpoints.ts";
+import { importsOf } from "./imports.ts";
+import { commentText, stringLiteral } from "./literals.ts";
+import { writeJoin, writeWindow } from "./stateful.ts";
+import { writeFilter, writeMap, writeRoute } from "./stateless.ts";
+import { Writer } from "./writer.ts";
+
+const writers: { [Type in NodeType]: (node: PlanNodeOf<Type>, writer: Writer) => void } = {
+  source: writeSource,
+  filter: writeFilter,
+  map: writeMap,
+  route: writeRoute,
+  window: writeWindow,
+  join: writeJoin,
+  script: (node) => {
+    throw new Error(`The script "${node.id}" has no Java form.`);
+  },
+  sink: writeSink,
+};
+
+/** The class that builds the topology. The plan must have been checked for this engine. */
+export function pipelineSource(topology: Topology, plan: Plan, className = "Pipeline"): string {
+  const writer = new Writer(plan);
+  const fields = new Set(nodesOfType(plan, "source").flatMap((source) => source.reads.fields));
+  if (fields.size > 0) writer.statement([`app.readsFields(${[...fields].sort().map(stringLiteral).join(", ")})`]);
+  const drawn = new Map(topology.nodes.map((node) => [node.id, node]));
+  for (const node of plan.nodes) {
+    const original = drawn.get(node.id);
+    writer.lines.push("", `// ${commentText(original ? `${node.label}: ${summarizeNode(original)}` : node.label)}`);
+    (writers[node.type] as (node: PlanNode, writer: Writer) => void)(node, writer);
+  }
+  const body = `public final class ${className} {
+  private ${className}() {}
+
+  public static void main(String[] args) throws Exception {
+    Launcher.run(args, ${className}::topology);
+  }
+
+  public static Topology topology(App app) {
+    StreamsBuilder builder = new StreamsBuilder();
+${writer.lines.map((line) => line && `    ${line}`).join("\n")}
+
+    return builder.build();
+  }
+}
+`;
+  return `package pipeline;\n\n${importsOf(body)}\n\n// ${commentText(plan.name)}\n${body}`;
+}
