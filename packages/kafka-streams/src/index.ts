@@ -8,6 +8,7 @@ export {
   projectName,
   type ReplayRecord,
   type ResultRow,
+  zipProject,
 } from "./project/project.ts";
 export { javaSources } from "./project/support.ts";
 export { kafkaName, storeFingerprint } from "./source/names.ts";

@@ -23,6 +23,8 @@ export { Dice } from "./generators/dice.ts";
 export * from "./generators/index.ts";
 export { canConnect } from "./graph/edges.ts";
 export { fieldsReadBy } from "./graph/field-use.ts";
+export * from "./graph/load-stages.ts";
+export * from "./graph/repartitions.ts";
 export * from "./json/json.ts";
 export * from "./json/text.ts";
 export * from "./limits.ts";

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { addDeployCommand } from "./deploy.ts";
+import { addExportCommand } from "./export.ts";
 import { addKafkaCommand } from "./kafka.ts";
 import { addRunCommand } from "./run.ts";
 import { addServeCommand } from "./serve.ts";
@@ -24,5 +25,6 @@ export const commands: AddCommand[] = [
   addDeployCommand,
   addStatusCommand,
   addStopCommand,
+  addExportCommand,
   addKafkaCommand,
 ];

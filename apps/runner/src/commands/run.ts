@@ -49,7 +49,7 @@ async function run(path: string, options: RunOptions): Promise<void> {
   });
 }
 
-function addInput(text: string, earlier = new Map<string, string>()): Map<string, string> {
+export function addInput(text: string, earlier = new Map<string, string>()): Map<string, string> {
   const [, source, file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
   if (source === undefined || file === undefined)
     throw new InvalidArgumentError("Write it as SOURCE_ID=FILE.");
@@ -65,7 +65,7 @@ function parseInterval(text: string): number {
   return ms;
 }
 
-function parseBrokers(text: string): string[] {
+export function parseBrokers(text: string): string[] {
   const brokers = text.split(",").map((broker) => broker.trim());
   const isAddress = (broker: string): boolean => Number(/^[^\s/]+:(\d+)$/.exec(broker)?.[1]) <= 65535;
   if (!brokers.every(isAddress))

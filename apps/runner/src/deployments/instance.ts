@@ -5,6 +5,7 @@ import type { IngestResult } from "../pipeline/protocol.ts";
 import type { PipelineStatus } from "../pipeline/status.ts";
 import type { Log } from "../server/log.ts";
 import type { Connection } from "../store/connection-schema.ts";
+import type { StreamsStatus } from "../streams/deploy/status.ts";
 
 /** A way to run a topology. `engines.ts` lists one for each engine name. */
 export interface DeploymentEngine {
@@ -39,7 +40,10 @@ export interface Launch {
   log: Log;
 }
 
-export type Report = PipelineStatus;
+export interface Report extends PipelineStatus {
+  /** Only while a deployment on Kafka Streams is launched. */
+  streams?: StreamsStatus;
+}
 
 /** One launch of a deployment. Methods fail with a `CasementError`. */
 export interface Instance {

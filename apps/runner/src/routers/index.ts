@@ -2,6 +2,7 @@ import { connectionsRouter } from "./connections.ts";
 import { deploymentsRouter } from "./deployments.ts";
 import { filesRouter } from "./files.ts";
 import { samplesRouter } from "./samples.ts";
+import { streamsRouter } from "./streams.ts";
 import { topologiesRouter } from "./topologies.ts";
 import { router } from "./trpc.ts";
 import { versionsRouter } from "./versions.ts";
@@ -13,6 +14,7 @@ export const appRouter = router({
   samples: samplesRouter,
   files: filesRouter,
   connections: connectionsRouter,
+  streams: streamsRouter,
 });
 
 export type AppRouter = typeof appRouter;
@@ -31,3 +33,5 @@ export type { FileInfo } from "../store/files.ts";
 export type { PinnedSample } from "../store/pinned-samples.ts";
 export type { SavedTopology, TopologySummary } from "../store/topologies.ts";
 export type { Version, VersionSummary } from "../store/versions.ts";
+export type { InstanceState, InstanceStatus, Rollout, StreamsStatus } from "../streams/deploy/status.ts";
+export type { JavaProject } from "./streams.ts";

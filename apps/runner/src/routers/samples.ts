@@ -6,7 +6,7 @@ import { checkViewable } from "../samples/viewable.ts";
 import { toDraft } from "../store/topologies.ts";
 import { byId, byNode, editorProcedure, router, viewerProcedure } from "./trpc.ts";
 
-const sampleRecord: z.ZodType<SampleRecord, SampleRecord> = z.object({
+export const sampleRecord: z.ZodType<SampleRecord, SampleRecord> = z.object({
   value: z.custom<Json>((value) => value !== undefined, "Each record needs a value"),
   key: z.string().nullable().optional(),
   timestamp: z.number().optional(),

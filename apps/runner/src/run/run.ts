@@ -13,7 +13,8 @@ import { readTopologyFile, requirePlan } from "./topology-file.ts";
 /** `casement run`. Gives the exit status, or throws if it fails before there is anything to count. */
 export async function runTopology(path: string, options: RunOptions, terminal: Terminal): Promise<number> {
   const reporter = new Reporter(terminal.stderr);
-  const plan = requirePlan(path, applyOptions(await readTopologyFile(path), options), reporter.say);
+  const checked = applyOptions(await readTopologyFile(path), options);
+  const plan = requirePlan(path, checked, reporter.say);
   const stopper = new AbortController();
   terminal.signal.addEventListener("abort", () => stopper.abort());
   if (terminal.signal.aborted) stopper.abort();
@@ -30,7 +31,7 @@ export async function runTopology(path: string, options: RunOptions, terminal: T
   };
   let outcome: RunOutcome | undefined;
   try {
-    outcome = await (options.engine === "builtin" ? runOnBuiltinEngine(setting) : runOnKafkaStreams(setting));
+    outcome = await (options.engine === "builtin" ? runOnBuiltinEngine(setting) : runOnKafkaStreams(setting, checked));
     await rows.drain();
   } catch (error) {
     if (rows.failure === null) throw error;
@@ -45,7 +46,7 @@ export async function runTopology(path: string, options: RunOptions, terminal: T
 }
 
 /** The flags change what is valid: a source that `--input` replaces needs no topic, and engines differ. */
-function applyOptions(loaded: CheckResult, { input = new Map(), engine }: RunOptions): CheckResult {
+export function applyOptions(loaded: CheckResult, { input = new Map(), engine }: RunOptions): CheckResult {
   const { topology } = loaded;
   if (topology === null) return loaded;
   const sources = topology.nodes.filter(({ type }) => type === "source").map(({ id }) => id);
@@ -64,7 +65,7 @@ function applyOptions(loaded: CheckResult, { input = new Map(), engine }: RunOpt
   );
 }
 
-function findConnection(name: string, { brokers, data }: RunOptions): Connection {
+export function findConnection(name: string, { brokers, data }: RunOptions): Connection {
   if (name === "default" && brokers) return { kind: "kafka", name, brokers };
   const store = new ConnectionStore(data);
   if (store.list().some((connection) => connection.name === name)) return store.resolve(name);
@@ -74,6 +75,6 @@ function findConnection(name: string, { brokers, data }: RunOptions): Connection
   );
 }
 
-async function runOnKafkaStreams(_setting: RunSetting): Promise<RunOutcome> {
-  throw new CasementError("The Kafka Streams engine is not part of this build.");
+async function runOnKafkaStreams(setting: RunSetting, { topology }: CheckResult): Promise<RunOutcome> {
+  return (await import("../streams/replay/run.ts")).runOnKafkaStreams(setting, topology?.nodes ?? []);
 }

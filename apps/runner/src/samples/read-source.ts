@@ -81,7 +81,7 @@ function sizeOf(batch: Batch): number {
 
 const utf8 = new TextDecoder();
 
-function recordsOf(batch: Batch, partition: number | null): SampleRecord[] {
+export function recordsOf(batch: Batch, partition: number | null): SampleRecord[] {
   const { positions, timestamps, keys } = batch;
   return Array.from({ length: batch.count }, (_, index) => {
     const headers = (batch.headers?.(index) ?? []).map(({ name, value }) => ({

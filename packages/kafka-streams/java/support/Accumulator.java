@@ -1,5 +1,6 @@
 package pipeline.support;
 
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Set;
@@ -82,7 +83,13 @@ interface Accumulator {
   final class Distinct implements Accumulator {
     private final Set<String> seen = new HashSet<>();
 
-    @Override public void add(Object value, long time) { seen.add(JsonText.canonical(value)); }
+    @Override
+    public void add(Object value, long time) {
+      // 1e20 equals the integer with those digits.
+      boolean isHuge = value instanceof Double number && Math.abs(number) > Values.MAX_SAFE_INTEGER;
+      seen.add(isHuge ? new BigDecimal((Double) value).toPlainString() : JsonText.canonical(value));
+    }
+
     @Override public void merge(Accumulator other) { seen.addAll(((Distinct) other).seen); }
     @Override public Object result() { return (double) seen.size(); }
 

@@ -29,13 +29,13 @@ public final class Edit {
 
   /** A value that is no object gives way to one that holds only what is set. */
   public Edit set(String name, Object value) {
-    fields.put(spelling(name), value);
+    fields.put(spelling(name, event.value()), value);
     isObject = true;
     return this;
   }
 
   public Edit drop(String name) {
-    fields.remove(spelling(name));
+    fields.remove(spelling(name, fields));
     return this;
   }
 
@@ -43,7 +43,7 @@ public final class Edit {
     return isObject ? event.withValue(fields) : event;
   }
 
-  private String spelling(String name) {
-    return ignoreCase ? Values.matchField(fields, name) : name;
+  private String spelling(String name, Object object) {
+    return ignoreCase ? Values.matchField(object, name) : name;
   }
 }

@@ -4,7 +4,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.Serdes;
@@ -26,7 +25,7 @@ public final class Source extends Node<byte[], Source.Reading> {
     String reason;
     private Map<String, Object> details;
 
-    private Reading(byte[] bytes) {
+    Reading(byte[] bytes) {
       this.bytes = bytes;
     }
   }
@@ -34,14 +33,14 @@ public final class Source extends Node<byte[], Source.Reading> {
   Format format = Format.JSON;
   KeyFormat keyFormat = KeyFormat.TEXT;
   OffsetSpec start;
-  boolean loadsFirst;
-  /** Lets a replay put a file's line in place of the offset. */
-  UnaryOperator<Event.Origin> relocate = origin -> origin;
+  int loadStage;
+  Expression time;
+  final TimeReader times = new TimeReader();
+  /** Set by a replay, which reads each record ahead to merge its inputs, and may count them in lines. */
+  Reading replayed;
   String positionName;
 
-  private final TimeReader times = new TimeReader();
   private Expression key;
-  private Expression time;
   private Duration maxAhead;
 
   public Source(App app, String name) {
@@ -100,9 +99,9 @@ public final class Source extends Node<byte[], Source.Reading> {
     return this;
   }
 
-  /** For a table that must be read before the stream that looks things up in it. */
-  public Source loadFirst() {
-    loadsFirst = true;
+  /** For a table that must be read before the stream that looks things up in it. The highest stage goes first. */
+  public Source loadFirst(int stage) {
+    loadStage = stage;
     return this;
   }
 
@@ -112,7 +111,8 @@ public final class Source extends Node<byte[], Source.Reading> {
 
   /** A task reads the partition with the oldest record next, by the time that is extracted here. */
   public Consumed<byte[], Reading> consumed() {
-    var serde = Serdes.<Reading>serdeFrom((topic, reading) -> reading.bytes, (topic, bytes) -> new Reading(bytes));
+    var serde = Serdes.<Reading>serdeFrom(
+        (topic, reading) -> reading.bytes, (topic, bytes) -> replayed == null ? new Reading(bytes) : replayed);
     return Consumed.with(Serdes.ByteArray(), serde).withName(name + ".topic").withTimestampExtractor(this::extract);
   }
 
@@ -120,6 +120,7 @@ public final class Source extends Node<byte[], Source.Reading> {
   public Processor<byte[], Reading, String, Event> get() {
     return new Processor<>() {
       private ProcessorContext<String, Event> context;
+      private long latest;
 
       @Override
       public void init(ProcessorContext<String, Event> processorContext) {
@@ -129,30 +130,30 @@ public final class Source extends Node<byte[], Source.Reading> {
       @Override
       public void process(Record<byte[], Reading> record) {
         Reading reading = record.value();
-        if (reading.reason == null) emit(context, reading.event);
-        else drop(context, reading.event, reading.reason, reading.details);
+        Event event = reading.event;
+        if (reading.reason == null) {
+          latest = Math.max(latest, event.time);
+          emit(context, event);
+        } else {
+          // With no time of its own it takes the latest, and so moves no clock behind the dropped port.
+          if (event.time < 0) event.time = latest;
+          drop(context, event, reading.reason, reading.details);
+        }
       }
     };
   }
 
-  Reading read(byte[] keyBytes, byte[] valueBytes, long timestamp, Event.Origin origin) {
-    return read(new Reading(valueBytes), keyBytes, timestamp, origin);
-  }
-
-  /** Looks ahead at a record, to settle whether its dates have the day or the month first. */
-  void learn(Event event) {
-    if (time != null) times.learn(time.of(event));
-  }
-
   private long extract(ConsumerRecord<Object, Object> record, long partitionTime) {
-    Event.Origin origin = relocate.apply(new Event.Origin(record.partition(), record.offset(), record.headers()));
-    Reading reading = read((Reading) record.value(), (byte[]) record.key(), record.timestamp(), origin);
-    return reading.reason != null || loadsFirst ? 0 : reading.event.time;
+    Reading reading = (Reading) record.value();
+    if (reading.event == null) {
+      Event.Origin origin = new Event.Origin(record.partition(), record.offset(), record.headers());
+      read(reading, (byte[]) record.key(), record.timestamp(), origin);
+    }
+    return reading.reason != null || loadStage > 0 ? 0 : reading.event.time;
   }
 
-  private Reading read(Reading reading, byte[] keyBytes, long timestamp, Event.Origin origin) {
-    long nowMs = System.currentTimeMillis();
-    long ownTime = timestamp < 0 ? nowMs : timestamp;
+  /** @param ownTime the record's own timestamp, or -1 */
+  Reading read(Reading reading, byte[] keyBytes, long ownTime, Event.Origin origin) {
     String ownKey = null;
     Event event;
     try {
@@ -171,14 +172,18 @@ public final class Source extends Node<byte[], Source.Reading> {
     event.key = ownKey;
     event.time = ownTime;
     Object given = time == null ? null : time.of(event);
+    if (time != null) event.time = times.read(given);
     if (key != null) event.key = Values.toKey(key.of(event));
     else if (keyFormat == KeyFormat.TEXT) event.rawKey = keyBytes;
 
-    long eventTime = time == null ? ownTime : times.read(given);
-    if (eventTime < 0) return reject(reading, "bad-time", Json.object("message", times.explain(given)));
-    event.time = eventTime;
-    if (maxAhead == null || eventTime - nowMs <= maxAhead.toMillis()) return reading;
-    return reject(reading, "future", Json.object("aheadByMs", (double) (eventTime - nowMs)));
+    if (event.time < 0) {
+      event.time = ownTime;
+      return reject(reading, "bad-time", Json.object("message", times.explain(given)));
+    }
+    long aheadByMs = event.time - System.currentTimeMillis();
+    if (maxAhead == null || aheadByMs <= maxAhead.toMillis()) return reading;
+    String message = "Its time is more than maxAhead past the wall clock.";
+    return reject(reading, "future", Json.object("message", message, "aheadByMs", (double) aheadByMs));
   }
 
   private Reading reject(Reading reading, String reason, Map<String, Object> details) {

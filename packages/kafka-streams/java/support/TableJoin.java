@@ -31,7 +31,11 @@ public final class TableJoin extends JoinNode {
       context = processorContext;
       table = context.getStateStore(name);
       if (!app.observed()) return;
-      context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, nowMs -> report(context, sample.take()));
+      context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, nowMs -> {
+        Map<String, Object> report = sample.take();
+        report.put("tableSize", table.approximateNumEntries() - (claimed ? 1 : 0));
+        report(context, report);
+      });
     }
 
     @Override

@@ -16,6 +16,7 @@ final class TimeReader {
   /** "s", "ms", "us" or "ns". Null until the first number decides it. */
   private volatile String unit;
   private boolean unitIsGiven;
+  private boolean sawEitherOrder;
   private volatile DateSpellings.Order order;
 
   void setUnit(String given) {
@@ -35,11 +36,15 @@ final class TimeReader {
     return time >= 0 && time <= LATEST ? (long) time : -1;
   }
 
-  /** Looks at a value only to settle whether day or month comes first. */
-  void learn(Object value) {
-    if (order != null || pattern != null || !(value instanceof String text)) return;
+  /** Whether dates were seen that could have the day or the month first, and none that settles it. */
+  boolean isUndecided() {
+    return sawEitherOrder && order == null;
+  }
+
+  private void learn(String text) {
     DateSpellings.Order evidence = DateSpellings.orderOf(text, zone);
-    if (evidence != DateSpellings.Order.EITHER && evidence != null) order = evidence;
+    if (evidence == DateSpellings.Order.EITHER) sawEitherOrder = true;
+    else if (evidence != null) order = evidence;
   }
 
   /** Why {@link #read} gave -1. */
@@ -61,7 +66,7 @@ final class TimeReader {
     if (DECIMAL.matcher(text).matches()) {
       return Values.decimal(text) instanceof Number number ? fromNumber(number) : Double.NaN;
     }
-    learn(value);
+    if (order == null) learn(text);
     return DateSpellings.read((String) value, zone, order);
   }
 

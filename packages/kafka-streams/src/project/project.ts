@@ -1,4 +1,5 @@
 import { type Json, nodesOfType, type Plan, serializeTopology, stringifyJson, type Topology } from "@casement/topology";
+import { strToU8, zipSync } from "fflate";
 import { kafkaName, slug } from "../source/names.ts";
 import { pipelineSource } from "../source/pipeline.ts";
 import { pomOf } from "./pom.ts";
@@ -12,7 +13,7 @@ export interface ProjectFile {
   text: string;
 }
 
-/** A record as Replay.java reads it. It has a `value`, or `text` that is still to be decoded. */
+/** A record as ReplayInput.java reads it. It has a `value`, or `text` that is still to be decoded. */
 export interface ReplayRecord {
   value?: Json;
   text?: string;
@@ -46,18 +47,23 @@ export function jsonLines(values: readonly unknown[]): string {
   return values.map((value) => `${stringifyJson(value)}\n`).join("");
 }
 
+/** With all files inside one folder. */
+export function zipProject(folder: string, files: ProjectFile[]): Uint8Array {
+  return zipSync(Object.fromEntries(files.map(({ path, text }) => [`${folder}/${path}`, strToU8(text)])));
+}
+
 /** A Maven project that needs nothing of Casement, with the files that matter most first. */
 export function generateProject(topology: Topology, plan: Plan, options: ProjectOptions = {}): ProjectFile[] {
   const { sample, applicationId = projectName(plan) } = options;
-  const pipeline = pipelineSource(topology, plan);
+  const pipeline = pipelineSource(plan, topology.nodes);
   const testing = javaSources("testing");
-  const [test = "", replay = ""] = [testing.get("PipelineTest"), testing.get("Replay")];
+  const [test = "", replay = "", input = ""] = ["PipelineTest", "Replay", "ReplayInput"].map((name) => testing.get(name));
   const samples = nodesOfType(plan, "source").map(({ id }) => [
     `src/test/resources/sample/${kafkaName(id)}.jsonl`,
     jsonLines(sample?.inputs.get(id) ?? []),
   ]);
   const expected = (sample?.expected ?? []).map((row) => ({ ...row, sink: kafkaName(row.sink) }));
-  const support = [...supportFor(pipeline + replay)].map(([name, text]) => [
+  const support = [...supportFor(pipeline + replay + input)].map(([name, text]) => [
     `src/main/java/pipeline/support/${name}.java`,
     text,
   ]);
@@ -74,6 +80,7 @@ export function generateProject(topology: Topology, plan: Plan, options: Project
     ".gitignore": "target/\n",
     ...Object.fromEntries(support),
     "src/test/java/pipeline/support/Replay.java": replay,
+    "src/test/java/pipeline/support/ReplayInput.java": input,
   };
   return Object.entries(files).map(([path, text]) => ({ path, text }));
 }

@@ -2,8 +2,6 @@ import {
   defaultOutput,
   type KafkaSinkPlan,
   type KafkaSourcePlan,
-  type Plan,
-  type PlanEdge,
   type SinkPlan,
   type SourcePlan,
 } from "@casement/topology";
@@ -14,6 +12,7 @@ import { nameOf, named, type Writer } from "./writer.ts";
 /** A source with another connector reads JSON from a topic too. */
 export function writeSource(node: SourcePlan, writer: Writer): void {
   const kafka = node.connector.kind === "kafka" ? node.connector : null;
+  const stage = writer.loadStages.get(node.id);
   const source = writer.declare(node, "source", [
     `new Source(app, ${nameOf(node)})`,
     ...formats(kafka),
@@ -24,7 +23,7 @@ export function writeSource(node: SourcePlan, writer: Writer): void {
     node.timeZone !== "UTC" && `timeZone(${stringLiteral(node.timeZone)})`,
     node.timeFormat !== null && `timeFormat(${stringLiteral(node.timeFormat)})`,
     node.maxAheadMs !== null && `maxAhead(${durationLiteral(node.maxAheadMs)})`,
-    loadsFirst(writer.plan, node.id) && "loadFirst()",
+    stage !== undefined && `loadFirst(${stage})`,
   ]);
   const records = `builder.stream(${source}.topic(), ${source}.consumed())`;
   writer.output(node, defaultOutput, writer.process(node, [records], source));
@@ -59,16 +58,3 @@ function offsetSpec(from: "latest" | number): string {
   return from === "latest" ? "latest()" : `forTimestamp(${longLiteral(from)})`;
 }
 
-/** Whether the source feeds the table, and not the stream, of a join with `loadFirst`. */
-function loadsFirst(plan: Plan, source: string): boolean {
-  const reached = new Set([source]);
-  const isReached = (edge: PlanEdge) => reached.has(edge.from);
-  for (const node of plan.nodes) {
-    const ports = new Set(node.inputs.filter(isReached).map((edge) => edge.toPort));
-    if (ports.size > 0) reached.add(node.id);
-    if (node.type === "join" && node.with === "table" && node.loadFirst && ports.has("right") && !ports.has("left")) {
-      return true;
-    }
-  }
-  return false;
-}

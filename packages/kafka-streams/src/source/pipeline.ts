@@ -5,7 +5,7 @@ import {
   type PlanNode,
   type PlanNodeOf,
   summarizeNode,
-  type Topology,
+  type TopologyNode,
 } from "@casement/topology";
 import { writeSink, writeSource } from "./endpoints.ts";
 import { importsOf } from "./imports.ts";
@@ -27,14 +27,13 @@ const writers: { [Type in NodeType]: (node: PlanNodeOf<Type>, writer: Writer) =>
   sink: writeSink,
 };
 
-/** The class that builds the topology. The plan must have been checked for this engine. */
-export function pipelineSource(topology: Topology, plan: Plan, className = "Pipeline"): string {
+/** The class that builds the topology. The plan must have been checked for this engine; `drawn` gives the comments. */
+export function pipelineSource(plan: Plan, drawn: TopologyNode[], className = "Pipeline"): string {
   const writer = new Writer(plan);
   const fields = new Set(nodesOfType(plan, "source").flatMap((source) => source.reads.fields));
   if (fields.size > 0) writer.statement([`app.readsFields(${[...fields].sort().map(stringLiteral).join(", ")})`]);
-  const drawn = new Map(topology.nodes.map((node) => [node.id, node]));
   for (const node of plan.nodes) {
-    const original = drawn.get(node.id);
+    const original = drawn.find(({ id }) => id === node.id);
     writer.lines.push("", `// ${commentText(original ? `${node.label}: ${summarizeNode(original)}` : node.label)}`);
     (writers[node.type] as (node: PlanNode, writer: Writer) => void)(node, writer);
   }

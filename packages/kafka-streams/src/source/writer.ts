@@ -3,6 +3,7 @@ import {
   defaultOutput,
   droppedPort,
   type Expression,
+  loadStages,
   type Plan,
   type PlanEdge,
   type PlanNode,
@@ -36,12 +37,14 @@ export function rekey(node: PlanNode, key: Expression | null, part: string): str
 export class Writer {
   readonly plan: Plan;
   readonly lines: string[] = [];
+  readonly loadStages: Map<string, number>;
   readonly #variables = new Variables();
   readonly #streams = new Map<string, string>();
   readonly #repartitions: Map<string, Repartition>;
 
   constructor(plan: Plan) {
     this.plan = plan;
+    this.loadStages = loadStages(plan);
     this.#repartitions = repartitionsOf(plan);
   }
 

@@ -23,8 +23,11 @@ import { checkTiming } from "./timing.ts";
 import { checkWiring } from "./wiring.ts";
 
 export interface CheckOptions {
-  /** Under `casement run`, Kafka Streams reads files and prints tables, which a deployment on it can't. */
-  purpose?: "deploy" | "run";
+  /**
+   * A deployment on Kafka Streams has only topics. Under `casement run` it reads files and prints tables, and in an
+   * export, topics take the place of other connectors.
+   */
+  purpose?: "deploy" | "run" | "export";
 }
 
 /** Adds a topology's problems to `problems`, and gives its plan unless one of them is an error. */
@@ -50,7 +53,7 @@ export function compileTopology(topology: Topology, problems: Problem[], options
   checkDestinations(plan, problems);
   settleLoadFirst(topology, plan, lineageOf, problems);
   if (plan.deploy.engine === "kafka-streams")
-    checkKafkaStreams(plan, lineageOf, options.purpose ?? "deploy", problems);
+    checkKafkaStreams(plan, options.purpose ?? "deploy", problems);
   if (problems.some(isError)) return null;
 
   traceFieldUse(nodes);

@@ -13,7 +13,7 @@ import {
   type ResultRow,
   streamsVersion,
 } from "@casement/kafka-streams";
-import { nodesOfType, type Plan, parseJson, type SourcePlan, type Topology } from "@casement/topology";
+import { nodesOfType, type Plan, parseJson, type SourcePlan, type TopologyNode } from "@casement/topology";
 import { cached, resolveClassPath } from "../../broker/artifacts.ts";
 import { javaProgram, quickStartFlags, requireJava, runProgram } from "../../broker/java.ts";
 import { CasementError } from "../../errors.ts";
@@ -21,7 +21,7 @@ import { linesOf } from "../lines.ts";
 import type { NodeTotals } from "../telemetry/reports.ts";
 
 export interface ReplayJob {
-  topology: Topology;
+  drawn: TopologyNode[];
   plan: Plan;
   /** A source's records, in batches of any size. */
   read(source: SourcePlan): AsyncIterable<ReplayRecord[]> | Iterable<ReplayRecord[]>;
@@ -50,8 +50,8 @@ export async function replay(jobs: ReplayJob[], options: ReplayOptions = {}): Pr
   }
 }
 
-async function writeJob({ topology, plan, read }: ReplayJob, index: number, folder: string): Promise<void> {
-  await writeFile(join(folder, `Pipeline${index}.java`), pipelineSource(topology, plan, `Pipeline${index}`));
+async function writeJob({ drawn, plan, read }: ReplayJob, index: number, folder: string): Promise<void> {
+  await writeFile(join(folder, `Pipeline${index}.java`), pipelineSource(plan, drawn, `Pipeline${index}`));
   await mkdir(join(folder, String(index)));
   for (const source of nodesOfType(plan, "source")) {
     const text = async function* () {

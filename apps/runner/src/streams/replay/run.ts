@@ -1,5 +1,5 @@
 import { streamsVersion } from "@casement/kafka-streams";
-import { nodesOfType } from "@casement/topology";
+import { nodesOfType, type TopologyNode } from "@casement/topology";
 import { CasementError, InputError } from "../../errors.ts";
 import { describeDrops, findUnusableInput } from "../../run/drops.ts";
 import type { RunOutcome, RunSetting } from "../../run/options.ts";
@@ -8,13 +8,13 @@ import { openOutputs, readSource } from "./connectors.ts";
 import { replay } from "./replay.ts";
 
 /** `casement run --engine kafka-streams`. */
-export async function runOnKafkaStreams(setting: RunSetting): Promise<RunOutcome> {
-  const { topology, plan, reporter, signal } = setting;
+export async function runOnKafkaStreams(setting: RunSetting, drawn: TopologyNode[]): Promise<RunOutcome> {
+  const { plan, reporter, signal } = setting;
   requireFiniteInput(setting);
   const outputs = openOutputs(setting);
   const view = new TelemetryView(plan);
   try {
-    const job = { topology, plan, read: readSource.bind(null, setting), onRow: outputs.write };
+    const job = { drawn, plan, read: readSource.bind(null, setting), onRow: outputs.write };
     const [totals = {}] = await replay([job], { signal, onProgress: (message) => reporter.say(`note: ${message}`) });
     await outputs.finish();
     view.acceptTotals("replay", totals);

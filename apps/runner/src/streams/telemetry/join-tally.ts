@@ -29,7 +29,9 @@ export class JoinTally {
       const { seen = 0, matched = 0, unmatched = 0 } = this.#sides[index] ?? {};
       const waiting = sum(tasks.map((task) => task.waiting?.[index] ?? 0));
       const matchRate = seen === 0 ? null : Math.min(1, matched / seen);
-      return { seen, matched, unmatched, waiting, remembered: waiting, matchRate, waitingSample: [] };
+      // Of a stream's remembered records, only the waiting ones are counted.
+      const remembered = node.with === "table" && index === 1 ? sum(tasks.map((task) => task.tableSize ?? 0)) : waiting;
+      return { seen, matched, unmatched, waiting, remembered, matchRate, waitingSample: [] };
     };
     const unmatched = this.#unmatched.filter(({ key }) => (key ?? "").toLowerCase().includes(search.toLowerCase()));
     return { with: node.with, clock, pairs: this.#pairs, left: side(0), right: side(1), unmatched, trimmed: true };

@@ -76,6 +76,8 @@ const taskReport = envelope.extend({
   keys: z.array(keyReport).optional(),
   join: joinReport.optional(),
   waiting: bySide.optional(),
+  /** The store's estimate. */
+  tableSize: z.number().optional(),
 });
 
 const report = z.discriminatedUnion("type", [instanceReport, taskReport]);

@@ -50,6 +50,11 @@ export class SampledWindows {
     return windows.filter(({ closesAt }) => closesAt > oldest).sort((a, b) => a.start - b.start);
   }
 
+  nextCloseAt(): number | null {
+    const open = [...this.keys.values()].flatMap((key) => this.windowsOf(key).filter(({ state }) => state !== "closed"));
+    return open.length > 0 ? open.reduce((least, { closesAt }) => Math.min(least, closesAt), Infinity) : null;
+  }
+
   #summarize(key: SampledKey, window: SampledWindow): WindowSummary {
     const { node } = this;
     const lingerMs = node.kind === "session" ? node.gapMs + 1 : node.kind === "sliding" ? 1 : 0;

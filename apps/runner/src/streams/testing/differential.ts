@@ -1,0 +1,49 @@
+import { createEngine, linesBatch } from "@casement/engine";
+import { nodesOfType } from "@casement/topology";
+import { replay } from "../replay/replay.ts";
+import { TelemetryView } from "../telemetry/view.ts";
+import { compareRows } from "./rows.ts";
+
+function onBuiltinEngine({ plan, inputs }) {
+  const rows = [];
+  const sinks = nodesOfType(plan, "sink").map(({ id: sink }) => [
+    sink,
+    ({ key, timestamp, value }) => rows.push({ sink, key, timestamp, value }),
+  ]);
+  const engine = createEngine(plan, { sinks: Object.fromEntries(sinks) });
+  for (const [source, lines] of Object.entries(inputs)) {
+    const lane = engine.openLane({ source });
+    lane.push(linesBatch(Buffer.from(lines.map((line) => `${line}\n`).join(""))));
+    lane.end();
+  }
+  while (engine.advance({ nowMs: Date.now() }).stop !== "ended");
+  engine.finish();
+  return { rows, metrics: engine.metrics() };
+}
+
+/** Each edge's count and each node's drops, as rows of their own. */
+function countRows({ edges, nodes }) {
+  const drops = Object.entries(nodes).flatMap(([node, { dropped }]) =>
+    Object.entries(dropped).map(([reason, count]) => ({ node, reason, count })),
+  );
+  return [...edges, ...drops].map((value) => ({ sink: "(counts)", key: null, timestamp: 0, value }));
+}
+
+/** Runs cases on both engines. Gives how many rows were compared, and the cases that differ. */
+export async function compareEngines(cases, options = {}) {
+  const jobs = cases.map(({ topology, plan, inputs }) => {
+    const rows = [];
+    const read = ({ id }) => [inputs[id].map((text) => ({ text }))];
+    return { drawn: topology.nodes, plan, read, rows, onRow: (row) => void rows.push(row) };
+  });
+  const totals = await replay(jobs, options);
+  const differences = cases.flatMap((each, index) => {
+    const view = new TelemetryView(each.plan);
+    view.acceptTotals("replay", totals[index]);
+    const { rows, metrics } = onBuiltinEngine(each);
+    const found = compareRows([...rows, ...countRows(metrics)], [...jobs[index].rows, ...countRows(view.metrics())]);
+    if (found.missing.length + found.unexpected.length === 0) return [];
+    return { seed: each.seed, onlyBuiltin: found.missing, onlyKafkaStreams: found.unexpected };
+  });
+  return { rows: jobs.reduce((total, { rows }) => total + rows.length, 0), differences };
+}
