@@ -48,7 +48,11 @@ export function rollingObstacle(deployed: Plan, next: Plan): string | null {
   if (String(before.sources) !== String(after.sources)) return "the sources or their topics change";
   for (const id of Object.keys({ ...before.stores, ...after.stores })) {
     if (before.stores[id] === after.stores[id]) continue;
-    const change = !(id in before.stores) ? "is new" : id in after.stores ? "stores or partitions differently" : "is removed";
+    const change = !(id in before.stores)
+      ? "is new"
+      : id in after.stores
+        ? "stores or partitions differently"
+        : "is removed";
     return `the node "${id}" ${change}`;
   }
   const same = JSON.stringify(before.parts) === JSON.stringify(after.parts);

@@ -11,7 +11,11 @@ export function addExportCommand(program: Command): void {
     .requiredOption("--out <folder>", "where the project goes")
     .option("--force", "write over an earlier export in that folder")
     .option("--input <source=file>", "take a source's sample for the project's test from a file", addInput)
-    .option("--brokers <host:port>", "the project's Kafka brokers, from which topics are sampled too", parseBrokers)
+    .option(
+      "--brokers <host:port>",
+      "the project's Kafka brokers, from which topics are sampled too",
+      parseBrokers,
+    )
     .option("--data <folder>", "a runner's data folder, for its named connections", DEFAULT_DATA_FOLDER)
     .action(async (path: string, options: ExportOptions) => {
       const { exportTopology } = await import("../streams/export-command.ts");

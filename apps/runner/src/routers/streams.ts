@@ -31,6 +31,11 @@ export const streamsRouter = router({
       if (plan === null) return { name: "", problems, files: [], zip: null };
       const name = projectName(plan);
       const files = exportProject(topology, plan, input.samples);
-      return { name, problems, files, zip: input.zip ? Buffer.from(zipProject(name, files)).toString("base64") : null };
+      return {
+        name,
+        problems,
+        files,
+        zip: input.zip ? Buffer.from(zipProject(name, files)).toString("base64") : null,
+      };
     }),
 });

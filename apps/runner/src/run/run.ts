@@ -31,7 +31,9 @@ export async function runTopology(path: string, options: RunOptions, terminal: T
   };
   let outcome: RunOutcome | undefined;
   try {
-    outcome = await (options.engine === "builtin" ? runOnBuiltinEngine(setting) : runOnKafkaStreams(setting, checked));
+    outcome = await (options.engine === "builtin"
+      ? runOnBuiltinEngine(setting)
+      : runOnKafkaStreams(setting, checked));
     await rows.drain();
   } catch (error) {
     if (rows.failure === null) throw error;

@@ -35,7 +35,12 @@ export async function exportTopology(path: string, options: ExportOptions): Prom
     resolvePath: relativeTo(dirname(resolve(path))),
     connection: (name) => findConnection(name, runOptions),
   };
-  const samples = await takeSamples(applyOptions(loaded, runOptions).plan ?? plan, surroundings, options, say);
+  const samples = await takeSamples(
+    applyOptions(loaded, runOptions).plan ?? plan,
+    surroundings,
+    options,
+    say,
+  );
   const files = exportProject(topology, plan, samples, { brokers: options.brokers });
   try {
     // Support classes that this version doesn't need might no longer compile.
@@ -52,9 +57,13 @@ async function requireRoom({ out, force }: ExportOptions): Promise<void> {
   const names = await readdir(out).catch((cause: unknown) => {
     throw new InputError(`--out must name a folder, and ${out} can't be read as one.`, { cause });
   });
-  const taken = ["pom.xml", "src", "README.md", "topology.json", ".gitignore"].filter((name) => names.includes(name));
+  const taken = ["pom.xml", "src", "README.md", "topology.json", ".gitignore"].filter((name) =>
+    names.includes(name),
+  );
   if (taken.length > 0 && !force) {
-    throw new InputError(`${out} already holds ${taken.join(", ")}. Name another folder, or add --force to write over them.`);
+    throw new InputError(
+      `${out} already holds ${taken.join(", ")}. Name another folder, or add --force to write over them.`,
+    );
   }
 }
 
@@ -68,11 +77,17 @@ async function takeSamples(
   const samples: SampleInputs = {};
   for (const node of nodesOfType(plan, "source")) {
     try {
-      const sample = await (await loadConnector(node.connector.kind)).sample?.(node, surroundings, TEST_RECORDS);
+      const sample = await (await loadConnector(node.connector.kind)).sample?.(
+        node,
+        surroundings,
+        TEST_RECORDS,
+      );
       samples[node.id] = sample?.batches.flatMap(({ batch, partition }) => recordsOf(batch, partition)) ?? [];
     } catch (error) {
       if (!(error instanceof CasementError) || input?.has(node.id)) throw error;
-      say(`warning: node "${node.id}": The project's test has no sample of it; give one with --input. ${error.message}`);
+      say(
+        `warning: node "${node.id}": The project's test has no sample of it; give one with --input. ${error.message}`,
+      );
     }
   }
   return samples;

@@ -7,7 +7,10 @@ export const TEST_RECORDS = 200;
 
 /** Checks a topology for export, whatever engine it is set to. */
 export function checkForExport(topology: Topology): CheckResult {
-  return checkTopology({ ...topology, deploy: { ...topology.deploy, engine: "kafka-streams" } }, { purpose: "export" });
+  return checkTopology(
+    { ...topology, deploy: { ...topology.deploy, engine: "kafka-streams" } },
+    { purpose: "export" },
+  );
 }
 
 /** The Maven project, with a test that expects of the samples what the built-in engine gives for them. */
@@ -19,7 +22,10 @@ export function exportProject(
 ): ProjectFile[] {
   const nowMs = Date.now();
   const inputs = new Map(
-    nodesOfType(plan, "source").map(({ id, time }) => [id, forTest(samples[id] ?? [], time === null ? nowMs : undefined)]),
+    nodesOfType(plan, "source").map(({ id, time }) => [
+      id,
+      forTest(samples[id] ?? [], time === null ? nowMs : undefined),
+    ]),
   );
   const expected = runSample(plan, Object.fromEntries(inputs), { nowMs });
   return generateProject(topology, plan, { ...addresses, sample: { inputs, expected } });

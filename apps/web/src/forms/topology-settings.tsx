@@ -10,6 +10,7 @@ import { showVersions } from "../deploy/requests.ts";
 import { useDeployment } from "../deploy/status.ts";
 import { describeTopology, setDeploySettings } from "../editor/actions.ts";
 import { engineOf, useEditor } from "../editor/store.ts";
+import { InstancesPanel } from "../streams/index.ts";
 import { Ago, Button, Facts, Field, formatBytes, formatCount } from "../widgets/index.ts";
 import { useDraft } from "./controls/use-draft.ts";
 import { ProblemLines } from "./problem-lines.tsx";
@@ -110,6 +111,7 @@ export function TopologySettings(): ReactNode {
             <DeployNumber key={name} name={name} />
           ))}
         </fieldset>
+        <InstancesPanel />
         <DeploymentFacts />
       </div>
     </>

@@ -14,6 +14,7 @@ import { useEditor } from "../editor/store.ts";
 import { Settings } from "../forms/settings.tsx";
 import { Inspector } from "../inspector/index.ts";
 import { Palette } from "../palette/palette.tsx";
+import { RolloutBanner, WithCodePanel } from "../streams/index.ts";
 import { TopBar } from "../topbar/top-bar.tsx";
 import { errorMessage } from "../widgets/index.ts";
 import { OfflineBanner } from "./banner.tsx";
@@ -30,6 +31,7 @@ function Workspace({ id }: { id: string }): ReactNode {
       <OfflineBanner>{!readOnly && "Your edits are kept in this browser until then."}</OfflineBanner>
       <SavingBanner />
       <DeploymentBanner />
+      <RolloutBanner />
       <main className="workspace">
         <div className="workspace-main">
           <div className="workspace-drawing">
@@ -42,7 +44,9 @@ function Workspace({ id }: { id: string }): ReactNode {
             </Boundary>
           </InspectorSlot>
         </div>
-        <Settings />
+        <WithCodePanel>
+          <Settings />
+        </WithCodePanel>
       </main>
       <DeployDialogs />
     </div>

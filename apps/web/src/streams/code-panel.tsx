@@ -15,14 +15,20 @@ const PAUSE_MS = 300;
 function fetchProject(zip: boolean): Promise<JavaProject> {
   const { topology } = useEditor.getState();
   const sources = Object.entries(useFeed.getState().sources);
-  const samples = Object.fromEntries(sources.map(([id, { records }]) => [id, records.slice(0, TEST_RECORDS)]));
+  const samples = Object.fromEntries(
+    sources.map(([id, { records }]) => [id, records.slice(0, TEST_RECORDS)]),
+  );
   return api.streams.project.mutate({ topology, samples, zip });
 }
 
 async function downloadProject(): Promise<void> {
   const { name, zip } = await fetchProject(true);
   if (zip === null) throw new Error("The drawing has errors. Mend them first.");
-  download(`${name}.zip`, Uint8Array.from(atob(zip), (char) => char.charCodeAt(0)), "application/zip");
+  download(
+    `${name}.zip`,
+    Uint8Array.from(atob(zip), (char) => char.charCodeAt(0)),
+    "application/zip",
+  );
 }
 
 /** Follows the draft and its samples, once they have been left alone for a moment. */
@@ -80,7 +86,12 @@ export function CodePanel({ onClose }: { onClose(): void }): ReactNode {
     <>
       <div className="settings-header">
         <h2 className="grow">Java code</h2>
-        <Button size="small" icon={Download} disabled={!file} onClick={() => downloadProject().catch(toastError)}>
+        <Button
+          size="small"
+          icon={Download}
+          disabled={!file}
+          onClick={() => downloadProject().catch(toastError)}
+        >
           Download project
         </Button>
         <IconButton icon={X} label="Close the code" onClick={onClose} />
@@ -103,7 +114,9 @@ export function CodePanel({ onClose }: { onClose(): void }): ReactNode {
           </>
         )}
       </div>
-      {file && <CodeView key={file.path} {...file} reveal={selected && `// ${selected.label || selected.id}:`} />}
+      {file && (
+        <CodeView key={file.path} {...file} reveal={selected && `// ${selected.label || selected.id}:`} />
+      )}
     </>
   );
 }

@@ -34,7 +34,8 @@ export function CodeView({ path, text, reveal }: CodeViewProps): ReactNode {
 
   useEffect(() => {
     const at = view.current?.state.doc.toString().indexOf(reveal ?? "public static Topology topology") ?? -1;
-    if (at >= 0) view.current?.dispatch({ effects: EditorView.scrollIntoView(at, { y: "start", yMargin: 24 }) });
+    if (at >= 0)
+      view.current?.dispatch({ effects: EditorView.scrollIntoView(at, { y: "start", yMargin: 24 }) });
   }, [reveal]);
 
   return <div ref={parent} className="code-view" />;

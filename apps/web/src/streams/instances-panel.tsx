@@ -25,7 +25,9 @@ function Partitions({ partitions }: Pick<InstanceStatus, "partitions">): ReactNo
         <span className="grow muted">
           {own.length === 1 ? "partition" : "partitions"} {own.map(({ partition }) => partition).join(", ")}
         </span>
-        {own.some((each) => each.lag !== null) && <span className="instance-lag">lag {formatCount(lag)}</span>}
+        {own.some((each) => each.lag !== null) && (
+          <span className="instance-lag">lag {formatCount(lag)}</span>
+        )}
       </div>
     );
   });
@@ -50,7 +52,9 @@ function InstanceCard({ instance }: { instance: InstanceStatus }): ReactNode {
       <div className="muted">{facts.filter(Boolean).join(" · ")}</div>
       <Partitions partitions={partitions} />
       {state === "running" && partitions.length === 0 && (
-        <div className="muted">No partitions yet. It takes some over once its state is warm, or another leaves.</div>
+        <div className="muted">
+          No partitions yet. It takes some over once its state is warm, or another leaves.
+        </div>
       )}
       {restoring && (
         <label className="instance-restoring">
@@ -82,7 +86,9 @@ export function InstancesPanel(): ReactNode {
       {streams.joinCommand && (
         <details className="instance-join">
           <summary>Add an instance on another machine</summary>
-          <p className="muted small">It needs Java 17 and must reach the brokers. Run it again after a redeploy.</p>
+          <p className="muted small">
+            It needs Java 17 and must reach the brokers. Run it again after a redeploy.
+          </p>
           <CopyBox label="Command that adds an instance" text={streams.joinCommand} />
         </details>
       )}

@@ -36,7 +36,10 @@ export function RolloutBanner(): ReactNode {
   const actions = canEdit && (
     <div className="row">
       <Button onClick={showVersions}>Roll back…</Button>
-      <Button variant="primary" onClick={() => api.deployments.resume.mutate({ id: status.id }).catch(toastError)}>
+      <Button
+        variant="primary"
+        onClick={() => api.deployments.resume.mutate({ id: status.id }).catch(toastError)}
+      >
         Continue the rollout
       </Button>
     </div>

@@ -9,6 +9,7 @@ import { renameTopology, setDeploySettings } from "../editor/actions.ts";
 import { engineOf, redo, undo, useEditor } from "../editor/store.ts";
 import { AccountMenu } from "../shell/account-menu.tsx";
 import { Logo, ThemeButton, usePageTitle } from "../shell/page.tsx";
+import { CodeButton } from "../streams/index.ts";
 import { Badge, IconButton, type Option, Select, type Tone, Tooltip } from "../widgets/index.ts";
 import { MoreMenu } from "./more-menu.tsx";
 import { ProblemList } from "./problem-list.tsx";
@@ -89,6 +90,7 @@ export function TopBar(): ReactNode {
       <DeployControls />
       <div className="top-bar-divider" />
       <div className="top-bar-group">
+        <CodeButton />
         <MoreMenu />
         <ThemeButton />
         <AccountMenu />

@@ -22,7 +22,7 @@ export class Graph {
   private settledAtMs = -Infinity;
 
   constructor(
-    private readonly plan: Plan,
+    readonly plan: Plan,
     options: EngineOptions,
   ) {
     const budget =

@@ -1,9 +1,9 @@
+import { loadStages } from "@casement/topology";
 import type { AdvanceOptions, LaneOptions } from "../api/input.ts";
 import type { LaneStatus } from "../api/inspection.ts";
 import type { Graph } from "../graph/graph.ts";
 import { SourceOperator } from "../operators/source.ts";
 import { InputLane, type SavedLane } from "./lane.ts";
-import { loadStages } from "./load-order.ts";
 import { type MergeResult, merge } from "./merge.ts";
 
 /** All input of an engine. */
@@ -24,7 +24,7 @@ export class Lanes {
       operator instanceof SourceOperator ? [operator] : [],
     );
     this.unopened = this.sources;
-    this.stages = loadStages(graph);
+    this.stages = loadStages(graph.plan);
   }
 
   get allOpen(): boolean {

@@ -22,13 +22,13 @@ export class Lateness {
   constructor(private readonly graceMs: number) {}
 
   /** A record that an open neighbour took in needed no more grace than there is. */
-  kept(neededMs: number): void {
-    this.count(Math.min(neededMs, this.graceMs));
+  kept(neededMs: number, times = 1): void {
+    this.count(Math.min(neededMs, this.graceMs), times);
   }
 
-  late(neededMs: number): void {
-    this.lateCount++;
-    this.count(neededMs);
+  late(neededMs: number, times = 1): void {
+    this.lateCount += times;
+    this.count(neededMs, times);
   }
 
   answer(): LatenessAnswer {
@@ -64,12 +64,12 @@ export class Lateness {
     this.counts.set(counts);
   }
 
-  private count(neededMs: number): void {
+  private count(neededMs: number, times: number): void {
     let bucket = 0;
     if (neededMs > 0) {
       while (bucket < ROUND_GRACES.length - 1 && (ROUND_GRACES[bucket] as number) < neededMs) bucket++;
       if (neededMs > this.maxNeededMs) this.maxNeededMs = neededMs;
     }
-    this.counts[bucket] = (this.counts[bucket] as number) + 1;
+    this.counts[bucket] = (this.counts[bucket] as number) + times;
   }
 }

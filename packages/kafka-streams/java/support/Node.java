@@ -8,6 +8,8 @@ import org.apache.kafka.streams.processor.api.Record;
 
 /** A node that runs as a processor, and counts by reason the records that it can't use. */
 public abstract class Node<K, V> implements ProcessorSupplier<K, V, String, Event> {
+  static final Map<String, Object> NO_KEY = Map.of("message", "The record has no key.");
+
   final App app;
   final String name;
   final Meter meter;

@@ -22,11 +22,11 @@ final class SlidingWindows extends KeyedWindows {
   @Override
   void place(Event event, Object[] inputs, List<Window> windows) {
     long time = event.time;
+    long left = Math.max(0, time - sizeMs);
     if (isClosed(time + sizeMs)) {
-      late(event, time, time + sizeMs);
+      late(event, left, left + sizeMs);
       return;
     }
-    long left = Math.max(0, time - sizeMs);
     Window previous = lastStartingBy(left, windows);
     Window right = lastStartingBy(time, windows);
     boolean previousReachesIn = previous != null && previous.latest >= left;

@@ -46,7 +46,7 @@ final class StreamJoinProcessor extends ClockedProcessor {
     Held record = new Held(isLeft, event.key, event.time, figures[ARRIVALS]++, event.json());
     if (event.key == null) {
       if (node.keeps(isLeft)) unmatched(record);
-      else node.drop(context, event, "no-key", Map.of());
+      else node.drop(context, event, "no-key", Node.NO_KEY);
       return;
     }
     Bytes storeKey = storeKey(event.key);
@@ -114,8 +114,9 @@ final class StreamJoinProcessor extends ClockedProcessor {
     own.put(storeKey, entry, record.time);
   }
 
+  /** By its own side's clock, but never while it still waits: so a bound of 0 does match. */
   private long oldestRemembered(boolean isLeft) {
-    return figures[SIDE_CLOCK + side(isLeft)] - node.memoryMs() + 1;
+    return Math.min(figures[SIDE_CLOCK + side(isLeft)] - node.memoryMs() + 1, watermark - reach(isLeft));
   }
 
   private void startWaiting(Held record) {

@@ -46,7 +46,7 @@ public final class TableJoin extends JoinNode {
       boolean isLeft = event.port == Event.Port.LEFT;
       sample.saw(isLeft);
       if (event.key == null && !keeps(isLeft)) {
-        drop(context, event, "no-key", Map.of());
+        drop(context, event, "no-key", NO_KEY);
       } else if (isLeft) {
         byte[] right = event.key == null ? null : table.get(storeKey(event));
         if (right == null) sample.unmatched(true, event, () -> null);

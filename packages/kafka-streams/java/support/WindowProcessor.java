@@ -27,7 +27,7 @@ abstract class WindowProcessor extends ClockedProcessor {
   @Override
   void onRecord(Event event) {
     if (event.key == null) {
-      node.drop(context, event, "no-key", Map.of());
+      node.drop(context, event, "no-key", Node.NO_KEY);
       return;
     }
     advance(event.time);

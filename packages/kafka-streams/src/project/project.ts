@@ -1,4 +1,11 @@
-import { type Json, nodesOfType, type Plan, serializeTopology, stringifyJson, type Topology } from "@casement/topology";
+import {
+  type Json,
+  nodesOfType,
+  type Plan,
+  serializeTopology,
+  stringifyJson,
+  type Topology,
+} from "@casement/topology";
 import { strToU8, zipSync } from "fflate";
 import { kafkaName, slug } from "../source/names.ts";
 import { pipelineSource } from "../source/pipeline.ts";
@@ -57,7 +64,9 @@ export function generateProject(topology: Topology, plan: Plan, options: Project
   const { sample, applicationId = projectName(plan) } = options;
   const pipeline = pipelineSource(plan, topology.nodes);
   const testing = javaSources("testing");
-  const [test = "", replay = "", input = ""] = ["PipelineTest", "Replay", "ReplayInput"].map((name) => testing.get(name));
+  const [test = "", replay = "", input = ""] = ["PipelineTest", "Replay", "ReplayInput"].map((name) =>
+    testing.get(name),
+  );
   const samples = nodesOfType(plan, "source").map(({ id }) => [
     `src/test/resources/sample/${kafkaName(id)}.jsonl`,
     jsonLines(sample?.inputs.get(id) ?? []),

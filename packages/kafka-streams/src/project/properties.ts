@@ -23,13 +23,22 @@ export function topicsOf(plan: Plan): { node: PlanNode; topic: string }[] {
 }
 
 export function usesAvro(plan: Plan): boolean {
-  return plan.nodes.some((node) => "connector" in node && node.connector.kind === "kafka" && node.connector.format === "avro");
+  return plan.nodes.some(
+    (node) => "connector" in node && node.connector.kind === "kafka" && node.connector.format === "avro",
+  );
 }
 
 export function propertiesOf(plan: Plan, settings: ApplicationSettings): string {
-  const { applicationId, brokers = ["localhost:9092"], registryUrl = "http://localhost:8081", telemetry } = settings;
+  const {
+    applicationId,
+    brokers = ["localhost:9092"],
+    registryUrl = "http://localhost:8081",
+    telemetry,
+  } = settings;
   // All sinks share one producer, and so one codec.
-  const codecs = nodesOfType(plan, "sink").map(({ connector }) => (connector.kind === "kafka" ? connector.compression : "none"));
+  const codecs = nodesOfType(plan, "sink").map(({ connector }) =>
+    connector.kind === "kafka" ? connector.compression : "none",
+  );
   const sections = [
     [
       "# Any Kafka Streams setting can stand here, in a file named on the command line, or in the environment:",
@@ -57,7 +66,9 @@ export function propertiesOf(plan: Plan, settings: ApplicationSettings): string 
       ...topicsOf(plan).map(({ node, topic }) => entry(`pipeline.topic.${kafkaName(node.id)}`, topic)),
     ],
     usesAvro(plan) ? [entry("pipeline.registry.url", registryUrl)] : [],
-    telemetry ? [entry("pipeline.telemetry.topic", telemetry.topic), entry("pipeline.version", telemetry.build)] : [],
+    telemetry
+      ? [entry("pipeline.telemetry.topic", telemetry.topic), entry("pipeline.version", telemetry.build)]
+      : [],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : [])).join("\n");
 }

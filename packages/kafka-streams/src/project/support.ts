@@ -4,13 +4,17 @@ import { fileURLToPath } from "node:url";
 import { bareCode } from "../source/imports.ts";
 
 /** In a bundle, the Java files are copied beside it. */
-const javaFolder = ["./java", "../../java"].map((path) => fileURLToPath(new URL(path, import.meta.url))).find(existsSync);
+const javaFolder = ["./java", "../../java"]
+  .map((path) => fileURLToPath(new URL(path, import.meta.url)))
+  .find(existsSync);
 
 /** The fixed Java sources, by the name of their class. */
 export function javaSources(folder: "support" | "testing"): Map<string, string> {
   if (javaFolder === undefined) throw new Error("The Java support code is missing from this installation.");
   const files = readdirSync(join(javaFolder, folder)).sort();
-  return new Map(files.map((file) => [basename(file, ".java"), readFileSync(join(javaFolder, folder, file), "utf8")]));
+  return new Map(
+    files.map((file) => [basename(file, ".java"), readFileSync(join(javaFolder, folder, file), "utf8")]),
+  );
 }
 
 /** The support classes that some code needs, directly or through others. */

@@ -7,7 +7,7 @@ import {
 } from "@casement/topology";
 import { lambdaCode } from "./expression.ts";
 import { durationLiteral, longLiteral, stringLiteral } from "./literals.ts";
-import { nameOf, named, type Writer } from "./writer.ts";
+import { named, nameOf, type Writer } from "./writer.ts";
 
 /** A source with another connector reads JSON from a topic too. */
 export function writeSource(node: SourcePlan, writer: Writer): void {
@@ -35,7 +35,8 @@ export function writeSink(node: SinkPlan, writer: Writer): void {
     `new Sink(app, ${nameOf(node)})`,
     ...formats(kafka),
     kafka?.topicFrom ? `topicFrom(${lambdaCode(kafka.topicFrom)})` : false,
-    (kafka?.createTopic ?? true) && `createTopic(${kafka?.partitions ?? null}, ${kafka?.replicationFactor ?? null})`,
+    (kafka?.createTopic ?? true) &&
+      `createTopic(${kafka?.partitions ?? null}, ${kafka?.replicationFactor ?? null})`,
   ]);
   writer.statement([
     ...writer.process(node, writer.input(node), sink),
@@ -57,4 +58,3 @@ function formats(kafka: KafkaSourcePlan | KafkaSinkPlan | null): (string | false
 function offsetSpec(from: "latest" | number): string {
   return from === "latest" ? "latest()" : `forTimestamp(${longLiteral(from)})`;
 }
-

@@ -12,7 +12,14 @@ interface Java {
   binds: number;
 }
 
-const operators = { "+": "plus", "-": "minus", "*": "times", "/": "divide", "%": "remainder", "??": "coalesce" };
+const operators = {
+  "+": "plus",
+  "-": "minus",
+  "*": "times",
+  "/": "divide",
+  "%": "remainder",
+  "??": "coalesce",
+};
 const comparisons = {
   "==": "equal",
   "!=": "!equal",
@@ -84,7 +91,11 @@ function translate(ast: Ast, ignoreCase: boolean): Java {
 function binary(operator: Extract<Ast, { kind: "binary" }>["operator"], left: Java, right: Java): Java {
   if (operator === "&&" || operator === "||") {
     const binds = operator === "&&" ? binding.and : binding.or;
-    return { code: `${condition(left, binds)} ${operator} ${condition(right, binds)}`, isBoolean: true, binds };
+    return {
+      code: `${condition(left, binds)} ${operator} ${condition(right, binds)}`,
+      isBoolean: true,
+      binds,
+    };
   }
   return call({ ...operators, ...comparisons }[operator], [left.code, right.code], operator in comparisons);
 }

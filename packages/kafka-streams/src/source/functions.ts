@@ -10,7 +10,9 @@ export interface JavaFunction {
 const utc = stringLiteral("UTC");
 
 function methodsOf(className: string, names: string, defaults?: JavaFunction["defaults"]) {
-  return Object.fromEntries(names.split(" ").map((name) => [name, { method: `${className}.${name}`, defaults }]));
+  return Object.fromEntries(
+    names.split(" ").map((name) => [name, { method: `${className}.${name}`, defaults }]),
+  );
 }
 
 /** By the function's name in expressions. */

@@ -20,6 +20,8 @@ export function importsOf(source: string): string {
   const words = new Set(bareCode(source).match(/\b[A-Z]\w*|(?<![.\w])\w+(?=\()/g));
   const used = (names: string) => names.split(/\s+/).filter((name) => words.has(name));
   const statics = used(operators).map((name) => `import static pipeline.support.Values.${name};`);
-  const classes = Object.entries(packages).flatMap(([path, names]) => used(names).map((name) => `import ${path}.${name};`));
+  const classes = Object.entries(packages).flatMap(([path, names]) =>
+    used(names).map((name) => `import ${path}.${name};`),
+  );
   return [statics, classes].flatMap((group) => (group.length > 0 ? group.join("\n") : [])).join("\n\n");
 }

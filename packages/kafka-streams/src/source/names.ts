@@ -39,9 +39,16 @@ export class Variables {
 
   /** ("per minute", "dropped") gives `perMinuteDropped`. */
   claim(id: string, role = ""): string {
-    const words = [...(/^[A-Za-z]/.test(wordsOf(id)[0] ?? "") ? [] : ["node"]), ...wordsOf(id), ...wordsOf(role)];
+    const words = [
+      ...(/^[A-Za-z]/.test(wordsOf(id)[0] ?? "") ? [] : ["node"]),
+      ...wordsOf(id),
+      ...wordsOf(role),
+    ];
     const wanted = words
-      .map((word, index) => (index === 0 ? word.charAt(0).toLowerCase() : word.charAt(0).toUpperCase()) + word.slice(1))
+      .map(
+        (word, index) =>
+          (index === 0 ? word.charAt(0).toLowerCase() : word.charAt(0).toUpperCase()) + word.slice(1),
+      )
       .join("");
     let name = wanted;
     for (let number = 2; this.#taken.has(name); number++) name = wanted + number;

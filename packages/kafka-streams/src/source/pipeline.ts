@@ -31,10 +31,14 @@ const writers: { [Type in NodeType]: (node: PlanNodeOf<Type>, writer: Writer) =>
 export function pipelineSource(plan: Plan, drawn: TopologyNode[], className = "Pipeline"): string {
   const writer = new Writer(plan);
   const fields = new Set(nodesOfType(plan, "source").flatMap((source) => source.reads.fields));
-  if (fields.size > 0) writer.statement([`app.readsFields(${[...fields].sort().map(stringLiteral).join(", ")})`]);
+  if (fields.size > 0)
+    writer.statement([`app.readsFields(${[...fields].sort().map(stringLiteral).join(", ")})`]);
   for (const node of plan.nodes) {
     const original = drawn.find(({ id }) => id === node.id);
-    writer.lines.push("", `// ${commentText(original ? `${node.label}: ${summarizeNode(original)}` : node.label)}`);
+    writer.lines.push(
+      "",
+      `// ${commentText(original ? `${node.label}: ${summarizeNode(original)}` : node.label)}`,
+    );
     (writers[node.type] as (node: PlanNode, writer: Writer) => void)(node, writer);
   }
   const body = `public final class ${className} {

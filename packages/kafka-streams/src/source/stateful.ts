@@ -28,8 +28,14 @@ export function writeJoin(node: JoinPlan, writer: Writer): void {
           ...timing(node),
         ];
   const join = writer.declare(node, "join", processor);
-  const left = writer.declare(node, "left", [...writer.input(node, "left"), rekey(node, node.leftKey, "leftKey")]);
-  const right = writer.declare(node, "right", [...writer.input(node, "right"), rekey(node, node.rightKey, "rightKey")]);
+  const left = writer.declare(node, "left", [
+    ...writer.input(node, "left"),
+    rekey(node, node.leftKey, "leftKey"),
+  ]);
+  const right = writer.declare(node, "right", [
+    ...writer.input(node, "right"),
+    rekey(node, node.rightKey, "rightKey"),
+  ]);
   const input = writer.together(node, [`Ports.sides(${left}, ${right}, ${nameOf(node)})`]);
   writer.output(node, defaultOutput, writer.process(node, input, join));
 }
@@ -42,11 +48,15 @@ function shapeCode(node: WindowPlan): string {
   if (node.kind === "session") return `session(${durationLiteral(node.gapMs)})`;
   const size = durationLiteral(node.sizeMs);
   if (node.kind === "hopping") return `hopping(${size}, ${durationLiteral(node.advanceMs)})`;
-  if (node.kind === "tumbling" && node.timeZone !== null) return `tumbling(${size}, ${stringLiteral(node.timeZone)})`;
+  if (node.kind === "tumbling" && node.timeZone !== null)
+    return `tumbling(${size}, ${stringLiteral(node.timeZone)})`;
   return `${node.kind}(${size})`;
 }
 
-function timing({ graceMs, closeAfterIdleMs }: Pick<WindowPlan, "graceMs" | "closeAfterIdleMs">): (string | false)[] {
+function timing({
+  graceMs,
+  closeAfterIdleMs,
+}: Pick<WindowPlan, "graceMs" | "closeAfterIdleMs">): (string | false)[] {
   return [
     graceMs > 0 && `grace(${durationLiteral(graceMs)})`,
     closeAfterIdleMs !== null && `closeAfterIdle(${durationLiteral(closeAfterIdleMs)})`,

@@ -1,8 +1,15 @@
-import { defaultOutput, type FilterPlan, type MapPlan, otherwisePort, type PlanNode, type RoutePlan } from "@casement/topology";
+import {
+  defaultOutput,
+  type FilterPlan,
+  type MapPlan,
+  otherwisePort,
+  type PlanNode,
+  type RoutePlan,
+} from "@casement/topology";
 import { conditionCode, negatedCode, valueCode } from "./expression.ts";
 import { stringLiteral } from "./literals.ts";
 import { kafkaName } from "./names.ts";
-import { nameOf, named, type Writer } from "./writer.ts";
+import { named, nameOf, type Writer } from "./writer.ts";
 
 function count(node: PlanNode, port = defaultOutput): string {
   if (node.type !== "route") return `peek(app.counter(${nameOf(node)}), ${named(node, "count")})`;
@@ -38,7 +45,9 @@ function writeSplit(node: RoutePlan, writer: Writer): void {
   const branches = writer.declare(node, "branches", [
     ...writer.input(node),
     `split(${named(node, "")})`,
-    ...node.branches.map(({ port, where }) => `branch((key, event) -> ${conditionCode(where)}, ${branched(port)})`),
+    ...node.branches.map(
+      ({ port, where }) => `branch((key, event) -> ${conditionCode(where)}, ${branched(port)})`,
+    ),
     `defaultBranch(${branched(otherwisePort)})`,
   ]);
   for (const port of [...node.branches.map((branch) => branch.port), otherwisePort]) {

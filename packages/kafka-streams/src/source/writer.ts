@@ -51,7 +51,10 @@ export class Writer {
   statement([head, ...rest]: Chain, before = ""): void {
     const calls = rest.filter((call) => call !== false);
     const line = `${before}${[head, ...calls].join(".")};`;
-    const text = line.length <= lineWidth && !line.includes("\n") ? line : `${before}${[head, ...calls].join("\n    .")};`;
+    const text =
+      line.length <= lineWidth && !line.includes("\n")
+        ? line
+        : `${before}${[head, ...calls].join("\n    .")};`;
     this.lines.push(...text.split("\n"));
   }
 
@@ -65,9 +68,14 @@ export class Writer {
 
   /** All that comes in on a port, as one stream. */
   input(node: PlanNode, port = defaultInput): Chain {
-    const [first, ...others] = node.inputs.filter((edge) => edge.toPort === port).map((edge) => this.#streamOf(edge));
+    const [first, ...others] = node.inputs
+      .filter((edge) => edge.toPort === port)
+      .map((edge) => this.#streamOf(edge));
     if (first === undefined) throw new Error(`Node "${node.id}" has nothing on its input "${port}".`);
-    return [first, ...others.map((other, index) => `merge(${other}, ${named(node, `${port}.merge${index + 1}`)})`)];
+    return [
+      first,
+      ...others.map((other, index) => `merge(${other}, ${named(node, `${port}.merge${index + 1}`)})`),
+    ];
   }
 
   /** The stream with each key's records on one task. */
@@ -101,7 +109,10 @@ export class Writer {
     if (!node.outputs.some((edge) => edge.fromPort === droppedPort)) {
       return [...input, `process(${processor}, ${named(node)})`];
     }
-    const mixed = this.declare(node, "all", [...input, `process(${processor}.withDropped(), ${named(node)})`]);
+    const mixed = this.declare(node, "all", [
+      ...input,
+      `process(${processor}.withDropped(), ${named(node)})`,
+    ]);
     this.output(node, droppedPort, [`Ports.dropped(${mixed}, ${nameOf(node)})`]);
     return [`Ports.out(${mixed}, ${nameOf(node)})`];
   }

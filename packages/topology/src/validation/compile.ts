@@ -52,8 +52,7 @@ export function compileTopology(topology: Topology, problems: Problem[], options
   checkTiming(plan, lineageOf, problems);
   checkDestinations(plan, problems);
   settleLoadFirst(topology, plan, lineageOf, problems);
-  if (plan.deploy.engine === "kafka-streams")
-    checkKafkaStreams(plan, options.purpose ?? "deploy", problems);
+  if (plan.deploy.engine === "kafka-streams") checkKafkaStreams(plan, options.purpose ?? "deploy", problems);
   if (problems.some(isError)) return null;
 
   traceFieldUse(nodes);

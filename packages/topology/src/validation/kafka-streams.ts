@@ -9,7 +9,11 @@ import { type Problem, type Report, reportTo } from "./problem.ts";
 const shortGraceMs = 60_000;
 
 /** Reports what the Kafka Streams engine can't do, or does less well. */
-export function checkKafkaStreams(plan: Plan, purpose: "deploy" | "run" | "export", problems: Problem[]): void {
+export function checkKafkaStreams(
+  plan: Plan,
+  purpose: "deploy" | "run" | "export",
+  problems: Problem[],
+): void {
   const repartitions = repartitionsOf(plan);
   const readers = new Map<string, string>();
   let cluster: string | undefined;
@@ -40,14 +44,16 @@ export function checkKafkaStreams(plan: Plan, purpose: "deploy" | "run" | "expor
       continue;
     }
     cluster ??= connector.connection;
-    if (connector.connection !== cluster) refuse("connection", "use a second cluster", `Use ${quote(cluster)}`);
+    if (connector.connection !== cluster)
+      refuse("connection", "use a second cluster", `Use ${quote(cluster)}`);
     if (connector.format === "protobuf") refuse("format", "use Protobuf", "Use JSON, text or Avro");
     if (!("from" in connector)) continue;
     if (connector.partitions !== null) {
       refuse("partitions", "read only some partitions, as it shares them out itself", "Remove partitions");
     }
     const other = readers.get(connector.topic);
-    if (other !== undefined) refuse("topic", "read one topic with two sources", `Draw the edges from ${quote(other)}`);
+    if (other !== undefined)
+      refuse("topic", "read one topic with two sources", `Draw the edges from ${quote(other)}`);
     readers.set(connector.topic, node.id);
   }
 }

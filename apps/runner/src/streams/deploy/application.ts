@@ -31,7 +31,9 @@ function readResets(path: string): number {
   try {
     return saved.parse(JSON.parse(readFileSync(path, "utf8"))).resets;
   } catch (cause) {
-    throw new CasementError(`${path} is damaged, or from a later release. Restore it from a backup.`, { cause });
+    throw new CasementError(`${path} is damaged, or from a later release. Restore it from a backup.`, {
+      cause,
+    });
   }
 }
 

@@ -44,7 +44,12 @@ export async function buildApplication(
     }).filter(({ path }) => path === "pom.xml" || path.startsWith("src/main/"));
   const id = digest(generate(""));
   const folder = join(launch.stateFolder, "builds");
-  const build = { id, jar: join(folder, `${id}.jar`), layout: digest([application.id, layoutOf(launch.plan)]), launch };
+  const build = {
+    id,
+    jar: join(folder, `${id}.jar`),
+    layout: digest([application.id, layoutOf(launch.plan)]),
+    launch,
+  };
   await requireJava(existsSync(build.jar) ? "java" : "javac");
   if (existsSync(build.jar)) return build;
 
@@ -64,7 +69,9 @@ export async function buildApplication(
     });
     if (status !== 0) {
       const errors = output.split("\n").filter((line) => line.includes("[ERROR]"));
-      throw new CasementError(`Maven could not build the application.\n${errors.slice(0, 4).join("\n") || output.slice(-1000)}`);
+      throw new CasementError(
+        `Maven could not build the application.\n${errors.slice(0, 4).join("\n") || output.slice(-1000)}`,
+      );
     }
     await rename(join(project, jarPath), build.jar);
     return build;

@@ -70,7 +70,8 @@ export class StreamsDeployment implements Instance {
   async upgrade(launch: Launch): Promise<boolean> {
     const fleet = this.#fleet;
     if (fleet === null || !this.#hasRun || this.#stopper.signal.aborted) return false;
-    if (launch.plan.deploy.engine !== "kafka-streams" || rollingObstacle(this.#launch.plan, launch.plan)) return false;
+    if (launch.plan.deploy.engine !== "kafka-streams" || rollingObstacle(this.#launch.plan, launch.plan))
+      return false;
     if (String(connectionOf(launch).brokers) !== String(connectionOf(this.#launch).brokers)) return false;
     this.#launch = launch;
     this.#view.plan = launch.plan;
@@ -92,7 +93,12 @@ export class StreamsDeployment implements Instance {
     let following: Promise<void> | undefined;
     let failure: string | null = null;
     try {
-      following = followTelemetry(connectionOf(this.#launch), this.#application.telemetryTopic, follower, signal);
+      following = followTelemetry(
+        connectionOf(this.#launch),
+        this.#application.telemetryTopic,
+        follower,
+        signal,
+      );
       await this.#build(this.#launch, (build) => {
         this.#fleet = new Fleet(this.#application, build, this.#paused, this.#roster.isRunning);
       });
@@ -101,7 +107,7 @@ export class StreamsDeployment implements Instance {
         await sleep(STATUS_INTERVAL_MS, undefined, { signal });
       }
     } catch (error) {
-      if (!signal.aborted) failure = redactor(this.#launch.connections)(messageOf(error));
+      if (!signal.aborted) failure = redactor(Object.values(this.#launch.connections))(messageOf(error));
     }
     this.#stopper.abort();
     await Promise.all([this.#fleet?.stop(), this.#builds, following]);

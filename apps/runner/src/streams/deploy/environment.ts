@@ -47,7 +47,11 @@ const pemFiles: Settings = {
 };
 
 /** What to type on another machine. Secrets and certificates are left for the user to fill in. */
-export function joinCommand(jar: { host: string; path: string }, connection: KafkaConnection, extra: Settings): string {
+export function joinCommand(
+  jar: { host: string; path: string },
+  connection: KafkaConnection,
+  extra: Settings,
+): string {
   const { sasl, registry } = connection;
   const shown = securitySettings({
     ...connection,

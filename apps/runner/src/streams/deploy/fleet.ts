@@ -82,7 +82,8 @@ export class Fleet {
     const held = this.#paused || (this.#holdAfterFirst && upgraded.length > 0);
     const next = outdated.find(({ member }) => member === null) ?? outdated[0];
     if (next === undefined && settled) this.#proven = this.target;
-    if (next && !next.stopping && (next.ending?.isFinal || (settled && !held))) void next.switchTo(this.target);
+    if (next && !next.stopping && (next.ending?.isFinal || (settled && !held)))
+      void next.switchTo(this.target);
     for (const slot of this.slots) slot.keepAlive(this.#application, this.#paused);
   }
 

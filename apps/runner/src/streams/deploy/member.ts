@@ -83,17 +83,21 @@ export class Member {
 
   #watch(name: string): Promise<Ending> {
     const { log, connections } = this.build.launch;
-    const redact = redactor(connections);
+    const redact = redactor(Object.values(connections));
     let cause = "";
     if (this.#child.stderr) {
       createInterface({ input: this.#child.stderr }).on("line", (text) => {
         const line = redact(text.slice(0, 2000));
-        cause = /\bERROR Launcher - (.*)/.exec(line)?.[1] ?? (/^(Error|Exception)\b/.test(line) ? line : cause);
-        if (/^\S+ (WARN|ERROR) |^Caused by|^[\w.]+(Exception|Error)\b/.test(line)) log.warn({ instance: name }, line);
+        cause =
+          /\bERROR Launcher - (.*)/.exec(line)?.[1] ?? (/^(Error|Exception)\b/.test(line) ? line : cause);
+        if (/^\S+ (WARN|ERROR) |^Caused by|^[\w.]+(Exception|Error)\b/.test(line))
+          log.warn({ instance: name }, line);
       });
     }
     return new Promise((resolve) => {
-      this.#child.on("error", ({ message }) => resolve({ message: `Java did not start: ${message}`, isFinal: true }));
+      this.#child.on("error", ({ message }) =>
+        resolve({ message: `Java did not start: ${message}`, isFinal: true }),
+      );
       this.#child.on("close", (status, signal) => {
         const ending = signal ? `It was killed by ${signal}.` : `It ended with status ${status}.`;
         resolve({ message: cause || ending, isFinal: status === BAD_SETTINGS });

@@ -50,10 +50,19 @@ export class Roster {
   /** By source id. */
   lanes(plan: Plan): Record<string, LaneStatus[]> {
     const bySource = nodesOfType(plan, "source").map(({ id, connector }) => {
-      const lanes = this.#lanes.filter(({ topic }) => connector.kind === "kafka" && topic === connector.topic);
+      const lanes = this.#lanes.filter(
+        ({ topic }) => connector.kind === "kafka" && topic === connector.topic,
+      );
       const statuses = lanes.map((lane): LaneStatus => {
         const { partition, at, end } = lane;
-        return { unit: "records", partition, at, end, lag: lagOf(lane), state: lagOf(lane) > 0 ? "reading" : "caught-up" };
+        return {
+          unit: "records",
+          partition,
+          at,
+          end,
+          lag: lagOf(lane),
+          state: lagOf(lane) > 0 ? "reading" : "caught-up",
+        };
       });
       return [id, statuses];
     });
@@ -68,24 +77,49 @@ export class Roster {
       const state = stopping ? "stopping" : member === null && ending !== null ? "down" : reported.state;
       const { version } = (stopping && member ? member.build : build).launch;
       const problem = ending?.message ?? null;
-      return { ...reported, id: name, name, managed: true, pid: member?.pid ?? null, version, state, problem, restarts };
+      return {
+        ...reported,
+        id: name,
+        name,
+        managed: true,
+        pid: member?.pid ?? null,
+        version,
+        state,
+        problem,
+        restarts,
+      };
     });
     const others = [...reports.values()].filter(({ run, state }) => !this.#own.has(run) && state in states);
     const joined = others.map((report): InstanceStatus => {
       const version = fleet.builds.find(({ id }) => id === report.version)?.launch.version ?? null;
       const { run: id, name } = report;
-      return { ...this.#describe(report), id, name, managed: false, pid: null, version, problem: null, restarts: 0 };
+      return {
+        ...this.#describe(report),
+        id,
+        name,
+        managed: false,
+        pid: null,
+        version,
+        problem: null,
+        restarts: 0,
+      };
     });
     return [...managed, ...joined];
   }
 
-  #describe(report?: InstanceReport): Pick<InstanceStatus, "state" | "partitions" | "standbyTasks" | "restoring"> {
+  #describe(
+    report?: InstanceReport,
+  ): Pick<InstanceStatus, "state" | "partitions" | "standbyTasks" | "restoring"> {
     const { tasks = [], restoring = [], state = "CREATED" } = report ?? {};
     const active = tasks.filter(({ standby }) => !standby);
     const partitions = active.flatMap(({ topics, partition }) =>
       topics.map((topic) => {
         const lane = this.#lanes.find((each) => each.topic === topic && each.partition === partition);
-        return { topic: topic.replace(`${this.#applicationId}-`, ""), partition, lag: lane ? lagOf(lane) : null };
+        return {
+          topic: topic.replace(`${this.#applicationId}-`, ""),
+          partition,
+          lag: lane ? lagOf(lane) : null,
+        };
       }),
     );
     const total = sum(restoring.map((store) => store.total));

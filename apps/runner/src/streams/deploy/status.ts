@@ -20,7 +20,8 @@ export interface Rollout {
   problem: string | null;
 }
 
-export type InstanceState = "starting" | "rebalancing" | "restoring" | "running" | "paused" | "stopping" | "down";
+export type InstanceState =
+  "starting" | "rebalancing" | "restoring" | "running" | "paused" | "stopping" | "down";
 
 export interface InstanceStatus {
   /** Unlike that of any other in the list. */

@@ -18,7 +18,8 @@ function contextFor(setting: RunSetting, node: string): ConnectorContext {
     durable: false,
     shared: (_key, create) => create(),
     lasting: (_key, create) => create(),
-    note: ({ level, message }) => setting.reporter.sayOnce(`${level === "info" ? "note" : level}: node "${node}": ${message}`),
+    note: ({ level, message }) =>
+      setting.reporter.sayOnce(`${level === "info" ? "note" : level}: node "${node}": ${message}`),
     reportOutage: ignore,
     fail: ignore,
     wake: ignore,
@@ -28,7 +29,13 @@ function contextFor(setting: RunSetting, node: string): ConnectorContext {
 
 /** Reads with the same connector as the built-in engine, so that both see a file alike. */
 export async function* readSource(setting: RunSetting, node: SourcePlan): AsyncGenerator<ReplayRecord[]> {
-  const context = { ...contextFor(setting, node.id), resume: [], untilCaughtUp: true, live: false, folder: null };
+  const context = {
+    ...contextFor(setting, node.id),
+    resume: [],
+    untilCaughtUp: true,
+    live: false,
+    folder: null,
+  };
   const source = await (await loadConnector(node.connector.kind)).openSource?.(node, context);
   try {
     for (const lane of source?.lanes ?? []) {
@@ -64,10 +71,14 @@ export interface Outputs {
 /** File sinks write their files, and all others print. Files are opened late, so that bad input leaves them be. */
 export function openOutputs(setting: RunSetting): Outputs {
   const { plan, rows, reporter, options } = setting;
-  const sinks = nodesOfType(plan, "sink").filter(({ connector }) => connector.kind === "table" || !options.sinksOff);
+  const sinks = nodesOfType(plan, "sink").filter(
+    ({ connector }) => connector.kind === "table" || !options.sinksOff,
+  );
   const printed = new Set(sinks.filter(({ connector }) => connector.kind !== "file").map(({ id }) => id));
   for (const { id } of sinks.filter(({ connector }) => connector.kind === "kafka")) {
-    reporter.say(`warning: node "${id}": Under run, Kafka Streams writes to no topic. The records are printed.`);
+    reporter.say(
+      `warning: node "${id}": Under run, Kafka Streams writes to no topic. The records are printed.`,
+    );
   }
   const files = new Map<string, Sink>();
   let written = 0;

@@ -69,7 +69,13 @@ async function runJobs(jobs: ReplayJob[], folder: string, options: ReplayOptions
     `-Djava.io.tmpdir=${folder}`,
     "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
     `-Dpipeline.stores=${options.rocksDb ? "rocksdb" : "memory"}`,
-    ...["-cp", await replayClassPath(options.onProgress), "pipeline.support.ReplayJobs", folder, String(jobs.length)],
+    ...[
+      "-cp",
+      await replayClassPath(options.onProgress),
+      "pipeline.support.ReplayJobs",
+      folder,
+      String(jobs.length),
+    ],
   ];
   const child = spawn(javaProgram(), args, { signal: options.signal, stdio: ["ignore", "pipe", "pipe"] });
   const closed = once(child, "close").catch(() => []);
@@ -110,10 +116,20 @@ export async function replayClassPath(onProgress?: (message: string) => void): P
   sources.delete("PipelineTest");
   const classes = await cached("streams-support", [jars, ...sources.values()], async (folder) => {
     for (const [name, text] of sources) await writeFile(join(folder, `${name}.java`), text);
-    const flags = [...quickStartFlags.map((flag) => `-J${flag}`), "--release", "17", "-proc:none", "-encoding", "UTF-8"];
+    const flags = [
+      ...quickStartFlags.map((flag) => `-J${flag}`),
+      "--release",
+      "17",
+      "-proc:none",
+      "-encoding",
+      "UTF-8",
+    ];
     const files = [...sources.keys()].map((name) => `${name}.java`);
-    const compiled = await runProgram(javaProgram("javac"), [...flags, "-cp", jars, "-d", ".", ...files], { cwd: folder });
-    if (compiled.status !== 0) throw new CasementError(`The Java support code did not compile.\n${compiled.output}`);
+    const compiled = await runProgram(javaProgram("javac"), [...flags, "-cp", jars, "-d", ".", ...files], {
+      cwd: folder,
+    });
+    if (compiled.status !== 0)
+      throw new CasementError(`The Java support code did not compile.\n${compiled.output}`);
   });
   return classes + delimiter + jars;
 }

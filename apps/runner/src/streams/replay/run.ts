@@ -15,7 +15,10 @@ export async function runOnKafkaStreams(setting: RunSetting, drawn: TopologyNode
   const view = new TelemetryView(plan);
   try {
     const job = { drawn, plan, read: readSource.bind(null, setting), onRow: outputs.write };
-    const [totals = {}] = await replay([job], { signal, onProgress: (message) => reporter.say(`note: ${message}`) });
+    const [totals = {}] = await replay([job], {
+      signal,
+      onProgress: (message) => reporter.say(`note: ${message}`),
+    });
     await outputs.finish();
     view.acceptTotals("replay", totals);
   } catch (error) {
@@ -33,13 +36,19 @@ export async function runOnKafkaStreams(setting: RunSetting, drawn: TopologyNode
 
 function requireFiniteInput({ plan, options }: RunSetting): void {
   if (options.state !== undefined) {
-    throw new InputError("--state needs the built-in engine. Under run, Kafka Streams keeps no state on disk.");
+    throw new InputError(
+      "--state needs the built-in engine. Under run, Kafka Streams keeps no state on disk.",
+    );
   }
   for (const { id, connector } of nodesOfType(plan, "source")) {
     if (connector.kind === "file" || (connector.kind === "generator" && connector.count !== null)) continue;
-    const remedy = connector.kind === "generator" ? "Set the generator's count." : "To read the topic, deploy or export.";
-    throw new InputError(`Under run, Kafka Streams reads only input that ends. Give --input ${id}=FILE. ${remedy}`, {
-      node: id,
-    });
+    const remedy =
+      connector.kind === "generator" ? "Set the generator's count." : "To read the topic, deploy or export.";
+    throw new InputError(
+      `Under run, Kafka Streams reads only input that ends. Give --input ${id}=FILE. ${remedy}`,
+      {
+        node: id,
+      },
+    );
   }
 }

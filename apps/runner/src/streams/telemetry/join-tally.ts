@@ -15,10 +15,12 @@ export class JoinTally {
     if (join === undefined) return;
     this.#pairs += join.pairs;
     for (const [index, side] of this.#sides.entries()) {
-      for (const figure of ["seen", "matched", "unmatched"] as const) side[figure] += join[figure][index] ?? 0;
+      for (const figure of ["seen", "matched", "unmatched"] as const)
+        side[figure] += join[figure][index] ?? 0;
     }
     const latest = join.latestUnmatched.map((record): UnmatchedRecord => {
-      const keyed = record.nearest === null ? "key-not-seen" : record.nearest.missedByMs > 0 ? "missed" : "forgotten";
+      const keyed =
+        record.nearest === null ? "key-not-seen" : record.nearest.missedByMs > 0 ? "missed" : "forgotten";
       return { ...record, waitsUntil: null, why: record.key === null ? "no-key" : keyed };
     });
     this.#unmatched = [...latest.reverse(), ...this.#unmatched].slice(0, MAX_UNMATCHED);
@@ -30,10 +32,21 @@ export class JoinTally {
       const waiting = sum(tasks.map((task) => task.waiting?.[index] ?? 0));
       const matchRate = seen === 0 ? null : Math.min(1, matched / seen);
       // Of a stream's remembered records, only the waiting ones are counted.
-      const remembered = node.with === "table" && index === 1 ? sum(tasks.map((task) => task.tableSize ?? 0)) : waiting;
+      const remembered =
+        node.with === "table" && index === 1 ? sum(tasks.map((task) => task.tableSize ?? 0)) : waiting;
       return { seen, matched, unmatched, waiting, remembered, matchRate, waitingSample: [] };
     };
-    const unmatched = this.#unmatched.filter(({ key }) => (key ?? "").toLowerCase().includes(search.toLowerCase()));
-    return { with: node.with, clock, pairs: this.#pairs, left: side(0), right: side(1), unmatched, trimmed: true };
+    const unmatched = this.#unmatched.filter(({ key }) =>
+      (key ?? "").toLowerCase().includes(search.toLowerCase()),
+    );
+    return {
+      with: node.with,
+      clock,
+      pairs: this.#pairs,
+      left: side(0),
+      right: side(1),
+      unmatched,
+      trimmed: true,
+    };
   }
 }

@@ -20,7 +20,10 @@ const nodeTotals = z.object({
   /** How many late records needed each grace, in milliseconds. */
   graceNeeded: z.record(z.string(), z.number()),
   guesses: z
-    .object({ unit: z.enum(timeUnits).nullable(), dateOrder: z.enum(["day-first", "month-first"]).nullable() })
+    .object({
+      unit: z.enum(timeUnits).nullable(),
+      dateOrder: z.enum(["day-first", "month-first"]).nullable(),
+    })
     .nullable(),
 });
 
@@ -33,7 +36,9 @@ const instanceReport = envelope.extend({
   state: z.string(),
   heapBytes: z.number(),
   tasks: z.array(z.object({ partition: z.number(), topics: z.array(z.string()), standby: z.boolean() })),
-  restoring: z.array(z.object({ store: z.string(), partition: z.number(), done: z.number(), total: z.number() })),
+  restoring: z.array(
+    z.object({ store: z.string(), partition: z.number(), done: z.number(), total: z.number() }),
+  ),
   /** Every partition that the application reads, on whichever instance. */
   lanes: z.array(z.object({ topic: z.string(), partition: z.number(), at: z.number(), end: z.number() })),
   nodes: z.record(z.string(), nodeTotals),

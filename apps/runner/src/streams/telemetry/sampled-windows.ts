@@ -51,7 +51,9 @@ export class SampledWindows {
   }
 
   nextCloseAt(): number | null {
-    const open = [...this.keys.values()].flatMap((key) => this.windowsOf(key).filter(({ state }) => state !== "closed"));
+    const open = [...this.keys.values()].flatMap((key) =>
+      this.windowsOf(key).filter(({ state }) => state !== "closed"),
+    );
     return open.length > 0 ? open.reduce((least, { closesAt }) => Math.min(least, closesAt), Infinity) : null;
   }
 
@@ -65,7 +67,13 @@ export class SampledWindows {
   }
 
   #update({ key, seen, incomplete, records, windows }: KeyReport, partition: number): void {
-    const entry: SampledKey = this.keys.get(key) ?? { key, partition, records: 0, latest: [], windows: new Map() };
+    const entry: SampledKey = this.keys.get(key) ?? {
+      key,
+      partition,
+      records: 0,
+      latest: [],
+      windows: new Map(),
+    };
     this.keys.delete(key);
     this.keys.set(key, entry);
     if (incomplete) this.#forgetOpen(entry);
@@ -74,7 +82,10 @@ export class SampledWindows {
     entry.latest = [...entry.latest, ...records].slice(-RECORDS_PER_KEY);
     for (const window of windows) {
       if (this.node.kind === "session") {
-        this.#forget(entry, (old) => old.start >= window.start && old.end <= window.end && !this.#isClosed(entry, old));
+        this.#forget(
+          entry,
+          (old) => old.start >= window.start && old.end <= window.end && !this.#isClosed(entry, old),
+        );
       }
       if (!entry.windows.has(window.start)) this.#size++;
       entry.windows.set(window.start, window);

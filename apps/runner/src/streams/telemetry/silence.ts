@@ -7,17 +7,31 @@ export function explainSilence(plan: Plan, node: PlanNode, metrics: Metrics): Si
   const counts = metrics.nodes[node.id];
   if (counts === undefined || counts.out > 0) return null;
   const records = `${counts.in.toLocaleString("en-US")} ${counts.in === 1 ? "record" : "records"}`;
-  const cause = (code: NonNullable<SilenceAnswer["cause"]>["code"], message: string) => ({ code, message, node: node.id });
+  const cause = (code: NonNullable<SilenceAnswer["cause"]>["code"], message: string) => ({
+    code,
+    message,
+    node: node.id,
+  });
   if (counts.in === 0) {
     const before = plan.nodes.find(({ id }) => id === node.inputs[0]?.from);
-    return (before && explainSilence(plan, before, metrics)) ?? cause("no-input", `No record has reached "${node.label}" yet.`);
+    return (
+      (before && explainSilence(plan, before, metrics)) ??
+      cause("no-input", `No record has reached "${node.label}" yet.`)
+    );
   }
   if (sum(Object.values(counts.dropped)) >= counts.in) {
-    return cause("all-dropped", `"${node.label}" dropped its ${records}, as ${Object.keys(counts.dropped).join(" or ")}.`);
+    return cause(
+      "all-dropped",
+      `"${node.label}" dropped its ${records}, as ${Object.keys(counts.dropped).join(" or ")}.`,
+    );
   }
-  if (node.type === "filter") return cause("never-true", `${node.where.text} was true for none of ${records}.`);
+  if (node.type === "filter")
+    return cause("never-true", `${node.where.text} was true for none of ${records}.`);
   if (node.type === "window") {
-    return cause("still-open", `"${node.label}" holds ${records} in windows that their partitions' clocks have not closed yet.`);
+    return cause(
+      "still-open",
+      `"${node.label}" holds ${records} in windows that their partitions' clocks have not closed yet.`,
+    );
   }
   if (node.type === "join") return cause("no-match", `"${node.label}" has found no pair among ${records}.`);
   return cause("no-output", `"${node.label}" has given nothing out for ${records}.`);

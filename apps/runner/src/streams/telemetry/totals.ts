@@ -1,6 +1,13 @@
 import type { DropCounts, DroppedRecord, Metrics, NodeMetrics, PlainRecord } from "@casement/engine";
 import { kafkaName } from "@casement/kafka-streams";
-import { defaultOutput, describeTimeGuesses, dropReasons, droppedPort, type Plan, type PlanNode } from "@casement/topology";
+import {
+  defaultOutput,
+  describeTimeGuesses,
+  droppedPort,
+  dropReasons,
+  type Plan,
+  type PlanNode,
+} from "@casement/topology";
 import type { NodeTotals } from "./reports.ts";
 
 const LATEST = 20;
@@ -41,7 +48,9 @@ export class Totals {
         value: { reason, value, ...details },
       }));
     }
-    return this.#of(node).flatMap(({ ports }) => ports[port]?.latest ?? []).slice(0, LATEST);
+    return this.#of(node)
+      .flatMap(({ ports }) => ports[port]?.latest ?? [])
+      .slice(0, LATEST);
   }
 
   drops(node: string): DroppedRecord[] {
@@ -58,15 +67,21 @@ export class Totals {
   /** `stateOf` gives what only the tasks know. */
   metrics(plan: Plan, stateOf: (node: PlanNode) => Partial<NodeMetrics>): Metrics {
     const nodes = plan.nodes.map((node) => ({ node, counts: { ...this.#countsOf(node), ...stateOf(node) } }));
-    const ofType = (type: string) => nodes.filter(({ node }) => node.type === type).map(({ counts }) => counts);
+    const ofType = (type: string) =>
+      nodes.filter(({ node }) => node.type === type).map(({ counts }) => counts);
     return {
       nodes: Object.fromEntries(nodes.map(({ node, counts }) => [node.id, counts])),
-      edges: plan.edges.map(({ id: _id, ...edge }) => ({ ...edge, count: this.count(edge.from, edge.fromPort) })),
+      edges: plan.edges.map(({ id: _id, ...edge }) => ({
+        ...edge,
+        count: this.count(edge.from, edge.fromPort),
+      })),
       read: sum(ofType("source").map((counts) => counts.in)),
       written: sum(ofType("sink").map((counts) => counts.out)),
       dropped: addDrops(nodes.map(({ counts }) => counts.dropped)),
       notices: plan.nodes.flatMap(({ id }) => {
-        const guesses = this.#of(id).flatMap((totals) => (totals.guesses ? describeTimeGuesses(totals.guesses) : []));
+        const guesses = this.#of(id).flatMap((totals) =>
+          totals.guesses ? describeTimeGuesses(totals.guesses) : [],
+        );
         return [...new Set(guesses)].map((message) => ({ node: id, message }));
       }),
     };
@@ -77,9 +92,13 @@ export class Totals {
     const ports = Object.fromEntries([...names].map((port) => [port, this.count(node.id, port)]));
     const out = sum(Object.values(ports));
     const dropped = this.count(node.id, droppedPort);
-    const times = node.type === "source" ? this.latest(node.id, defaultOutput).map(({ timestamp }) => timestamp) : [];
+    const times =
+      node.type === "source" ? this.latest(node.id, defaultOutput).map(({ timestamp }) => timestamp) : [];
     return {
-      in: node.type === "source" ? out + dropped : sum(node.inputs.map((edge) => this.count(edge.from, edge.fromPort))),
+      in:
+        node.type === "source"
+          ? out + dropped
+          : sum(node.inputs.map((edge) => this.count(edge.from, edge.fromPort))),
       out,
       ports: { ...ports, [droppedPort]: dropped },
       dropped: this.dropped(node.id),

@@ -53,10 +53,15 @@ export class TelemetryView {
   metrics(): Metrics {
     return this.#totals.metrics(this.plan, (node): Partial<NodeMetrics> => {
       const tasks = this.#tasksOf(node);
-      const total = (figure: (task: TaskReport) => number | undefined) => sum(tasks.map((task) => figure(task) ?? 0));
+      const total = (figure: (task: TaskReport) => number | undefined) =>
+        sum(tasks.map((task) => figure(task) ?? 0));
       const clock = this.#clockOf(node);
       if (node.type === "window") {
-        return { clock, openWindows: total((task) => task.open), closedWindows: total((task) => task.closed) };
+        return {
+          clock,
+          openWindows: total((task) => task.open),
+          closedWindows: total((task) => task.closed),
+        };
       }
       const waits = node.type === "join" && node.with === "stream";
       return waits ? { clock, waiting: total((task) => sum(task.waiting ?? [])) } : {};
@@ -64,15 +69,23 @@ export class TelemetryView {
   }
 
   /** Throws an `InspectionError` if the node can't answer. `lanes` are by source id. */
-  inspect<Query extends InspectionQuery>(query: Query, lanes: Record<string, LaneStatus[]> = {}): InspectionAnswer<Query> {
+  inspect<Query extends InspectionQuery>(
+    query: Query,
+    lanes: Record<string, LaneStatus[]> = {},
+  ): InspectionAnswer<Query> {
     const node = this.plan.nodes.find(({ id }) => id === query.node);
     if (node === undefined) throw new InspectionError(`The deployed version has no node "${query.node}".`);
     const answer = this.#answer(query, node, lanes);
-    if (answer === undefined) throw new InspectionError(`The ${node.type} "${node.id}" has no ${query.type} to show.`);
+    if (answer === undefined)
+      throw new InspectionError(`The ${node.type} "${node.id}" has no ${query.type} to show.`);
     return answer as InspectionAnswer<Query>;
   }
 
-  #answer(query: InspectionQuery, node: PlanNode, lanes: Record<string, LaneStatus[]>): InspectionAnswer | undefined {
+  #answer(
+    query: InspectionQuery,
+    node: PlanNode,
+    lanes: Record<string, LaneStatus[]>,
+  ): InspectionAnswer | undefined {
     const windows = node.type === "window" ? this.#windowsOf(node) : undefined;
     const clock = this.#clockOf(node);
     switch (query.type) {

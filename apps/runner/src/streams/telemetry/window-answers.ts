@@ -50,14 +50,19 @@ export function windowOf(sample: SampledWindows, { key, start, end = start }: Wi
   const { kind } = sample.node;
   const found = sample
     .windowsOf(entry)
-    .find((window) => (kind === "session" ? window.start <= start && window.end >= end : window.start === start));
+    .find((window) =>
+      kind === "session" ? window.start <= start && window.end >= end : window.start === start,
+    );
   const clock = sample.clockOf(entry);
   if (found === undefined) return { clock, window: null };
   const last = kind === "tumbling" || kind === "hopping" ? found.end - 1 : found.end;
   const records = entry.latest
     .filter(({ timestamp }) => timestamp >= found.start && timestamp <= last)
     .sort((a, b) => a.timestamp - b.timestamp);
-  return { clock, window: { ...found, key, sample: records, sampleTrimmed: records.length < found.count, absorbed: [] } };
+  return {
+    clock,
+    window: { ...found, key, sample: records, sampleTrimmed: records.length < found.count, absorbed: [] },
+  };
 }
 
 export function seriesOf(sample: SampledWindows, query: SeriesQuery): SeriesAnswer {
@@ -80,7 +85,8 @@ function matchingKeys(
 ): SampledKey[] {
   const part = search.toLowerCase();
   const keys = [...sample.keys.values()].filter(
-    (entry) => entry.windows.size > 0 && (key ?? entry.key) === entry.key && entry.key.toLowerCase().includes(part),
+    (entry) =>
+      entry.windows.size > 0 && (key ?? entry.key) === entry.key && entry.key.toLowerCase().includes(part),
   );
   if (sort === "recent") return keys.reverse();
   const byKey = (a: SampledKey, b: SampledKey): number => (a.key < b.key ? -1 : 1);

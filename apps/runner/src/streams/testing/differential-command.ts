@@ -17,16 +17,24 @@ const { values } = parseArgs({
 const [first, end] = [Number(values.from), Number(values.from) + Number(values.cases)];
 const total = { rows: 0, differing: 0 };
 for (let start = first; start < end; start += CASES_PER_JVM) {
-  const cases = Array.from({ length: Math.min(CASES_PER_JVM, end - start) }, (_, index) => randomCase(start + index));
+  const cases = Array.from({ length: Math.min(CASES_PER_JVM, end - start) }, (_, index) =>
+    randomCase(start + index),
+  );
   if (values.show) for (const { topology, inputs } of cases) console.log(stringifyJson({ topology, inputs }));
-  const { rows, differences } = await compareEngines(cases, { rocksDb: values.rocksdb, onProgress: console.error });
+  const { rows, differences } = await compareEngines(cases, {
+    rocksDb: values.rocksdb,
+    onProgress: console.error,
+  });
   for (const { seed, onlyBuiltin, onlyKafkaStreams } of differences) {
     console.log(`Case ${seed} differs. See it with --from ${seed} --cases 1 --show`);
     for (const row of onlyBuiltin.slice(0, 3)) console.log(`  built-in only:      ${stringifyJson(row)}`);
-    for (const row of onlyKafkaStreams.slice(0, 3)) console.log(`  Kafka Streams only: ${stringifyJson(row)}`);
+    for (const row of onlyKafkaStreams.slice(0, 3))
+      console.log(`  Kafka Streams only: ${stringifyJson(row)}`);
   }
   total.rows += rows;
   total.differing += differences.length;
-  console.log(`${start + cases.length - first} cases, ${total.rows} rows compared, ${total.differing} cases differ`);
+  console.log(
+    `${start + cases.length - first} cases, ${total.rows} rows compared, ${total.differing} cases differ`,
+  );
 }
 process.exitCode = total.differing > 0 ? 1 : 0;

@@ -41,7 +41,10 @@ export async function compareEngines(cases, options = {}) {
     const view = new TelemetryView(each.plan);
     view.acceptTotals("replay", totals[index]);
     const { rows, metrics } = onBuiltinEngine(each);
-    const found = compareRows([...rows, ...countRows(metrics)], [...jobs[index].rows, ...countRows(view.metrics())]);
+    const found = compareRows(
+      [...rows, ...countRows(metrics)],
+      [...jobs[index].rows, ...countRows(view.metrics())],
+    );
     if (found.missing.length + found.unexpected.length === 0) return [];
     return { seed: each.seed, onlyBuiltin: found.missing, onlyKafkaStreams: found.unexpected };
   });

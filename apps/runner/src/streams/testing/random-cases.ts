@@ -22,7 +22,10 @@ const spellings = [
   { write: (time) => `${time}000001`, options: { timeUnit: "ns" } },
   { write: (time) => `${time / 1000}`, options: { timeUnit: "s" } },
   { write: (time) => `"${iso(time)}"`, options: {} },
-  { write: (time) => `"${iso(time).replace("T", " ").slice(0, -1)}"`, options: { timeZone: "America/New_York" } },
+  {
+    write: (time) => `"${iso(time).replace("T", " ").slice(0, -1)}"`,
+    options: { timeZone: "America/New_York" },
+  },
   { write: (time) => `"${iso(time).replace(/(\d+)-(\d+)-(\d+)T(.*)Z/, "$3/$2/$1 $4")}"`, options: {} },
   {
     write: (time) => `"${iso(time).replace(/\D/g, "")}"`,
@@ -35,7 +38,12 @@ export function randomCase(seed: number) {
   const dice = new Dice(seed);
   for (;;) {
     const drawing = new Drawing(dice);
-    const topology = { format: 1, name: `Case ${seed}`, deploy: { engine: "kafka-streams" }, ...drawing.draw() };
+    const topology = {
+      format: 1,
+      name: `Case ${seed}`,
+      deploy: { engine: "kafka-streams" },
+      ...drawing.draw(),
+    };
     const { plan, problems } = checkTopology(topology, { purpose: "run" });
     if (plan) return { seed, topology, plan, inputs: drawing.inputs };
     // A table can't be loaded first from a source that feeds both sides. Any other error is this file's own.
@@ -61,7 +69,17 @@ class Drawing {
   draw() {
     const dice = this.#dice;
     dice.some(1, 3, () => this.#source());
-    const kinds = [this.#filter, this.#map, this.#map, this.#route, this.#window, this.#window, this.#window, this.#join, this.#join];
+    const kinds = [
+      this.#filter,
+      this.#map,
+      this.#map,
+      this.#route,
+      this.#window,
+      this.#window,
+      this.#window,
+      this.#join,
+      this.#join,
+    ];
     dice.some(1, 5, () => dice.pick(kinds).call(this));
     for (const port of [...this.#ports]) this.#add("sink", { connector: "table" }, [port], []);
     // The order of the edges is the order in which a port's copies are sent.
@@ -91,20 +109,29 @@ class Drawing {
   }
 
   #key(): string {
-    return this.#dice.chance(0.8) ? this.#dice.pick(["g", "k", "n % 2", "flag", "'all'"]) : randomExpression(this.#dice, "text", 1);
+    return this.#dice.chance(0.8)
+      ? this.#dice.pick(["g", "k", "n % 2", "flag", "'all'"])
+      : randomExpression(this.#dice, "text", 1);
   }
 
   #source() {
     const dice = this.#dice;
     const { write, options } = dice.chance(0.6) ? spellings[0] : dice.pick(spellings);
-    const id = this.#add("source", { connector: "file", path: "in.jsonl", key: "k", time: "t", ...options }, []);
+    const id = this.#add(
+      "source",
+      { connector: "file", path: "in.jsonl", key: "k", time: "t", ...options },
+      [],
+    );
     const disorder = dice.pick([0, 3, 12, 30]);
     let clock = this.#scale.originMs;
     this.inputs[id] = dice.some(0, 40, () => {
       clock += this.#span(0, dice.chance(0.1) ? 15 : 3);
       const time = write(Math.max(0, clock - (dice.chance(0.4) ? this.#span(0, disorder) : 0)));
       if (dice.chance(0.02)) return dice.pick(['{"t":', "[1]", "null", "nonsense", '{"t":1} 2', '{"t":01}']);
-      return randomLine(dice, dice.chance(0.04) ? dice.pick(["null", "-5", '"soon"', '"2999-01-01T00:00:00Z"']) : time);
+      return randomLine(
+        dice,
+        dice.chance(0.04) ? dice.pick(["null", "-5", '"soon"', '"2999-01-01T00:00:00Z"']) : time,
+      );
     });
   }
 
@@ -115,7 +142,10 @@ class Drawing {
   #map() {
     const dice = this.#dice;
     const kinds = ["number", "text", "boolean", "list", "any"] as const;
-    const set = dice.some(1, 6, (index) => [dice.pick([`e${index}`, `e${index}`, "s", "__proto__"]), randomExpression(dice, dice.pick(kinds))]);
+    const set = dice.some(1, 6, (index) => [
+      dice.pick([`e${index}`, `e${index}`, "s", "__proto__"]),
+      randomExpression(dice, dice.pick(kinds)),
+    ]);
     const config = {
       set: Object.fromEntries(set),
       ...dice.maybe(0.3, () => ({ key: this.#key() })),
@@ -126,7 +156,10 @@ class Drawing {
 
   #route() {
     const dice = this.#dice;
-    const branches = dice.some(1, 3, (index) => ({ port: dice.pick(["p", "ü "]) + index, where: randomExpression(dice, "boolean", 2) }));
+    const branches = dice.some(1, 3, (index) => ({
+      port: dice.pick(["p", "ü "]) + index,
+      where: randomExpression(dice, "boolean", 2),
+    }));
     const ports = [...branches.map(({ port }) => port), "otherwise"];
     this.#add("route", { branches, match: dice.pick(["first", "all"]) }, this.#input(), ports);
   }
@@ -136,20 +169,37 @@ class Drawing {
     const size = dice.int(1, 12);
     const inDays = this.#scale.unitMs > 1 && dice.chance(0.5);
     const shape = dice.pick([
-      inDays ? { kind: "tumbling", size: `${dice.int(1, 2)}d`, timeZone: dice.pick(zones) } : { kind: "tumbling", size: this.#span(size, size) },
+      inDays
+        ? { kind: "tumbling", size: `${dice.int(1, 2)}d`, timeZone: dice.pick(zones) }
+        : { kind: "tumbling", size: this.#span(size, size) },
       { kind: "hopping", size: this.#span(size, size), advance: this.#span(Math.ceil(size / 4), size) },
       { kind: "sliding", size: this.#span(size, size) },
       { kind: "session", gap: this.#span(1, 6) },
     ]);
     const aggregates = dice.some(1, 4, (index) => {
-      const fn = dice.pick(["count", "sum", "avg", "min", "max", "countDistinct", "first", "last", "percentile"]);
+      const fn = dice.pick([
+        "count",
+        "sum",
+        "avg",
+        "min",
+        "max",
+        "countDistinct",
+        "first",
+        "last",
+        "percentile",
+      ]);
       // Sums of these are exact in any order, so even those that become keys further down must agree.
       const exact = ["n", "x", "left.n", "n * x", "length(s)", "flag"];
       const of = dice.pick(fn === "sum" || fn === "avg" ? exact : [...exact, "odd", "s", "o", "v0", "$time"]);
       const extra = fn === "percentile" ? { p: dice.pick([0, 50, 90, 99.9, 100]) } : {};
       return { as: `v${index}`, fn, ...(fn === "count" && dice.chance(0.6) ? {} : { of }), ...extra };
     });
-    const config = { ...shape, aggregates, grace: this.#grace(), emit: dice.pick(["final", "final", "updates"]) };
+    const config = {
+      ...shape,
+      aggregates,
+      grace: this.#grace(),
+      emit: dice.pick(["final", "final", "updates"]),
+    };
     this.#add("window", { ...config, ...dice.maybe(0.3, () => ({ groupBy: this.#key() })) }, this.#input());
   }
 
@@ -157,7 +207,12 @@ class Drawing {
     const dice = this.#dice;
     const shape = dice.chance(0.3)
       ? { with: "table", kind: dice.pick(["inner", "left"]), loadFirst: dice.chance(0.3) }
-      : { kind: dice.pick(["inner", "left", "outer"]), before: this.#span(0, 5), after: this.#span(0, 5), grace: this.#grace() };
+      : {
+          kind: dice.pick(["inner", "left", "outer"]),
+          before: this.#span(0, 5),
+          after: this.#span(0, 5),
+          grace: this.#grace(),
+        };
     const keys = dice.maybe(0.3, () => ({ leftKey: this.#key(), rightKey: this.#key() }));
     this.#add("join", { ...shape, ...keys }, [...this.#input("left"), ...this.#input("right")]);
   }

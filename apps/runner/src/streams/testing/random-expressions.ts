@@ -2,17 +2,70 @@ import { expressionFunctions } from "@casement/topology";
 import type { Dice } from "./dice.ts";
 
 export const texts = [
-  ...["", "a", "b", "ab", " A b ", "a,b,,c", "007", "1.50", "-3e2", "yes", "Straße", "İI", "ΟΔΟΣ", "😀x", "\u00a0x\t"],
-  ...['say "hi"\\u000a */', "line\nbreak", '{"b":[1,2.5],"a":null}', "1h30m", "order-17", "9007199254740993", "$1-$$"],
+  ...[
+    "",
+    "a",
+    "b",
+    "ab",
+    " A b ",
+    "a,b,,c",
+    "007",
+    "1.50",
+    "-3e2",
+    "yes",
+    "Straße",
+    "İI",
+    "ΟΔΟΣ",
+    "😀x",
+    "\u00a0x\t",
+  ],
+  ...[
+    'say "hi"\\u000a */',
+    "line\nbreak",
+    '{"b":[1,2.5],"a":null}',
+    "1h30m",
+    "order-17",
+    "9007199254740993",
+    "$1-$$",
+  ],
 ];
 
 export const dates = [
-  ...["2023-11-14T22:13:20Z", "2026-03-29 02:30:00", "2026-10-25T02:30", "2001/01/31", "31/01/2001 10:15", "02/03/2001"],
-  ...["31/Jan/2001:10:15:00 +0100", "Wed, 31 Jan 2001 10:15:00 GMT", "January 31, 2001 3:04 PM", "2001-02-30", "20010131T101500Z"],
+  ...[
+    "2023-11-14T22:13:20Z",
+    "2026-03-29 02:30:00",
+    "2026-10-25T02:30",
+    "2001/01/31",
+    "31/01/2001 10:15",
+    "02/03/2001",
+  ],
+  ...[
+    "31/Jan/2001:10:15:00 +0100",
+    "Wed, 31 Jan 2001 10:15:00 GMT",
+    "January 31, 2001 3:04 PM",
+    "2001-02-30",
+    "20010131T101500Z",
+  ],
 ];
 
 export const numbers = [
-  ...["0", "1", "2", "3", "-1", "-7", "10", "0.5", "2.5", "1.005", "-0.25", "1e21", "1e-7", "123456.789", "1700000000123"],
+  ...[
+    "0",
+    "1",
+    "2",
+    "3",
+    "-1",
+    "-7",
+    "10",
+    "0.5",
+    "2.5",
+    "1.005",
+    "-0.25",
+    "1e21",
+    "1e-7",
+    "123456.789",
+    "1700000000123",
+  ],
   ...["9007199254740992", "9007199254740993", "-9007199254740995", "1e308"],
 ];
 
@@ -20,7 +73,14 @@ export const zones = ["UTC", "Europe/Berlin", "America/New_York", "Asia/Kolkata"
 
 const written = {
   regex: ["^a", "(\\d+)", "(?i)A|(b)", "[^,]*", "\\s+$", "(\\w)-(\\w)?", "\\pL+", "."],
-  pattern: ["yyyy-MM-dd HH:mm:ss", "dd/MM/yyyy[ HH:mm]", "MMMM d, yyyy h:mm a", "EEE, dd MMM yy", "yyyyMMdd'T'HHmmssX", "yyyy-DDD SSS XXX"],
+  pattern: [
+    "yyyy-MM-dd HH:mm:ss",
+    "dd/MM/yyyy[ HH:mm]",
+    "MMMM d, yyyy h:mm a",
+    "EEE, dd MMM yy",
+    "yyyyMMdd'T'HHmmssX",
+    "yyyy-DDD SSS XXX",
+  ],
   zone: zones,
 };
 
@@ -29,13 +89,26 @@ const fields = {
   text: ["s", "k", "g", "$key", "o.b", "`unit price`", "left.s", "reason"],
   time: ["date", "$time", "odd"],
   list: ["list", "split(s, ',')"],
-  any: ["odd", "$value", "o", "flag", "missing", "missing.deep", "$value['s']", "$offset", "$partition", "$headers"],
+  any: [
+    "odd",
+    "$value",
+    "o",
+    "flag",
+    "missing",
+    "missing.deep",
+    "$value['s']",
+    "$offset",
+    "$partition",
+    "$headers",
+  ],
 };
 
 type Kind = keyof typeof fields | "boolean";
 
 const kindsOfParams: Record<string, Kind> = {
-  ...Object.fromEntries("text part separator replacement filler textOrList".split(" ").map((name) => [name, "text"])),
+  ...Object.fromEntries(
+    "text part separator replacement filler textOrList".split(" ").map((name) => [name, "text"]),
+  ),
   ...Object.fromEntries("number numbers base exponent".split(" ").map((name) => [name, "number"])),
   time: "time",
   list: "list",
@@ -51,7 +124,10 @@ export function randomExpression(dice: Dice, wanted: Kind, depth = 3): string {
   if (dice.chance(0.55)) return call(dice, kind, depth);
   const compared = dice.pick<Kind>(["number", "text", "any"]);
   const forms = {
-    number: [() => `(${inner("number")} ${dice.pick([..."+-*/%"])} ${inner("number")})`, () => `-(${inner("number")})`],
+    number: [
+      () => `(${inner("number")} ${dice.pick([..."+-*/%"])} ${inner("number")})`,
+      () => `-(${inner("number")})`,
+    ],
     text: [() => `(${inner("text")} + ${inner("text")})`],
     boolean: [
       () => `(${inner(compared)} ${dice.pick(["==", "!=", "<", "<=", ">", ">="])} ${inner(compared)})`,
@@ -61,7 +137,10 @@ export function randomExpression(dice: Dice, wanted: Kind, depth = 3): string {
     ],
     list: [() => `[${dice.some(0, 3, () => inner(compared)).join(", ")}]`],
     time: [() => leaf(dice, "time")],
-    any: [() => `(${inner("list")})[${dice.pick(["0", "1", "-1", "0.5", "n"])}]`, () => `$value[${inner("text")}]`],
+    any: [
+      () => `(${inner("list")})[${dice.pick(["0", "1", "-1", "0.5", "n"])}]`,
+      () => `$value[${inner("text")}]`,
+    ],
   };
   return dice.pick(forms[kind])();
 }
@@ -81,7 +160,8 @@ function call(dice: Dice, kind: Kind, depth: number): string {
   const args = params.slice(0, count).flatMap((param) => {
     const plain = param.replace(/\W/g, "");
     if (plain in written) return JSON.stringify(dice.pick(written[plain]));
-    const isCount = ["digits", "group", "length"].includes(plain) || (name === "substring" && plain !== "text");
+    const isCount =
+      ["digits", "group", "length"].includes(plain) || (name === "substring" && plain !== "text");
     if (isCount) return dice.pick(["0", "1", "2", "5", "-2", "n", "x"]);
     const of = name === "parseTime" ? "time" : (kindsOfParams[plain] ?? dice.pick<Kind>(["text", "any"]));
     return dice.some(1, param.startsWith("...") ? 3 : 1, () => randomExpression(dice, of, depth - 1));

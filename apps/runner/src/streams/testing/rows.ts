@@ -5,10 +5,14 @@ function alike(a, b): boolean {
   if (typeof a === "number" && typeof b === "number" && !(Number.isInteger(a) && Number.isInteger(b))) {
     return Math.abs(a - b) <= 1e-9 * Math.max(1, Math.abs(a));
   }
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, index) => alike(item, b[index]));
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => alike(item, b[index]));
   if (!isJsonObject(a) || !isJsonObject(b)) return jsonEqual(a, b);
   const names = Object.keys(a);
-  return names.length === Object.keys(b).length && names.every((name) => Object.hasOwn(b, name) && alike(a[name], b[name]));
+  return (
+    names.length === Object.keys(b).length &&
+    names.every((name) => Object.hasOwn(b, name) && alike(a[name], b[name]))
+  );
 }
 
 /** Compares rows as multisets. Both lists are empty when they agree. */
