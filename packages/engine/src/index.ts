@@ -8,4 +8,4 @@ export { MAX_DEPTH } from "./decoding/tokens.ts";
 export { createEngine } from "./engine.ts";
 export { linesBatch } from "./records/lines.ts";
 export * from "./sample.ts";
-export { Lateness } from "./windows/lateness.ts";
+export { Lateness as LatenessHistogram } from "./windows/lateness.ts";

@@ -4,7 +4,7 @@ import {
   type InspectionAnswer,
   InspectionError,
   type InspectionQuery,
-  Lateness,
+  LatenessHistogram,
   type Metrics,
   type NodeMetrics,
 } from "@casement/engine";
@@ -118,7 +118,7 @@ export class TelemetryView {
     const latest = this.#totals.drops(node.id);
     const answer = { counts, latest, trimmed: sum(Object.values(counts)) > latest.length };
     if (node.type !== "window") return { ...answer, lateness: null };
-    const lateness = new Lateness(node.graceMs);
+    const lateness = new LatenessHistogram(node.graceMs);
     // Instances measure only the late records, so the others count as having needed all of the grace.
     const kept = (this.metrics().nodes[node.id]?.in ?? 0) - sum(Object.values(counts));
     if (kept > 0) lateness.kept(node.graceMs, kept);
