@@ -102,6 +102,7 @@ test("a trial leaves the real state alone, and a reset forgets it", async () => 
   const { api, deploy, post, until } = await startRunner();
   const send = node("send", "sink", { connector: "http", url: endpoint.url });
   const id = await deploy(chain(httpSource(), countWindow(), send));
+  const sent = () => endpoint.requests.map(({ body }) => JSON.parse(body).n);
   const redeploy = async (choices) => {
     await api.deployments.deploy.mutate({ id, ...choices });
     return (await until(id, { state: "running" })).metrics.read;
@@ -109,13 +110,19 @@ test("a trial leaves the real state alone, and a reset forgets it", async () => 
   await post(id, at("a", 1, 2));
   await until(id, { metrics: { read: 2 } });
 
+  expect((await api.deployments.review.query({ id, sinksOff: true })).remarks).toEqual([
+    expect.stringContaining("posted"),
+  ]);
   expect(await redeploy({ sinksOff: true })).toBe(0);
   await post(id, at("a", 3, 30));
   await until(id, { metrics: { read: 2 } });
   expect(await redeploy({})).toBe(2);
   await post(id, at("a", 10));
-  await expect.poll(() => endpoint.requests.map(({ body }) => JSON.parse(body).n)).toEqual([2]);
-  expect(await redeploy({ reset: true, confirmed: true })).toBe(0);
+  await expect.poll(sent).toEqual([2]);
+
+  // The posted records are still on disk, so their window is counted and sent anew.
+  await redeploy({ reset: true, confirmed: true });
+  await expect.poll(sent).toEqual([2, 2]);
 });
 
 test("pauses, stops and resumes, and remembers which across a restart", async () => {
@@ -153,7 +160,7 @@ test("a draft that can't run is refused, and the running version goes on", async
   await edit(id, fileCounts());
   await refused(id, /no file "in.jsonl"/);
   await upload("in.jsonl", "{}");
-  await refused(await create(chain(fileSource(), fileSink("./in.jsonl"))), /read by the source "in"/);
+  await refused(await create(chain(fileSource(), fileSink("./in.jsonl"))), /would replace/);
   await refused(await create(chain(fileSource(), fileSink())), /written by the deployment "Test"/);
   expect(await status(id)).toMatchObject({ state: "running", pid, version: { number: 1 } });
 });

@@ -27,21 +27,17 @@ export function findObstacles({ store, others }: ReviewContext, plan: Plan, sink
     attempt({ code: "missing-file", node, field: "path" }, () => store.files.info(path));
   }
 
-  const users = [
-    ...filesOf(plan, "source").map(({ node, path }) => ({ path, who: `read by the source "${node}"` })),
-    ...others.flatMap(({ id, version }) => {
-      const other = version && !version.sinksOff && checkTopology(version.topology).plan;
-      const who = `written by the deployment "${store.topologies.summary(id).name}"`;
-      return other ? filesOf(other, "sink").map(({ path }) => ({ path, who })) : [];
-    }),
-  ];
+  const written = others.flatMap(({ version }) => {
+    const other = version && !version.sinksOff && checkTopology(version.topology).plan;
+    return other ? filesOf(other, "sink").map(({ path }) => ({ path, by: other.name })) : [];
+  });
+  const inFull = (path: string): string => resolve(store.files.folder, path);
   for (const { node, path } of sinksOff ? [] : filesOf(plan, "sink")) {
     attempt({ code: "unusable-path", node, field: "path" }, () => {
       store.files.resolve(path);
-      const user = users.find(
-        (each) => resolve(store.files.folder, each.path) === resolve(store.files.folder, path),
-      );
-      if (user) throw new CasementError(`"${path}" is ${user.who}. Write to another file.`);
+      const by = written.find((each) => inFull(each.path) === inFull(path))?.by;
+      if (by === undefined) return;
+      throw new CasementError(`"${path}" is written by the deployment "${by}". Write to another file.`);
     });
   }
   return problems;

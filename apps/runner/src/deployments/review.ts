@@ -40,7 +40,7 @@ export interface Review {
   needsConfirmation: boolean;
   /** What each source has waiting. Measured only when confirmation is needed. */
   backlog: Backlog[];
-  /** From the engine, such as whether this is a rolling restart. */
+  /** What else is worth knowing, such as whether this is a rolling restart. */
   remarks: string[];
 }
 
@@ -49,6 +49,8 @@ export interface ReviewContext extends Runtime {
   /** The other deployments that are running. */
   others: Deployment[];
 }
+
+const POSTS_STAY_IN_TRIAL = "Records that are posted while sinks are off never reach the real sinks.";
 
 export async function reviewDeploy(
   context: ReviewContext,
@@ -91,7 +93,10 @@ export async function reviewDeploy(
     outsideSinks,
     needsConfirmation,
     backlog,
-    remarks: engines[plan.deploy.engine]?.remarks?.(startsOver === null ? deployed : null, plan) ?? [],
+    remarks: [
+      ...(choices.sinksOff && isPostedTo(plan) ? [POSTS_STAY_IN_TRIAL] : []),
+      ...(engines[plan.deploy.engine]?.remarks?.(startsOver === null ? deployed : null, plan) ?? []),
+    ],
   };
 }
 
@@ -107,6 +112,10 @@ function whyStartOver(
     return "State can't be moved from one engine to the other.";
   }
   return null;
+}
+
+function isPostedTo(plan: Plan): boolean {
+  return nodesOfType(plan, "source").some(({ connector }) => connector.kind === "http");
 }
 
 function afresh(change: StateChange, reason: string | null): StateChange {

@@ -52,7 +52,7 @@ test("a damaged checkpoint stops its deployment for good, until a reset", async 
   const { api, status, until } = await startRunner({ data: first.data });
   expect(await status(id)).toMatchObject({ ...failed, pid: null });
   await api.deployments.deploy.mutate({ id, reset: true });
-  await until(id, { state: "running", problem: null, metrics: { read: 0 } });
+  await until(id, { state: "running", problem: null, metrics: { read: 1 } });
 });
 
 test("waits twice as long after each crash, up to a minute, until a launch has lasted", async () => {
