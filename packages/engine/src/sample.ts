@@ -1,4 +1,4 @@
-import { type Json, nodesOfType, type Plan } from "@casement/topology";
+import { type Json, nodesOfType, type Plan, stringifyJson } from "@casement/topology";
 import type { Engine, EngineOptions } from "./api/engine.ts";
 import type { Lane, Unreadable, ValueBatch } from "./api/input.ts";
 import type { PlainRecord, SinkWriter } from "./api/output.ts";
@@ -32,6 +32,23 @@ export interface SavedTest {
   now: number;
   inputs: SampleInputs;
   expected: SinkRecord[];
+}
+
+/** One record a line, so that a changed result is a small diff. */
+export function formatSavedTest({ format, now, inputs, expected }: SavedTest): string {
+  const list = (records: unknown[], margin: string) =>
+    `[${records.map((record) => `\n${margin}  ${stringifyJson(record)}`).join(",")}\n${margin}]`;
+  const sources = Object.entries(inputs).map(
+    ([id, records]) => `\n    ${stringifyJson(id)}: ${list(records, "    ")}`,
+  );
+  return `{
+  "format": ${format},
+  "now": ${now},
+  "inputs": {${sources.join(",")}
+  },
+  "expected": ${list(expected, "  ")}
+}
+`;
 }
 
 /** Queues all of a sample, and gives the lanes: they are caught up, and it is for the caller to end them. */

@@ -1,5 +1,5 @@
 import type { SavedTest } from "@casement/engine";
-import { getField, type Json, nestingOf, parseJson, stringifyJson } from "@casement/topology";
+import { getField, type Json, nestingOf, parseJson } from "@casement/topology";
 import { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { readDocumentFile } from "../run/topology-file.ts";
@@ -43,21 +43,4 @@ export async function readTestFile(path: string): Promise<SavedTest> {
   if (data) return data;
   const [issue] = error.issues;
   throw refusal(`${z.core.toDotPath(issue?.path ?? []) || "at the top"}: ${issue?.message}`);
-}
-
-/** One record a line, so that a changed result is a small diff. */
-export function formatTestFile({ format, now, inputs, expected }: SavedTest): string {
-  const list = (records: unknown[], margin: string) =>
-    `[${records.map((record) => `\n${margin}  ${stringifyJson(record)}`).join(",")}\n${margin}]`;
-  const sources = Object.entries(inputs).map(
-    ([id, records]) => `\n    ${stringifyJson(id)}: ${list(records, "    ")}`,
-  );
-  return `{
-  "format": ${format},
-  "now": ${now},
-  "inputs": {${sources.join(",")}
-  },
-  "expected": ${list(expected, "  ")}
-}
-`;
 }

@@ -1,12 +1,12 @@
 import { rename, writeFile } from "node:fs/promises";
-import { runSample, type SavedTest, type SinkRecord } from "@casement/engine";
+import { formatSavedTest, runSample, type SavedTest, type SinkRecord } from "@casement/engine";
 import { nodesOfType, type Plan, stringifyJson } from "@casement/topology";
 import { CasementError, InputError, messageOf } from "../errors.ts";
 import { scriptHostFor } from "../pipeline/script-host.ts";
 import { Reporter } from "../run/report.ts";
 import { readTopologyFile, requirePlan } from "../run/topology-file.ts";
 import { compareOutput } from "./differences.ts";
-import { formatTestFile, readTestFile } from "./test-file.ts";
+import { readTestFile } from "./test-file.ts";
 
 const SHOWN = 10;
 
@@ -25,7 +25,7 @@ export async function testTopology(path: string, given: string[], { update = fal
     if (missing.length + unexpected.length === 0) {
       console.log(`ok ${file}: ${actual.length} ${actual.length === 1 ? "record" : "records"} as expected`);
     } else if (update) {
-      await replaceFile(file, formatTestFile({ ...test, expected: actual }));
+      await replaceFile(file, formatSavedTest({ ...test, expected: actual }));
       console.log(`updated ${file}: there were ${counts}`);
     } else {
       failed++;

@@ -1,4 +1,4 @@
-import type { SavedTest } from "@casement/engine";
+import { formatSavedTest } from "@casement/engine";
 import { serializeTopology, stringifyJson } from "@casement/topology";
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
@@ -6,17 +6,6 @@ import type { ReactNode } from "react";
 import { useEditor } from "../editor/index.ts";
 import { Button, CopyBox, Dialog, download, errorMessage, Notice, plural } from "../widgets/index.ts";
 import { saveTest } from "./preview.ts";
-
-/** One record a line, so that a change to the test reads well in a diff. */
-function testToText({ format, now, inputs, expected }: SavedTest): string {
-  const list = (items: unknown[], margin: string): string =>
-    `[${items.map((item) => `\n${margin}  ${stringifyJson(item)}`).join(",")}\n${margin}]`;
-  const sources = Object.entries(inputs).map(
-    ([id, records]) => `\n    ${stringifyJson(id)}: ${list(records, "    ")}`,
-  );
-  const parts = [`"format": ${format}`, `"now": ${now}`, `"inputs": {${sources.join(",")}\n  }`];
-  return `{\n  ${parts.join(",\n  ")},\n  "expected": ${list(expected, "  ")}\n}\n`;
-}
 
 export function SaveTestDialog({ onClose }: { onClose: () => void }): ReactNode {
   const topology = useEditor((state) => state.topology);
@@ -44,7 +33,7 @@ export function SaveTestDialog({ onClose }: { onClose: () => void }): ReactNode 
         icon={Download}
         busy={sound && !test && !error}
         disabled={!sound || Boolean(error)}
-        onClick={() => test && download(`${name}.test.json`, testToText(test))}
+        onClick={() => test && download(`${name}.test.json`, formatSavedTest(test))}
       >
         Download the test
       </Button>

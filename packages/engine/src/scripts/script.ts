@@ -20,22 +20,16 @@ export class ScriptOperator implements Operator {
   private logsTrimmed = false;
   /** The timestamp of the record or punctuation in hand. */
   private handling: number | null = null;
-
-  /** A script holds nothing back, so its clock is there only for punctuation, and to be seen. */
-  readonly time = {
-    clock: Number.NEGATIVE_INFINITY,
-    nextCloseAt: Number.POSITIVE_INFINITY,
-    closeAfterIdleMs: null,
-    moveTo: (time: number) => this.moveClock(time),
-    closeAll: () => {},
-  };
+  /** The highest timestamp seen. */
+  private clock: number | null = null;
 
   readonly state: OperatorState = {
-    save: () => ({ clock: Number.isFinite(this.time.clock) ? this.time.clock : null }),
+    save: () => ({ clock: this.clock }),
     load: (saved) => {
-      this.time.clock = Number(getField(saved, "clock") ?? Number.NEGATIVE_INFINITY);
+      const clock = getField(saved, "clock");
+      this.clock = typeof clock === "number" ? clock : null;
     },
-    metrics: () => ({ stateBytes: this.store.bytes }),
+    metrics: () => ({ stateBytes: this.store.bytes, clock: this.clock }),
   };
 
   readonly answers: Answers = {
@@ -70,11 +64,11 @@ export class ScriptOperator implements Operator {
    * before the third: once for each move of the clock, with the last multiple that it reached.
    */
   private moveClock(time: number): void {
-    const before = this.time.clock;
-    if (time <= before) return;
-    this.time.clock = time;
+    const before = this.clock;
+    if (before !== null && time <= before) return;
+    this.clock = time;
     const { everyMs } = this.node;
-    if (everyMs === null || before === Number.NEGATIVE_INFINITY) return;
+    if (everyMs === null || before === null) return;
     const multiple = time - (time % everyMs);
     if (multiple > before) this.call("punctuate", new StreamRecord(null, multiple, null));
   }
