@@ -38,7 +38,7 @@ const command = new Command("npm run bench --")
   .parse();
 
 const folder = mkdtempSync(join(tmpdir(), "casement-bench-"));
-process.on("SIGINT", () => process.exit(130));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
 
 console.log(describeMachine());

@@ -23,6 +23,16 @@ export const visits: GeneratorStream = {
 };
 
 const viewsPerClick = 5;
+const clicksPerRound = 20;
+
+/** A round of clicks goes over the previous round's views in a shuffled order, so none is clicked twice. */
+function viewClickedBy(click: number, dice: Dice): number {
+  // The first round has none before it, and takes even views, which later rounds leave alone.
+  if (click < clicksPerRound) return click * 2;
+  const previousRound = click - (click % clicksPerRound) - clicksPerRound;
+  const first = (previousRound + ((click * 7) % clicksPerRound)) * viewsPerClick;
+  return first + (first % 2 === 0 ? 1 : 0) + 2 * dice.below(2);
+}
 
 function describeView(number: number, view: Dice): { viewId: string; campaign: string; user: string } {
   return {
@@ -47,7 +57,7 @@ export const adClicks: GeneratorStream = {
   help: "Clicks on recent ad views. Give it the same seed as the views, and a fifth of their rate.",
   key: "viewId",
   make({ index, dice, diceFor }) {
-    const view = Math.max(0, index * viewsPerClick - 2 - dice.skewedBelow(200));
+    const view = viewClickedBy(index, dice);
     return { ...describeView(view, diceFor(view)), bought: dice.chance(0.2) };
   },
 };

@@ -93,7 +93,7 @@ const funnel = template({
       grace: "20s",
       groupBy: "left.campaign",
       aggregates: [
-        { as: "views", fn: "countDistinct", of: "left.viewId" },
+        { as: "views", fn: "count" },
         { as: "clicks", fn: "count", of: "right" },
         { as: "purchases", fn: "sum", of: "right.bought ? 1 : 0" },
       ],
