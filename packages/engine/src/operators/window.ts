@@ -120,7 +120,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     const name = this.groupOf === null ? record.key : this.groupOf(record);
     if (name === null) {
       const message = this.groupOf === null ? "The record has no key." : "groupBy gave null for this record.";
-      this.context.drop(record, "no-key", { message });
+      this.context.drop(record.withKey(null), "no-key", { message });
       return;
     }
     const { keys, rows } = this.table;
