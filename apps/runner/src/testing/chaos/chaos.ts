@@ -66,7 +66,7 @@ interface Victims {
 
 /** Gives the number of kills that left a checkpoint staged, for Kafka to say whether it had committed. */
 async function disturb(
-  { seed, runnerKills, brokerKills, say }: ChaosOptions,
+  { seed, records, runnerKills, brokerKills, say }: ChaosOptions,
   victims: Victims,
 ): Promise<number> {
   const { runner, broker, feeder, id } = victims;
@@ -84,7 +84,13 @@ async function disturb(
       dice.fraction(),
       dice.chance(0.75) ? "all" : "server",
     ] as const;
-    const { metrics } = await until(runner, id, ({ state }) => state === "running");
+    // It may fall a round behind, but no more, so that on any machine the kills are spread over the input.
+    const due = ((round - 1.5) / rounds.length) * records;
+    const { metrics } = await until(
+      runner,
+      id,
+      (status) => status.state === "running" && status.metrics?.read >= due,
+    );
     const strike = async () => {
       if (aims) await nextStaging(state);
       await sleep(delay * (aims ? 60 : roundMs));

@@ -64,7 +64,7 @@ export class Fetcher {
     this.#busy.add(channel);
     for (const lane of lanes) lane.fetching = true;
     try {
-      await this.#fetch(channel, leader, lanes, atEnd);
+      await this.#fetch(channel, leader, lanes);
     } catch (error) {
       if (client.signal.aborted) return;
       if (!isRetriable(error)) throw error;
@@ -78,7 +78,7 @@ export class Fetcher {
     this.schedule();
   }
 
-  async #fetch(channel: string, leader: number, lanes: PartitionLane[], atEnd: boolean): Promise<void> {
+  async #fetch(channel: string, leader: number, lanes: PartitionLane[]): Promise<void> {
     const { client, topic, lanes: allLanes, take } = this.#options;
     const allIdle = allLanes.every(
       (lane) => this.#leaderOf(lane) !== leader || (lane.saidCaughtUp && lane.fetching),
