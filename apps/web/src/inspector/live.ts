@@ -5,6 +5,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import { api } from "../api/index.ts";
 import type { Subject } from "./subject.ts";
+import { restoreNumbers } from "./wire-numbers.ts";
 
 /** While records flow, panels ask as often as their rest allows. Otherwise they ask when the status changes. */
 const TICK_MS = 40;
@@ -26,8 +27,9 @@ class LiveSubject implements Subject {
     this.#id = id;
   }
 
-  inspect<Query extends InspectionQuery>(query: Query): Promise<InspectionAnswer<Query>> {
-    return api.deployments.inspect.query({ id: this.#id, query }) as Promise<InspectionAnswer<Query>>;
+  async inspect<Query extends InspectionQuery>(query: Query): Promise<InspectionAnswer<Query>> {
+    const answer = await api.deployments.inspect.query({ id: this.#id, query });
+    return restoreNumbers(query, answer as InspectionAnswer<Query>);
   }
 
   onChange(listener: () => void): () => void {

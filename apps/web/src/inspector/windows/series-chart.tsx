@@ -90,11 +90,14 @@ function align(series: SeriesAnswer["series"], lines: number): uPlot.AlignedData
   const times = [...new Set(series.flatMap(({ points }) => points.map(({ end }) => end)))].sort(
     (a, b) => a - b,
   );
-  const columns = Array.from({ length: lines }, (_, at) => {
-    const values = new Map(series[at]?.points.map(({ end, value }) => [end, value]));
-    return times.map((time) => values.get(time));
-  });
-  return [times, ...columns];
+  const columns = (leftOut: "open" | null) =>
+    Array.from({ length: lines }, (_, at) => {
+      const points = series[at]?.points.filter(({ state }) => state !== leftOut);
+      const values = new Map(points?.map(({ end, value }) => [end, value]));
+      return times.map((time) => values.get(time));
+    });
+  // Each line is drawn dashed, then solid without its open windows, whose totals would look like a fall.
+  return [times, ...columns(null), ...columns("open")];
 }
 
 function chartOptions(
@@ -131,7 +134,16 @@ function chartOptions(
       },
       { ...axis, size: 44, space: 26, values: (_, splits) => splits.map(formatShort) },
     ],
-    series: [{}, ...colours.map((stroke) => ({ stroke, width: 1.5, points: { size: 4, fill: stroke } }))],
+    series: [
+      {},
+      ...colours.map((stroke) => ({
+        stroke,
+        width: 1,
+        dash: [3, 4],
+        points: { size: 5, fill: palette.surface },
+      })),
+      ...colours.map((stroke) => ({ stroke, width: 1.5, points: { size: 5, fill: stroke } })),
+    ],
     hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx ?? null)] },
   };
 }
