@@ -1,6 +1,8 @@
-import type { DropCounts } from "@casement/engine";
+import type { DropCounts, DropReason } from "@casement/engine";
 import type { RunOutcome, Terminal } from "./options.ts";
 
+/** In a fixed order, so that equal counts give an equal line. */
+const REASONS: DropReason[] = ["unreadable", "bad-time", "future", "no-key", "late", "failed"];
 const CLEAR_LINE = "\r\x1b[K";
 
 /** Writes to standard error, and on a terminal keeps a line of progress below what it has written. */
@@ -38,7 +40,7 @@ export class Reporter {
 
 /** Without separators in the numbers, as scripts read this line. */
 export function summaryLine({ engine, read, written, dropped }: RunOutcome): string {
-  const reasons = Object.entries(dropped).flatMap(([reason, total]) => (total ? `${reason} ${total}` : []));
+  const reasons = REASONS.flatMap((reason) => (dropped[reason] ? `${reason} ${dropped[reason]}` : []));
   const why = reasons.length > 0 ? ` (${reasons.join(", ")})` : "";
   return `Engine ${engine}: read ${read}, written ${written}, dropped ${droppedTotal(dropped)}${why}`;
 }
