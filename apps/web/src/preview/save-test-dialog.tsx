@@ -1,5 +1,5 @@
 import { formatSavedTest } from "@casement/engine";
-import { serializeTopology, stringifyJson } from "@casement/topology";
+import { serializeTopology } from "@casement/topology";
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
