@@ -1,11 +1,11 @@
 // The two Kafka Streams contenders, which share their settings.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { javaProgram } from "../apps/runner/src/broker/java.ts";
-import { toProperties } from "../apps/runner/src/broker/settings.ts";
+import { javaProgram, runMaven, runProgram } from "../apps/runner/src/broker/java.ts";
+import { type Settings, toProperties } from "../apps/runner/src/broker/settings.ts";
 import type { Running, Trial } from "./contender.ts";
-import type { JobName } from "./jobs.ts";
-import { cpuSecondsOf, start } from "./processes.ts";
+import { type JobName, topologyOf } from "./jobs.ts";
+import { casementCommand, cpuSecondsOf, start } from "./processes.ts";
 
 /** The collector that spends the least CPU, and a heap in which it seldom runs. */
 const jvmFlags = ["-XX:+UseSerialGC", "-Xms3g", "-Xmx3g", "-Xmn2g"];
@@ -14,12 +14,11 @@ const jvmFlags = ["-XX:+UseSerialGC", "-Xms3g", "-Xmx3g", "-Xmn2g"];
  * The in-memory stores keep a map per millisecond, and a session or a join scans thousands of those for each
  * record. RocksDB is many times faster there, so those two jobs get it.
  */
-function storesFor(job: JobName): string {
-  const kind = job === "session" || job === "join" ? "RocksDB" : "InMemory";
-  return `org.apache.kafka.streams.state.BuiltInDslStoreSuppliers$${kind}DslStoreSuppliers`;
+function isFasterInMemory(job: JobName): boolean {
+  return job !== "session" && job !== "join";
 }
 
-async function writeSettings({ cluster, job, name, folder }: Trial): Promise<string> {
+async function writeSettings({ cluster, name, folder }: Trial, own: Settings): Promise<string> {
   const path = join(folder, "streams.properties");
   const settings = {
     "application.id": name,
@@ -29,12 +28,12 @@ async function writeSettings({ cluster, job, name, folder }: Trial): Promise<str
     "commit.interval.ms": 1000,
     "producer.transaction.timeout.ms": 60_000,
     "num.stream.threads": 1,
-    "dsl.store.suppliers.class": storesFor(job),
     "statestore.cache.max.bytes": 256 * 2 ** 20,
     "consumer.max.poll.records": 10_000,
     "producer.batch.size": 262_144,
     "producer.linger.ms": 100,
     "producer.compression.type": "none",
+    ...own,
   };
   await writeFile(path, toProperties(settings));
   return path;
@@ -46,10 +45,31 @@ function startJava(args: string[], cwd: string): Running {
 }
 
 export async function startPlain(trial: Trial): Promise<Running> {
-  const args = [...trial.cluster.javaArgs, "PlainStreams", trial.job, trial.name, await writeSettings(trial)];
-  return startJava(args, trial.folder);
+  const stores = `${isFasterInMemory(trial.job) ? "InMemory" : "RocksDB"}DslStoreSuppliers`;
+  const settings = await writeSettings(trial, {
+    "dsl.store.suppliers.class": `org.apache.kafka.streams.state.BuiltInDslStoreSuppliers$${stores}`,
+  });
+  return startJava(
+    [...trial.cluster.javaArgs, "PlainStreams", trial.job, trial.name, settings],
+    trial.folder,
+  );
 }
 
+/** The project that `casement export` writes, built and started as its README says. */
 export async function startGenerated(trial: Trial): Promise<Running> {
-  throw new Error(trial.name);
+  const [topology, project] = [join(trial.folder, "topology.json"), join(trial.folder, "project")];
+  await writeFile(topology, JSON.stringify(topologyOf(trial.job, trial.name)));
+  const steps = [
+    () => runProgram(process.execPath, [casementCommand, "export", topology, "--out", project]),
+    () => runMaven(["--quiet", "-Dmaven.test.skip", "package"], { cwd: project }),
+  ];
+  for (const step of steps) {
+    const { status, output } = await step();
+    if (status !== 0) throw new Error(`The generated application could not be built:\n${output}`);
+  }
+  const settings = await writeSettings(
+    trial,
+    isFasterInMemory(trial.job) ? { "pipeline.stores": "memory" } : {},
+  );
+  return startJava(["-jar", join("target", "pipeline.jar"), settings], project);
 }
