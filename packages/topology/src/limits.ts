@@ -8,11 +8,15 @@ export const limits = {
   /** A topology's name, or a node's label. */
   nameLength: 500,
   descriptionLength: 20_000,
-  /** How many problems are reported at once. */
+  /** How many problems are reported at once. Finding a remedy takes time, so the search also stops there. */
   problems: 2000,
+  /** Likewise for the unknown names in one object, and for edges that can't be. */
+  problemsOfOneKind: 50,
   /** Aggregates, branches, ports or fields in one option. */
   listLength: 1000,
   expressionLength: 100_000,
+  /** All of a topology's expressions together. */
+  expressionsLength: 500_000,
   expressionDepth: 200,
   /** Operations that each take the result of the one before, as in `a + b + c`. */
   expressionOperations: 500,

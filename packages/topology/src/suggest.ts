@@ -5,7 +5,7 @@ export function closest(word: string, candidates: Iterable<string>): string | un
   let bestDistance = Math.min(3, Math.max(1, Math.floor(word.length / 3))) + 1;
   for (const candidate of candidates) {
     if (candidate.length > 100 || Math.abs(candidate.length - word.length) >= bestDistance) continue;
-    const distance = editDistance(folded, candidate.toLowerCase());
+    const distance = editDistance(folded, candidate.toLowerCase(), bestDistance);
     if (distance < bestDistance && distance < word.length) {
       best = candidate;
       bestDistance = distance;
@@ -27,22 +27,14 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
 }
 
-/** Insertions, deletions, replacements and swaps of neighbours each count as one. */
-function editDistance(a: string, b: string): number {
-  let older: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      row[j] = Math.min(
-        (previous[j] ?? 0) + 1,
-        (row[j - 1] ?? 0) + 1,
-        (previous[j - 1] ?? 0) + (a[i - 1] === b[j - 1] ? 0 : 1),
-        swapped ? (older[j - 2] ?? 0) + 1 : Number.POSITIVE_INFINITY,
-      );
-    }
-    [older, previous] = [previous, row];
-  }
-  return previous[b.length] ?? 0;
+/** Insertions, deletions, replacements and swaps of neighbours each count as one. It counts only up to `most`. */
+function editDistance(a: string, b: string, most: number): number {
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  if (same === a.length || same === b.length) return Math.min(most, Math.abs(a.length - b.length));
+  if (most <= 1) return most;
+  const after = (inA: number, inB: number) =>
+    1 + editDistance(a.slice(same + inA), b.slice(same + inB), most - 1);
+  const swapped = a[same] === b[same + 1] && a[same + 1] === b[same];
+  return Math.min(after(1, 1), after(1, 0), after(0, 1), swapped ? after(2, 2) : most);
 }

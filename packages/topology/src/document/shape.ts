@@ -113,7 +113,8 @@ function readProperties(
   report: Report,
 ): JsonObject {
   const names = Object.keys(properties);
-  for (const unknown of Object.keys(given).filter((key) => !names.includes(key))) {
+  const strays = Object.keys(given).filter((key) => !names.includes(key));
+  for (const unknown of strays.slice(0, limits.problemsOfOneKind)) {
     const hint = properties === nodeProperties ? ' A node\'s options go inside its "config".' : "";
     const remedy = didYouMean(unknown, names) + hint;
     report({

@@ -15,7 +15,9 @@ const byId = (topology: Topology): NodesById => new Map(topology.nodes.map((node
 export function checkEdges(topology: Topology, problems: Problem[]): PlanEdge[] {
   const nodes = byId(topology);
   const sound = new Map<string, PlanEdge>();
+  const enough = problems.length + limits.problemsOfOneKind;
   for (const edge of topology.edges.map(resolveEdge)) {
+    if (problems.length >= enough) break;
     const fault = endsFault(edge, nodes) ?? (sound.has(edge.id) ? duplicate(edge) : null);
     if (fault) problems.push({ severity: "error", edge: edge.id, ...fault });
     else sound.set(edge.id, edge);

@@ -35,7 +35,8 @@ export function checkOptions(
     }
   }
   const names = active.map((option) => option.name);
-  for (const name of Object.keys(config).filter((given) => !names.includes(given))) {
+  const unknown = Object.keys(config).filter((given) => !names.includes(given));
+  for (const name of unknown.slice(0, limits.problemsOfOneKind)) {
     const elsewhere = options.filter((option) => option.name === name);
     const conditions = elsewhere.map((option) => Object.entries(option.when ?? {}));
     if (conditions.flat().some(([other]) => unsettled.has(other))) continue;

@@ -10,9 +10,11 @@ import { traceFieldUse } from "../graph/field-use.ts";
 import { Graph } from "../graph/graph.ts";
 import { traceLineage } from "../graph/lineage.ts";
 import { behindRows } from "../graph/rows.ts";
+import { limits } from "../limits.ts";
 import { definitionOf } from "../nodes/index.ts";
 import { checkOptions } from "../options/check.ts";
 import { OptionValues } from "../options/values.ts";
+import { writtenExpressions } from "../options/written-expressions.ts";
 import type { Plan, PlanNode } from "../plan.ts";
 import { addFingerprints } from "../versions/fingerprint.ts";
 import { checkDestinations } from "./destinations.ts";
@@ -32,6 +34,7 @@ export interface CheckOptions {
 
 /** Adds a topology's problems to `problems`, and gives its plan unless one of them is an error. */
 export function compileTopology(topology: Topology, problems: Problem[], options: CheckOptions): Plan | null {
+  if (!expressionsFit(topology, problems)) return null;
   const edges = checkEdges(topology, problems);
   const graph = new Graph(edges);
   const sourcesFirst = topology.nodes.toSorted(
@@ -60,6 +63,18 @@ export function compileTopology(topology: Topology, problems: Problem[], options
   return plan;
 }
 
+function expressionsFit({ nodes }: Topology, problems: Problem[]): boolean {
+  const written = nodes.flatMap((node) => writtenExpressions(definitionOf(node).options, node.config));
+  if (written.reduce((length, { text }) => length + text.length, 0) <= limits.expressionsLength) return true;
+  const message = `Together, the expressions are longer than the limit of ${limits.expressionsLength} characters.`;
+  reportTo(problems)({
+    code: "limit",
+    message,
+    remedy: "Keep long lists in a file, and join with it as a table.",
+  });
+  return false;
+}
+
 function readNode(
   node: TopologyNode,
   graph: Graph,
@@ -69,6 +84,7 @@ function readNode(
   const { options, read } = definitionOf(node);
   const report = reportTo(problems, node.id);
   const before = problems.length;
+  if (before >= limits.problems && problems.some(isError)) return null;
   checkOptions(options, node.config, report);
   if (problems.length > before) return null;
   return {

@@ -65,6 +65,15 @@ describe("options", () => {
     expect(problemsOf(chain(source(), sink(config)))).toEqual([`error ${expected}`]);
   });
 
+  test("stops looking in a document that is all mistakes, or all expressions", () => {
+    const strays = Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`option${index}`, 1]));
+    expect(problemsOf(chain(source(strays), sink()))).toHaveLength(limits.problemsOfOneKind);
+    const long = Array.from({ length: 6 }, (_, index) =>
+      node(`f${index}`, "filter", { where: "x".repeat(90_000) }),
+    );
+    expect(problemsOf(chain(source(), ...long, sink()))).toEqual(["error limit"]);
+  });
+
   test("takes a hop right at each limit", () => {
     expect(problemsOf(through(window({ kind: "hopping", advance: "10s" })))).toEqual([]);
     expect(problemsOf(through(window({ kind: "hopping", size: 10_000, advance: 1 })))).toEqual([]);

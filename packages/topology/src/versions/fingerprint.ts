@@ -1,4 +1,4 @@
-import { hasClock, keyedInputs, type LineageOf } from "../graph/lineage.ts";
+import { hasClock, type KeyOrigin, keyedInputs, type LineageOf } from "../graph/lineage.ts";
 import { isJsonObject } from "../json/json.ts";
 import { canonicalJson } from "../json/text.ts";
 import { definitionOf } from "../nodes/index.ts";
@@ -48,18 +48,29 @@ function partsOf(node: PlanNode, lineageOf: LineageOf): Record<string, unknown> 
     sources: lineages.map(({ sources, timedBy }) =>
       asSet([...(hasClock(node) ? timedBy : sources)].map(positionOf)),
     ),
-    keys: lineages.map(({ key, keyedBy }) => (key ? null : asSet([...keyedBy].map((origin) => origin.key)))),
+    keys: lineages.map(({ key, keyedBy }) => (key ? null : asSet([...keyedBy].map(keyOf)))),
     times: hasClock(node) ? lineages.map(({ timedBy }) => asSet([...timedBy].map(timingOf))) : null,
   };
 }
 
-const positionOf = (source: SourcePlan) => [source.id, definitionOf(source).identity?.(source)];
-const timingOf = ({ time, timeUnit, timeFormat, timeZone }: SourcePlan) => [
+/** Each window asks again for those of every source in front of it, so they are worked out once. */
+function digestOf<Owner extends object>(part: (owner: Owner) => unknown): (owner: Owner) => string | number {
+  const known = new WeakMap<Owner, string | number>();
+  return (owner) => {
+    const digest = known.get(owner) ?? short(part(owner));
+    known.set(owner, digest);
+    return digest;
+  };
+}
+
+const positionOf = digestOf((source: SourcePlan) => [source.id, definitionOf(source).identity?.(source)]);
+const timingOf = digestOf(({ time, timeUnit, timeFormat, timeZone }: SourcePlan) => [
   time,
   timeUnit,
   timeFormat,
   timeZone,
-];
+]);
+const keyOf = digestOf(({ key }: KeyOrigin) => key);
 
 /** The nodes all of whose records end on the right side of table joins, so that reading them again is harmless. */
 function tableFillers(nodes: readonly PlanNode[]): Set<string> {
