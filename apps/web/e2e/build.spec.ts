@@ -120,7 +120,7 @@ test("builds and deploys a whole topology by keyboard", async ({ page, editor, o
   await expect(editor.card("filter")).toBeFocused();
   await pick("/", "tumbling", "window");
   await keyboard.press("e");
-  await expect(editor.field("Kind")).toBeFocused();
+  await expect(editor.settings.getByRole("radio", { name: "Tumbling" })).toBeFocused();
   await keyboard.press("Tab");
   await expect(editor.field("Size")).toBeFocused();
   await keyboard.type("2s");

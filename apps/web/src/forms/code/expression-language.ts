@@ -18,7 +18,7 @@ import {
 import { LRLanguage } from "@codemirror/language";
 import { type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
-import { describeType, fieldsUnder } from "./fields.ts";
+import { fieldsUnder } from "./fields.ts";
 
 const language = LRLanguage.define({
   parser: expressionParser,
@@ -74,7 +74,7 @@ export function completeExpression(
 
   const own = fieldsUnder(fields, stepsOf(path)).map((field) => ({
     label: fieldExpression(field.name),
-    detail: describeType(field),
+    detail: field.type,
     info: `Such as ${stringifyJson(field.example).slice(0, 200)}`,
   }));
   return { from: pos - word.length, options: path === "" ? [...own, ...builtIns] : own };

@@ -2,10 +2,6 @@ import { type FieldInfo, inferFields } from "@casement/topology";
 import { sampleKey, useFeed } from "../../editor/feed.ts";
 import { useEditor } from "../../editor/store.ts";
 
-export function describeType({ type, nullable }: FieldInfo): string {
-  return nullable && type !== "null" ? `${type}?` : type;
-}
-
 /** The fields of what a path leads to. A number in the path stands for any item of a list. */
 export function fieldsUnder(
   fields: readonly FieldInfo[],

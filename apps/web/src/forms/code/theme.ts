@@ -15,6 +15,8 @@ const look = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "18px" },
   ".cm-content": { padding: "4px 0", caretColor: "var(--text)" },
+  // Or else Chrome gives text typed over a coloured word an inline style, against the page's policy.
+  ".cm-content[contenteditable=true]": { WebkitUserModify: "read-write-plaintext-only" },
   ".cm-line": { padding: "0 8px" },
   ".cm-placeholder": { color: "var(--text-faint)" },
   ".cm-gutters": { border: "0", background: "var(--surface-sunken)", color: "var(--text-faint)" },

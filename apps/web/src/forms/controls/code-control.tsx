@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react";
 import { nodeName } from "../../editor/store.ts";
 import { Button, Dialog } from "../../widgets/index.ts";
 import { CodeBox } from "../code/code-box.tsx";
-import { describeType, fieldsToComplete, fieldsUnder } from "../code/fields.ts";
+import { fieldsToComplete, fieldsUnder } from "../code/fields.ts";
 import { scriptLanguage } from "../code/script-language.ts";
 import { ProblemLines } from "../problem-lines.tsx";
 import { asText, type ControlProps } from "./control.ts";
@@ -17,7 +17,7 @@ function languageOf({ node, option }: ControlProps<"code">): Extension {
   return scriptLanguage((path) =>
     fieldsUnder(fieldsToComplete(node.id), path)
       .filter(({ name }) => /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(name))
-      .map((field) => ({ label: field.name, detail: describeType(field) })),
+      .map((field) => ({ label: field.name, detail: field.type })),
   );
 }
 

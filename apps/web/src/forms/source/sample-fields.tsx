@@ -2,7 +2,6 @@ import { stringifyJson, type TopologyNode } from "@casement/topology";
 import type { ReactNode } from "react";
 import { useEditor } from "../../editor/store.ts";
 import { plural } from "../../widgets/index.ts";
-import { describeType } from "../code/fields.ts";
 import { useSourceSample } from "./source-sample.ts";
 
 export function SampleFields({ node }: { node: TopologyNode }): ReactNode {
@@ -19,7 +18,7 @@ export function SampleFields({ node }: { node: TopologyNode }): ReactNode {
             <code className="truncate" title={field.name}>
               {field.name}
             </code>
-            <span>{describeType(field)}</span>
+            <span>{field.nullable && field.type !== "null" ? `${field.type} or null` : field.type}</span>
             <code className="truncate muted">{stringifyJson(field.example).slice(0, 80)}</code>
           </li>
         ))}
