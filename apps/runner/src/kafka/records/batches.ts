@@ -1,7 +1,7 @@
+import { crc32c } from "@node-rs/crc32";
 import { readInt64 } from "../wire.ts";
 import { AbortedFilter, type AbortedTransaction } from "./aborted.ts";
 import { compressions, loadCodec } from "./codecs.ts";
-import { crc32c } from "./crc32c.ts";
 import { At, Attribute, magic } from "./layout.ts";
 import { VarintReader } from "./varint.ts";
 
@@ -87,7 +87,7 @@ function verify(log: Buffer, at: number, end: number, baseOffset: number): void 
     throw new Error(`the batch at offset ${baseOffset} has a format from before Kafka 0.11`);
   }
   if (end < at + At.records) throw damaged(baseOffset, "its header is cut off");
-  if (crc32c(log, at + At.attributes, end) !== log.readUInt32BE(at + At.crc)) {
+  if (crc32c(log.subarray(at + At.attributes, end)) !== log.readUInt32BE(at + At.crc)) {
     throw damaged(baseOffset, "its checksum is wrong");
   }
 }

@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { anyRows, decodeRows, encodeRows, resealed } from "../testing/batches.ts";
 import { writeInt64 } from "../wire.ts";
 import { compressions } from "./codecs.ts";
-import { crc32c } from "./crc32c.ts";
 import { decodeRecords } from "./decode.ts";
 import { At, Attribute } from "./layout.ts";
 
@@ -17,10 +16,6 @@ const rowsOf = (count) =>
     headers: [],
   }));
 const everything = { from: 0, to: Infinity, aborted: [] };
-
-test("computes the check value of CRC-32C", () => {
-  expect(crc32c(Buffer.from("123456789"), 0, 9)).toBe(0xe3069283);
-});
 
 test("gives only the records within the bounds, and goes on from the last", async () => {
   const batch = await encodeRows(rowsOf(10));

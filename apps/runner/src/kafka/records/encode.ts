@@ -1,6 +1,6 @@
+import { crc32c } from "@node-rs/crc32";
 import { writeInt64 } from "../wire.ts";
 import { type Codec, type Compression, compressions } from "./codecs.ts";
-import { crc32c } from "./crc32c.ts";
 import { At, Attribute, magic, type RecordHeader } from "./layout.ts";
 import { varintSize, writeVarint } from "./varint.ts";
 
@@ -10,6 +10,10 @@ export class Slice {
   start = 0;
   /** -1 is null. */
   length = -1;
+  /** Asking an array for its buffer costs as much as copying a record, and most records share one. */
+  private viewed = this.bytes;
+  private buffer = this.bytes.buffer;
+  private byteOffset = 0;
 
   set(bytes: Uint8Array | null): this {
     if (bytes) this.bytes = bytes;
@@ -22,6 +26,17 @@ export class Slice {
     this.bytes = bytes;
     this.start = start;
     this.length = end - start;
+  }
+
+  view(): Uint8Array {
+    const { bytes } = this;
+    if (this.length === bytes.length) return bytes;
+    if (bytes !== this.viewed) {
+      this.viewed = bytes;
+      this.buffer = bytes.buffer;
+      this.byteOffset = bytes.byteOffset;
+    }
+    return new Uint8Array(this.buffer, this.byteOffset + this.start, this.length);
   }
 }
 
@@ -116,7 +131,7 @@ export class BatchBuilder {
     batch.writeInt16BE(stamp.producerEpoch, At.producerEpoch);
     batch.writeInt32BE(stamp.baseSequence, At.baseSequence);
     batch.writeInt32BE(this.count, At.count);
-    batch.writeUInt32BE(crc32c(batch, At.attributes, batch.length), At.crc);
+    batch.writeUInt32BE(crc32c(batch.subarray(At.attributes)), At.crc);
     return batch;
   }
 
@@ -143,16 +158,14 @@ function contentSize({ key, value, headers }: OutgoingRecord): number {
 /** Below this, a loop is faster than making a view to copy from. */
 const shortCopyBytes = 32;
 
-function writeSlice(target: Buffer, position: number, { bytes, start, length }: Slice): number {
+function writeSlice(target: Buffer, position: number, slice: Slice): number {
+  const { bytes, start, length } = slice;
   const at = writeVarint(target, position, length);
   if (length < shortCopyBytes) {
     for (let index = 0; index < length; index++) target[at + index] = bytes[start + index] as number;
     return length < 0 ? at : at + length;
   }
-  target.set(
-    length === bytes.length ? bytes : new Uint8Array(bytes.buffer, bytes.byteOffset + start, length),
-    at,
-  );
+  target.set(slice.view(), at);
   return at + length;
 }
 

@@ -1,6 +1,6 @@
+import { crc32c } from "@node-rs/crc32";
 import fc from "fast-check";
 import { type Compression, loadCodec } from "../records/codecs.ts";
-import { crc32c } from "../records/crc32c.ts";
 import { decodeRecords } from "../records/decode.ts";
 import { BatchBuilder, Slice } from "../records/encode.ts";
 import { At } from "../records/layout.ts";
@@ -56,6 +56,6 @@ export async function decodeRows(log: Buffer, from = 0, to = Infinity): Promise<
 /** Makes the checksum fit a batch that a test has changed. */
 export function resealed(batch: Buffer): Buffer {
   batch.writeInt32BE(batch.length - At.leaderEpoch, At.length);
-  batch.writeUInt32BE(crc32c(batch, At.attributes, batch.length), At.crc);
+  batch.writeUInt32BE(crc32c(batch.subarray(At.attributes)), At.crc);
   return batch;
 }
