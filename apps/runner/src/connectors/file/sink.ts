@@ -79,10 +79,7 @@ class FileSink implements Sink {
   }
 
   flush(): void {
-    this.writeOut().then(
-      () => this.context.wake(),
-      (error) => this.context.fail(error),
-    );
+    this.writeOut().catch((error) => this.context.fail(error));
   }
 
   isFull(): boolean {
@@ -113,7 +110,10 @@ class FileSink implements Sink {
     this.queuedBytes += bytes.length;
     return this.inTurn(async (file) => {
       await file.append(bytes);
+      const wasFull = this.isFull();
       this.queuedBytes -= bytes.length;
+      // Every wake brings another flush, so waking without need would never let the pipeline rest.
+      if (wasFull) this.context.wake();
     });
   }
 
