@@ -25,8 +25,8 @@ final class DateSpellings {
   private static final List<Pattern> SPELLINGS = Stream.of(
           // 2001-01-31T10:15:00Z, 2001/01/31, 2001-Jan-31
           "(?<year>\\d{4})(?<mark>[-/.])(?<month>\\d\\d?|[a-z]{3,9})\\k<mark>(?<day>\\d\\d?)" + TIME,
-          // 31/01/2001, 1/31/01 3:04 PM
-          "(?<first>\\d\\d?)(?<mark>[-/.])(?<next>\\d\\d?)\\k<mark>" + YEAR + TIME,
+          // 31/01/2001, 1/31/01 3:04 PM. Not 24-01-31, which as often starts with its year.
+          "(?!\\d\\d-\\d\\d-\\d\\d(?!\\d))(?<first>\\d\\d?)(?<mark>[-/.])(?<next>\\d\\d?)\\k<mark>" + YEAR + TIME,
           // 31/Jan/2001:10:15:00 +0100, Wed, 31 Jan 2001 10:15:00 GMT
           DAY + "\\.?[-/ ]" + MONTH + ",?[-/ ]" + YEAR + TIME,
           // January 31, 2001 3:04 PM
