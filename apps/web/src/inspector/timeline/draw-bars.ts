@@ -38,6 +38,12 @@ export function drawBars(painter: Painter, row: SceneRow, scale: { low: number; 
 
 /** Beside its colour, each state has a form: open is outlined, in grace is hatched too, closed is flat. */
 function drawBar({ pen, scene, palette }: Painter, box: Box, window: WindowSummary, alpha: number): void {
+  if (box.width >= 6) {
+    // The shades are translucent, and grid lines would show through them.
+    pen.globalAlpha = 1;
+    pen.fillStyle = palette.surface;
+    pen.fillRect(box.x, box.y, box.width, box.height);
+  }
   pen.fillStyle = pen.strokeStyle = palette[window.state];
   pen.globalAlpha = alpha;
   if (box.width < 6) {

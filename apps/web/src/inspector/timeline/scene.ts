@@ -56,6 +56,11 @@ export function xOf({ range, width }: Scene, time: number): number {
   return ((time - range.from) / (range.to - range.from)) * width;
 }
 
+/** The time whose date heads the axis. It lies past the margin, which may reach into the day before. */
+export function headingTime({ range }: Scene): number {
+  return range.from + (range.to - range.from) * 0.03;
+}
+
 export function yOf({ rowHeight, top }: Scene, index: number): number {
   return AXIS_HEIGHT + index * rowHeight - top;
 }

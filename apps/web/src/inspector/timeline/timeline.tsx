@@ -6,7 +6,7 @@ import { stateNames } from "../windows/state-badge.tsx";
 import { isArrow, stepFrom } from "./keyboard.ts";
 import { Plot } from "./plot.tsx";
 import { panRange, revealRange } from "./range.ts";
-import { AXIS_HEIGHT, isRowVisible, type Scene, type WindowRef, yOf } from "./scene.ts";
+import { AXIS_HEIGHT, headingTime, isRowVisible, type Scene, type WindowRef, yOf } from "./scene.ts";
 import { KEYS_WIDTH, type TimelineModel } from "./use-timeline-model.ts";
 
 interface TimelineProps {
@@ -122,7 +122,7 @@ function KeyColumn({ scene, selectedKey }: { scene: Scene; selectedKey: string |
           ))}
       </ul>
       <div className="timeline-date" style={{ height: AXIS_HEIGHT }}>
-        {wallClock(scene.range.from, scene.zone).date}
+        {wallClock(headingTime(scene), scene.zone).date}
       </div>
     </div>
   );

@@ -75,7 +75,8 @@ export function useTimelineModel(node: WindowPlan, settings: TimelineSettings): 
       else show(zoomed);
     },
     fit() {
-      if (page?.extent) show(padRange(page.extent));
+      const tailMs = node.kind === "session" ? node.gapMs : 0;
+      if (page?.extent) show(padRange({ from: page.extent.from, to: page.extent.to + tailMs }));
     },
     follow() {
       setFrozen(false);

@@ -5,7 +5,7 @@ import { keyColumn, valueColumn } from "../grid/columns.tsx";
 import { type Column, DataGrid } from "../grid/data-grid.tsx";
 import { listed } from "../grid/record-grid.tsx";
 import { formatTimeNear } from "../text/time.ts";
-import { isRowVisible, type Scene, touches, type WindowRef } from "../timeline/scene.ts";
+import { headingTime, isRowVisible, type Scene, touches, type WindowRef } from "../timeline/scene.ts";
 import { StateBadge } from "./state-badge.tsx";
 
 type Row = { key: string; window: WindowSummary };
@@ -28,7 +28,7 @@ export function WindowTable({ scene, aggregates, onSelect }: WindowTableProps): 
 
   // The timeline's corner shows the date at its left edge, so that one goes without saying.
   const bound = (id: "start" | "end", name: string): Column<Row> => {
-    const cell = ({ window }: Row): string => formatTimeNear(window[id], scene.range.from, scene.zone);
+    const cell = ({ window }: Row): string => formatTimeNear(window[id], headingTime(scene), scene.zone);
     const longest = Math.max(...rows.slice(0, 20).map((row) => cell(row).length));
     return { id, name, width: longest * 7 + 22, cell };
   };
