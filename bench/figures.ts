@@ -6,6 +6,13 @@ export function median(values: number[]): number {
   return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
 }
 
+/** By nearest rank, with `p` from 0 to 100. */
+export function percentile(values: number[], p: number): number {
+  return (
+    values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil((values.length * p) / 100) - 1)] ?? Number.NaN
+  );
+}
+
 /** Runs each contender once a round, so that a slow spell of the machine falls on all of them. */
 export async function inRounds<Name extends string, Result>(
   rounds: number,

@@ -24,6 +24,8 @@ const parts: Record<string, (settings: Settings) => Promise<void>> = {
   topics: benchTopics,
   files: benchFiles,
   recovery: script("recovery.ts"),
+  screen: script("screen.ts"),
+  preview: script("preview.ts"),
   tasks: script("http-tasks.ts"),
 };
 

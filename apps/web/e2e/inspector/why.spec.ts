@@ -14,7 +14,7 @@ test("says how late a record was, and keeps it with one click", async ({
   await inspector.root.getByRole("button", { name: /1 late .* Why\?/ }).click();
   await expect(inspector.root).toContainText("1 of 3 records (33.3%) came after their window had closed");
   await expect(inspector.root).toContainText(
-    "Its window closed 5 s before. A grace of 5.001 s would have kept it.",
+    "Its window closed 5 s before. A grace above 5 s would have kept it.",
   );
   await expect(inspector.root).toContainText("10 s would keep 100%");
   await expectAccessible(page);

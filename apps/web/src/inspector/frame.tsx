@@ -26,7 +26,7 @@ export function Frame({ focus, modeSwitch, views, controls, notice }: FrameProps
         {modeSwitch}
         {focus.node && <NodeSelect node={focus.node.id} />}
         {view && <TabList label="Views" tabs={views.map(({ id, label }) => ({ value: id, label }))} />}
-        <span className="grow" />
+        {!view && <span className="grow" />}
         {controls}
         <ZoneSelect />
       </div>

@@ -69,7 +69,7 @@ function describe({ records, complete, pinnedAt }: HeldSample): string {
   if (pinnedAt) return `${count}, kept with this topology in place of the source's own`;
   return complete
     ? `${count}: all that the source has`
-    : `${count} of the source's. A deployment reads them all.`;
+    : `${count}: a part of the source. A deployment reads all of it.`;
 }
 
 function SampleGrid({ records }: { records: SampleRecord[] }): ReactNode {

@@ -1,5 +1,5 @@
 import type { RowsAnswer } from "@casement/engine";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { FreezeButton } from "../inspector/freeze-button.tsx";
 import { recordColumns } from "../inspector/grid/columns.tsx";
 import { RecordGrid } from "../inspector/grid/record-grid.tsx";
@@ -18,18 +18,20 @@ export function RowsPanel({ node }: { node: string }): ReactNode {
   const [frozen, setFrozen] = useState(false);
   const { offset, limit, onView } = usePage();
 
+  const kept = useRef(0);
+
   // The engine counts rows from the oldest, so where the newest stand is known only from its answer.
-  async function ask(subject: Subject): Promise<RowsAnswer & { offset: number }> {
-    const { kept } = await subject.inspect({ type: "rows", node, limit: 1 });
-    const end = Math.max(0, kept - offset);
+  async function askBelow(subject: Subject, newest: number): Promise<RowsAnswer> {
+    const end = Math.max(0, newest - offset);
     const start = Math.max(0, end - limit);
-    const page = await subject.inspect({
-      type: "rows",
-      node,
-      offset: start,
-      limit: Math.max(1, end - start),
-    });
-    return { ...page, kept, rows: page.rows.toReversed(), offset };
+    return subject.inspect({ type: "rows", node, offset: start, limit: Math.max(1, end - start) });
+  }
+
+  async function ask(subject: Subject): Promise<RowsAnswer & { offset: number }> {
+    const guessed = await askBelow(subject, kept.current);
+    const page = guessed.kept === kept.current ? guessed : await askBelow(subject, guessed.kept);
+    kept.current = guessed.kept;
+    return { ...page, kept: guessed.kept, rows: page.rows.toReversed(), offset };
   }
 
   const { answer, error } = useAnswer(`${offset}+${limit}`, ask, { frozen });

@@ -2,7 +2,7 @@ import type { StuckKey, TaskSettings, TaskStatus } from "@casement/runner/api";
 import { CircleCheck } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { api, useCanEdit } from "../../api/index.ts";
-import { Button, EmptyState, Field, formatCount, plural, toast, toastError } from "../../widgets/index.ts";
+import { Button, EmptyState, formatCount, plural, toast, toastError } from "../../widgets/index.ts";
 import { Figures } from "../figures.tsx";
 import { keyColumn } from "../grid/columns.tsx";
 import { type Column, DataGrid } from "../grid/data-grid.tsx";
@@ -35,6 +35,12 @@ export function TasksPanel({ id, node, tasks }: TasksPanelProps): ReactNode {
             ["99%", latency ? formatSpan(latency.p99) : "–"],
           ]}
         />
+      </div>
+      <div className="toolbar">
+        <span className="grow muted truncate">
+          {plural(stuckCount, "stuck key")}
+          {stuckCount > stuck.length && `: the ${stuck.length} that have waited longest`}
+        </span>
         <SettingsForm
           key={`${settings.concurrency} ${settings.rateLimit}`}
           id={id}
@@ -47,13 +53,7 @@ export function TasksPanel({ id, node, tasks }: TasksPanelProps): ReactNode {
           A key whose task fails or is slow shows here, with the reason. It holds up no other key.
         </EmptyState>
       ) : (
-        <>
-          <div className="toolbar muted">
-            {plural(stuckCount, "stuck key")}
-            {stuckCount > stuck.length && `: the ${stuck.length} that have waited longest`}
-          </div>
-          <DataGrid label="Stuck keys" columns={stuckColumns(stuck)} {...listed(stuck)} />
-        </>
+        <DataGrid label="Stuck keys" columns={stuckColumns(stuck)} {...listed(stuck)} />
       )}
     </>
   );
@@ -111,34 +111,34 @@ function SettingsForm({
 
   const box = { className: "input", type: "number", disabled: !canEdit };
   return (
-    <form className="row" aria-label="Change the running sink" onSubmit={apply}>
-      <Field label="Concurrency">
-        {(boxId) => (
-          <input
-            {...box}
-            id={boxId}
-            required
-            min={1}
-            max={10_000}
-            value={concurrency}
-            onChange={(event) => setTyped({ concurrency: event.target.value, rate })}
-          />
-        )}
-      </Field>
-      <Field label="Requests a second">
-        {(boxId) => (
-          <input
-            {...box}
-            id={boxId}
-            min={0.001}
-            step="any"
-            placeholder="No limit"
-            value={rate}
-            onChange={(event) => setTyped({ concurrency, rate: event.target.value })}
-          />
-        )}
-      </Field>
-      <Button type="submit" disabled={concurrency === running.concurrency && rate === running.rate}>
+    <form className="row task-settings" aria-label="Change the running sink" onSubmit={apply}>
+      <label>
+        Concurrency
+        <input
+          {...box}
+          required
+          min={1}
+          max={10_000}
+          value={concurrency}
+          onChange={(event) => setTyped({ concurrency: event.target.value, rate })}
+        />
+      </label>
+      <label>
+        Requests a second
+        <input
+          {...box}
+          min={0.001}
+          step="any"
+          placeholder="No limit"
+          value={rate}
+          onChange={(event) => setTyped({ concurrency, rate: event.target.value })}
+        />
+      </label>
+      <Button
+        type="submit"
+        size="small"
+        disabled={concurrency === running.concurrency && rate === running.rate}
+      >
         Apply
       </Button>
     </form>

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { plural } from "../../widgets/index.ts";
-import { formatRange, formatSpan, formatTime } from "../text/time.ts";
+import { formatRange, formatTime } from "../text/time.ts";
 import { cellText, keyText } from "../text/values.ts";
+import { explainLate } from "../why/explain-drop.ts";
 import { StateBadge } from "../windows/state-badge.tsx";
 import type { Hit, Scene } from "./scene.ts";
 
@@ -20,8 +21,7 @@ export function HoverCard({ hit, scene, pointer: { x, y } }: HoverCardProps): Re
     return (
       <div className="hover-card" role="tooltip" style={place}>
         <strong>Late record at {formatTime(hit.late.timestamp, scene.zone)}</strong>
-        <span>Its window had closed {formatSpan(hit.late.lateByMs)} before.</span>
-        <span className="muted">A grace of {formatSpan(hit.late.graceNeededMs)} would have kept it.</span>
+        <span className="hover-words">{explainLate(hit.late)}</span>
       </div>
     );
   }

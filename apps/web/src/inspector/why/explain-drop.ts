@@ -1,4 +1,4 @@
-import type { DroppedRecord, DropReason } from "@casement/engine";
+import type { DroppedRecord, DropReason, LateMark } from "@casement/engine";
 import { formatSpan } from "../text/time.ts";
 
 /** What each reason means, and how to mend it. */
@@ -20,11 +20,17 @@ const FALLBACKS: Record<DropReason, string> = {
   failed: "It failed.",
 };
 
+export function explainLate({ lateByMs, graceNeededMs }: Omit<LateMark, "timestamp">): string {
+  const closed = lateByMs === 0 ? "had just closed" : `closed ${formatSpan(lateByMs)} before`;
+  // A window closes as the clock reaches its limit, so the least grace is a round time and a millisecond.
+  const grace = graceNeededMs <= 1 ? "Any grace" : `A grace above ${formatSpan(graceNeededMs - 1)}`;
+  return `Its window ${closed}. ${grace} would have kept it.`;
+}
+
 export function explainDrop({ reason, details }: DroppedRecord): string {
   const { lateByMs, graceNeededMs, message, line, partition, offset } = details;
   if (typeof lateByMs === "number" && typeof graceNeededMs === "number") {
-    const closed = lateByMs === 0 ? "had just closed" : `closed ${formatSpan(lateByMs)} before`;
-    return `Its window ${closed}. A grace of ${formatSpan(graceNeededMs)} would have kept it.`;
+    return explainLate({ lateByMs, graceNeededMs });
   }
   const what = typeof message === "string" ? message : FALLBACKS[reason];
   if (typeof partition === "number") return `Partition ${partition}, offset ${offset}: ${what}`;

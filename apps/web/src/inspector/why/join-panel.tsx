@@ -91,7 +91,7 @@ function Side({ side, join }: { side: "left" | "right"; join: JoinAnswer }): Rea
           <span data-tone="dropped" style={{ flexGrow: unmatched }} />
         </div>
       </div>
-      {list("Waiting for a partner", waitingSample.slice(0, 5))}
+      {list("Waiting for a partner", waitingSample.slice(0, 3))}
       {list(
         "Unmatched",
         join.unmatched.filter((record) => record.side === side),

@@ -6,6 +6,7 @@ import { Button, formatCompact, formatCount, plural, toast } from "../../widgets
 import { useSubject } from "../subject.ts";
 import { formatShare } from "../text/numbers.ts";
 import { formatSpan } from "../text/time.ts";
+import { histogramBars } from "./histogram-bars.ts";
 
 /** How late the records were, and the grace that would keep them. */
 export function LatenessSection({ node, lateness }: { node: string; lateness: Lateness }): ReactNode {
@@ -65,9 +66,7 @@ interface HistogramProps {
 }
 
 function Histogram({ lateness, markedMs, onPick }: HistogramProps): ReactNode {
-  // The first bar is the records that needed no grace. Empty steps up to the first that did say nothing.
-  const firstNeeded = lateness.buckets.findIndex((bucket, at) => at > 0 && bucket.count > 0);
-  const buckets = lateness.buckets.filter((_, at) => at === 0 || at >= firstNeeded);
+  const buckets = histogramBars(lateness);
   const tallest = Math.max(1, ...buckets.map((bucket) => bucket.count));
   return (
     <fieldset className="histogram" aria-label="Records by the grace that they need">

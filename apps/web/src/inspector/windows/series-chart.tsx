@@ -1,5 +1,5 @@
-import type { SeriesAnswer } from "@casement/engine";
-import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { WindowPlan } from "@casement/topology";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { formatShort } from "../text/numbers.ts";
@@ -11,6 +11,7 @@ import { timeTicks } from "../timeline/ticks.ts";
 import { useInspection } from "../use-inspection.ts";
 import { useSize } from "../use-size.ts";
 import { useZone } from "../zone.ts";
+import { chartData } from "./chart-data.ts";
 
 /** Apart from the colours that stand for a window's state. */
 const LINE_COLOURS = {
@@ -19,7 +20,7 @@ const LINE_COLOURS = {
 };
 
 interface SeriesChartProps {
-  node: string;
+  node: WindowPlan;
   /** Null for the record count. */
   aggregate: string | null;
   range: TimeRange;
@@ -41,13 +42,23 @@ export function SeriesChart({ node, aggregate, range, search, frozen }: SeriesCh
   const grain = 2 ** Math.ceil(Math.log2((range.to - range.from) / 4));
   const from = (Math.floor(range.from / grain) - 1) * grain;
   const to = (Math.ceil(range.to / grain) + 1) * grain;
-  const query = { node, from, to, search, top: colours.length, ...(aggregate !== null && { aggregate }) };
+  const query = {
+    node: node.id,
+    from,
+    to,
+    search,
+    top: colours.length,
+    ...(aggregate !== null && { aggregate }),
+  };
   const series = useInspection({ type: "series", ...query }, { frozen, unhurried: true }).answer?.series;
+
+  const stepMs = node.kind === "tumbling" ? node.sizeMs : node.kind === "hopping" ? node.advanceMs : null;
+  const data = useMemo(() => chartData(series ?? [], colours.length, stepMs), [series, colours, stepMs]);
 
   useEffect(() => {
     if (!host.current) return;
     const options = chartOptions(palette, colours, zone, setPointed);
-    const created = new uPlot(options, align([], colours.length), host.current);
+    const created = new uPlot(options, chartData([], colours.length, null), host.current);
     setChart(created);
     return () => created.destroy();
   }, [palette, colours, zone]);
@@ -56,10 +67,10 @@ export function SeriesChart({ node, aggregate, range, search, frozen }: SeriesCh
 
   useLayoutEffect(() => {
     chart?.batch(() => {
-      chart.setData(align(series ?? [], colours.length), false);
+      chart.setData(data, false);
       chart.setScale("x", { min: range.from, max: range.to });
     });
-  }, [chart, series, colours, range.from, range.to]);
+  }, [chart, data, range.from, range.to]);
 
   const pointedTime = pointed === null ? undefined : chart?.data[0][pointed];
   return (
@@ -84,20 +95,6 @@ export function SeriesChart({ node, aggregate, range, search, frozen }: SeriesCh
       </figcaption>
     </figure>
   );
-}
-
-function align(series: SeriesAnswer["series"], lines: number): uPlot.AlignedData {
-  const times = [...new Set(series.flatMap(({ points }) => points.map(({ end }) => end)))].sort(
-    (a, b) => a - b,
-  );
-  const columns = (leftOut: "open" | null) =>
-    Array.from({ length: lines }, (_, at) => {
-      const points = series[at]?.points.filter(({ state }) => state !== leftOut);
-      const values = new Map(points?.map(({ end, value }) => [end, value]));
-      return times.map((time) => values.get(time));
-    });
-  // Each line is drawn dashed, then solid without its open windows, whose totals would look like a fall.
-  return [times, ...columns(null), ...columns("open")];
 }
 
 function chartOptions(
@@ -130,7 +127,8 @@ function chartOptions(
         ...axis,
         size: 20,
         splits: (chart) => ticks(chart).map(({ time }) => time),
-        values: (chart) => ticks(chart).map(({ label }) => label),
+        values: (chart) =>
+          ticks(chart).map(({ time, label }) => (chart.valToPos(time, "x") > chart.width - 76 ? "" : label)),
       },
       { ...axis, size: 44, space: 26, values: (_, splits) => splits.map(formatShort) },
     ],

@@ -44,7 +44,7 @@ export function WindowDetail({ node, selected, frozen }: WindowDetailProps): Rea
         </div>
         <p className="numeric">
           {formatRange(window.start, window.end, zone)}{" "}
-          <span className="muted">({formatSpan(window.end - window.start)})</span>
+          <span className="muted unbroken">({formatSpan(window.end - window.start)})</span>
         </p>
         <Figures
           figures={Object.entries(window.aggregates).map(([name, value]) => [name, cellText(value)])}

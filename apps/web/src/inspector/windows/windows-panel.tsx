@@ -91,7 +91,7 @@ export function WindowsPanel({ node, onShowWhy }: WindowsPanelProps): ReactNode 
               {model.error ??
                 (page?.trimmed
                   ? "Trimmed: older closed windows were let go"
-                  : `Closed windows stay ${formatSpan(node.retentionMs)}`)}
+                  : `Retention shows closed windows for ${formatSpan(node.retentionMs)}`)}
             </span>
             <IconButton
               size="small"
@@ -106,7 +106,7 @@ export function WindowsPanel({ node, onShowWhy }: WindowsPanelProps): ReactNode 
             <TabList label="Beside the timeline" tabs={sides} />
             <TabPanel value="chart" className="tab-body" tabIndex={-1}>
               <SeriesChart
-                node={node.id}
+                node={node}
                 aggregate={shadeBy}
                 range={scene.range}
                 search={settings.search}
