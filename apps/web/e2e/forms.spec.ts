@@ -60,6 +60,8 @@ test("shows a problem on the node as it is typed, and leads to it from Deploy", 
   await editor.field("Function (aggregate 2)").selectOption("Sum");
   await editor.field("Value (aggregate 2)").fill("qty");
   await expect(editor.card("perMinute")).toContainText("Tumbling 20 s: count, sum of qty");
+  await editor.settings.getByRole("radio", { name: "Session" }).click();
+  await expect(editor.field("Gap")).toHaveValue("5m");
   await expect(editor.button("No problems")).toBeVisible();
 });
 

@@ -1,11 +1,16 @@
 import type { ReactNode } from "react";
+import { useDeployment } from "../deploy/status.ts";
 import { useFeed } from "../editor/feed.ts";
 
 /** The preview's counts and a deployment's look alike, so the canvas says which it shows. */
 export function CountsOrigin(): ReactNode {
   const mode = useFeed((feed) => feed.metrics && feed.mode);
+  const sinksOff = useDeployment((status) => status?.version.sinksOff);
   if (!mode) return null;
   return (
-    <p className="counts-origin">{mode === "live" ? "Counts of the deployment" : "Counts of the preview"}</p>
+    <p className="counts-origin">
+      Counts of the {mode === "live" ? "deployment" : "preview"}
+      {mode === "live" && sinksOff && ", with sinks off: nothing is sent"}
+    </p>
   );
 }

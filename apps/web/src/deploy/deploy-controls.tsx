@@ -33,6 +33,7 @@ function CommandButton({ command, state }: { command: Command; state: Deployment
     <IconButton
       icon={icon}
       label={label}
+      className="command-button"
       busy={isPending}
       disabled={!states.includes(state)}
       onClick={() => mutate()}

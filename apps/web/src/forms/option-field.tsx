@@ -1,4 +1,12 @@
-import type { Option, Problem, TopologyNode } from "@casement/topology";
+import {
+  activeOptions,
+  type Json,
+  type JsonObject,
+  nodeDefinitions,
+  type Option,
+  type Problem,
+  type TopologyNode,
+} from "@casement/topology";
 import { type ReactNode, useId } from "react";
 import { updateConfig } from "../editor/actions.ts";
 import { problemsUnder } from "./controls/control.ts";
@@ -11,6 +19,19 @@ interface OptionFieldProps {
   /** All of the node's. */
   problems: Problem[];
   children?: ReactNode;
+}
+
+/** A choice that brings in required options, as "Session" does a gap, takes them from its preset. */
+function startersFor({ type, config }: TopologyNode, option: Option, chosen: Json | undefined): JsonObject {
+  const { presets, options } = nodeDefinitions[type];
+  const preset = option.control === "choice" && presets.find((each) => each.config[option.name] === chosen);
+  if (!preset || chosen === undefined) return {};
+  const missing = activeOptions(options, preset.config).filter(
+    ({ name, required }) => required && config[name] === undefined,
+  );
+  return Object.fromEntries(
+    Object.entries(preset.config).filter(([name]) => missing.some((each) => each.name === name)),
+  );
 }
 
 export function OptionField({ node, option, problems, children }: OptionFieldProps): ReactNode {
@@ -40,7 +61,9 @@ export function OptionField({ node, option, problems, children }: OptionFieldPro
         label={option.label}
         value={value}
         problems={own}
-        onChange={(next) => updateConfig(node.id, { [option.name]: next })}
+        onChange={(next) =>
+          updateConfig(node.id, { [option.name]: next, ...startersFor(node, option, next) })
+        }
       />
       <ProblemLines problems={below} />
       {below.length === 0 && !speaksForItself && <p className="field-help">{chosen?.help ?? option.help}</p>}

@@ -32,7 +32,7 @@ test("offers fields, variables and functions at the start of a path", () => {
   });
 });
 
-test.each(['name == "us', "name == 'us", "qty > 1", "qty > ", "`home town`"])(
+test.each(['name == "us', "name == 'us", "qty > 1", "qty > ", "items[0].sku", "`home town`"])(
   "offers nothing after %s",
   (doc) => {
     expect(complete(doc)).toBeNull();

@@ -77,7 +77,11 @@ export function completeExpression(
     detail: field.type,
     info: `Such as ${stringifyJson(field.example).slice(0, 200)}`,
   }));
-  return { from: pos - word.length, options: path === "" ? [...own, ...builtIns] : own };
+  const options = path === "" ? [...own, ...builtIns] : own;
+  // Once a field is typed in full, a list of that one would only cover the expression's value.
+  const isWhole = own.some(({ label }) => label === word);
+  if (isWhole && !options.some(({ label }) => label !== word && label.startsWith(word))) return null;
+  return { from: pos - word.length, options };
 }
 
 /** For a box of one expression. `fields` is asked on each completion, as the sample and the graph change. */

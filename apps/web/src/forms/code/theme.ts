@@ -2,6 +2,7 @@ import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { underPolicy } from "./under-policy.ts";
 
 const underline = (colour: string): Record<string, string> => ({
   backgroundImage: "none",
@@ -15,8 +16,6 @@ const look = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "18px" },
   ".cm-content": { padding: "4px 0", caretColor: "var(--text)" },
-  // Or else Chrome gives text typed over a coloured word an inline style, against the page's policy.
-  ".cm-content[contenteditable=true]": { WebkitUserModify: "read-write-plaintext-only" },
   ".cm-line": { padding: "0 8px" },
   ".cm-placeholder": { color: "var(--text-faint)" },
   ".cm-gutters": { border: "0", background: "var(--surface-sunken)", color: "var(--text-faint)" },
@@ -69,7 +68,4 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--text-faint)" },
 ]);
 
-/** CodeMirror's style element needs the nonce that the runner gave this page. */
-const nonce = document.querySelector<HTMLMetaElement>('meta[name="style-nonce"]')?.nonce ?? "";
-
-export const codeTheme: Extension = [EditorView.cspNonce.of(nonce), look, syntaxHighlighting(colours)];
+export const codeTheme: Extension = [underPolicy, look, syntaxHighlighting(colours)];

@@ -33,7 +33,7 @@ export function ExpressionControl(props: ControlProps<"expression">): ReactNode 
         }}
       />
       {proposes && <Proposal node={node} option={path} />}
-      {!isEmpty && problems.length === 0 && <SampleValue node={node} port={option.input} text={text} />}
+      {!isEmpty && !problems.some(isError) && <SampleValue node={node} port={option.input} text={text} />}
     </>
   );
 }
