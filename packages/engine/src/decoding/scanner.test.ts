@@ -1,0 +1,98 @@
+import { parseJson } from "@casement/topology";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { viewOf } from "../records/arena.ts";
+import { runs } from "../testing/streams.ts";
+import { FieldScanner, valueAtPath } from "./scanner.ts";
+import { decodeText } from "./text.ts";
+import { MAX_DEPTH } from "./tokens.ts";
+
+const paths = [["a"], ["b", "a"], ["b", "é"], ["price"], ["price", "a"], ["__proto__"], [""], ["a long field name"]];
+const scanner = new FieldScanner(paths.map((path, slot) => ({ path, slot })));
+const encode = (text) => new TextEncoder().encode(text);
+
+const space = fc.constantFrom("", "", "", "", " ", "\t", "\r\n");
+const name = fc.constantFrom(...paths.flat(), "b", "\\u0061", "pric\\u0065", "\\u00e9", "other", 'a\\"', "a long field nam");
+const digits = (most) => fc.stringMatching(new RegExp(`^[0-9]{1,${most}}$`));
+const number = fc.oneof(
+  fc.integer().map(String),
+  fc.double({ noNaN: true, noDefaultInfinity: true }).map(String),
+  fc.bigInt({ min: -(10n ** 22n), max: 10n ** 22n }).map(String),
+  fc.tuple(fc.nat(99_999_999), digits(12)).map((parts) => parts.join(".")),
+  fc.constantFrom("-0", "0.0", "-0.0", "1E+2", "1e400", "9007199254740991", "9007199254740993", "1700000000000"),
+);
+const string = fc.oneof(
+  fc.string().map((text) => JSON.stringify(text)),
+  fc.string({ unit: "binary" }).map((text) => JSON.stringify(text)),
+  fc.string({ minLength: 40, maxLength: 70 }).map((text) => JSON.stringify(text)),
+  fc.constantFrom('"\\ud800"', '"\\/\\b\\f\\n\\r\\t"', '"\\\\"', '"\ufeffa"', '"key-1"', '"key-2"'),
+);
+
+/** JSON as text, since a value can't have duplicate names, odd spacing or needless escapes. */
+const { object, value } = fc.letrec((tie) => ({
+  value: fc
+    .tuple(
+      space,
+      fc.oneof({ maxDepth: 3 }, number, string, fc.constantFrom("true", "false", "null"), tie("object"), tie("list")),
+      space,
+    )
+    .map((parts) => parts.join("")),
+  list: fc.array(tie("value"), { maxLength: 3 }).map((items) => `[${items}]`),
+  object: fc
+    .array(fc.tuple(space, name, space, tie("value")), { maxLength: 5 })
+    .map((fields) => `{${fields.map(([before, key, after, item]) => `${before}"${key}"${after}:${item}`)}}`),
+}));
+
+const oddByte = fc.oneof(fc.constantFrom(...encode('{}[]":,\\-+.0eEu \n\0')), fc.nat(255));
+const edit = fc.tuple(fc.nat(), fc.nat(2), fc.array(oddByte, { maxLength: 1 }));
+/** Bytes that follow a record in its batch, which must never complete or spoil it. */
+const neighbour = fc.constantFrom("", "}", '"}', "1}", "1", '{"a":1}', "\n", "e1", '":1}');
+
+function expectSameAsParser(record, following) {
+  const bytes = Uint8Array.from([0x7b, ...record, ...encode(following)]);
+  let expected = null;
+  try {
+    const parsed = parseJson(decodeText(bytes, 1, record.length + 1));
+    expected = paths.map((path) => valueAtPath(parsed, path));
+  } catch (error) {
+    expect(error).toBeInstanceOf(SyntaxError);
+  }
+  // The second time, the scanner guesses the names and has the text at hand.
+  for (let time = 0; time < 3; time++) {
+    expect(scanner.scan(bytes, viewOf(bytes), 1, record.length + 1)).toEqual(expected);
+  }
+}
+
+test("finds the fields that the parser finds", () => {
+  const text = fc.oneof({ weight: 5, arbitrary: object }, value);
+  fc.assert(fc.property(text, neighbour, (json, next) => expectSameAsParser(encode(json), next)), runs(2000));
+});
+
+test("accepts damaged JSON only where the parser does", () => {
+  const property = fc.property(object, fc.array(edit, { minLength: 1, maxLength: 3 }), neighbour, (json, edits, next) => {
+    const bytes = [...encode(json)];
+    expectSameAsParser(bytes, next);
+    for (const [at, removed, inserted] of edits) bytes.splice(at % (bytes.length + 1), removed, ...inserted);
+    expectSameAsParser(bytes, next);
+  });
+  fc.assert(property, runs(2000));
+});
+
+test("refuses a record that is cut short, whatever follows it", () => {
+  const property = fc.property(value, fc.nat(), (json, at) => {
+    const bytes = encode(json);
+    const length = at % (bytes.length + 1);
+    expectSameAsParser(bytes.subarray(0, length), decodeText(bytes, length, bytes.length));
+  });
+  fc.assert(property, runs(1000));
+});
+
+test("refuses nesting past its limit, without overflowing the stack", () => {
+  const scan = (depth) => {
+    const bytes = encode("[".repeat(depth) + "]".repeat(depth));
+    return scanner.scan(bytes, viewOf(bytes), 0, bytes.length);
+  };
+  expect(scan(MAX_DEPTH)).not.toBeNull();
+  expect(scan(MAX_DEPTH + 1)).toBeNull();
+  expect(scan(1_000_000)).toBeNull();
+});
