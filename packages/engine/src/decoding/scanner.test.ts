@@ -7,19 +7,46 @@ import { FieldScanner, valueAtPath } from "./scanner.ts";
 import { decodeText } from "./text.ts";
 import { MAX_DEPTH } from "./tokens.ts";
 
-const paths = [["a"], ["b", "a"], ["b", "é"], ["price"], ["price", "a"], ["__proto__"], [""], ["a long field name"]];
+const paths = [
+  ["a"],
+  ["b", "a"],
+  ["b", "é"],
+  ["price"],
+  ["price", "a"],
+  ["__proto__"],
+  [""],
+  ["a long field name"],
+];
 const scanner = new FieldScanner(paths.map((path, slot) => ({ path, slot })));
 const encode = (text) => new TextEncoder().encode(text);
 
 const space = fc.constantFrom("", "", "", "", " ", "\t", "\r\n");
-const name = fc.constantFrom(...paths.flat(), "b", "\\u0061", "pric\\u0065", "\\u00e9", "other", 'a\\"', "a long field nam");
+const name = fc.constantFrom(
+  ...paths.flat(),
+  "b",
+  "\\u0061",
+  "pric\\u0065",
+  "\\u00e9",
+  "other",
+  'a\\"',
+  "a long field nam",
+);
 const digits = (most) => fc.stringMatching(new RegExp(`^[0-9]{1,${most}}$`));
 const number = fc.oneof(
   fc.integer().map(String),
   fc.double({ noNaN: true, noDefaultInfinity: true }).map(String),
   fc.bigInt({ min: -(10n ** 22n), max: 10n ** 22n }).map(String),
   fc.tuple(fc.nat(99_999_999), digits(12)).map((parts) => parts.join(".")),
-  fc.constantFrom("-0", "0.0", "-0.0", "1E+2", "1e400", "9007199254740991", "9007199254740993", "1700000000000"),
+  fc.constantFrom(
+    "-0",
+    "0.0",
+    "-0.0",
+    "1E+2",
+    "1e400",
+    "9007199254740991",
+    "9007199254740993",
+    "1700000000000",
+  ),
 );
 const string = fc.oneof(
   fc.string().map((text) => JSON.stringify(text)),
@@ -33,7 +60,14 @@ const { object, value } = fc.letrec((tie) => ({
   value: fc
     .tuple(
       space,
-      fc.oneof({ maxDepth: 3 }, number, string, fc.constantFrom("true", "false", "null"), tie("object"), tie("list")),
+      fc.oneof(
+        { maxDepth: 3 },
+        number,
+        string,
+        fc.constantFrom("true", "false", "null"),
+        tie("object"),
+        tie("list"),
+      ),
       space,
     )
     .map((parts) => parts.join("")),
@@ -65,16 +99,25 @@ function expectSameAsParser(record, following) {
 
 test("finds the fields that the parser finds", () => {
   const text = fc.oneof({ weight: 5, arbitrary: object }, value);
-  fc.assert(fc.property(text, neighbour, (json, next) => expectSameAsParser(encode(json), next)), runs(2000));
+  fc.assert(
+    fc.property(text, neighbour, (json, next) => expectSameAsParser(encode(json), next)),
+    runs(2000),
+  );
 });
 
 test("accepts damaged JSON only where the parser does", () => {
-  const property = fc.property(object, fc.array(edit, { minLength: 1, maxLength: 3 }), neighbour, (json, edits, next) => {
-    const bytes = [...encode(json)];
-    expectSameAsParser(bytes, next);
-    for (const [at, removed, inserted] of edits) bytes.splice(at % (bytes.length + 1), removed, ...inserted);
-    expectSameAsParser(bytes, next);
-  });
+  const property = fc.property(
+    object,
+    fc.array(edit, { minLength: 1, maxLength: 3 }),
+    neighbour,
+    (json, edits, next) => {
+      const bytes = [...encode(json)];
+      expectSameAsParser(bytes, next);
+      for (const [at, removed, inserted] of edits)
+        bytes.splice(at % (bytes.length + 1), removed, ...inserted);
+      expectSameAsParser(bytes, next);
+    },
+  );
   fc.assert(property, runs(2000));
 });
 

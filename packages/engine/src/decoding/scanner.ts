@@ -1,4 +1,5 @@
 import { getField, type Json } from "@casement/topology";
+import { viewOf } from "../records/arena.ts";
 import { Shape } from "./shape.ts";
 import {
   byteAt,
@@ -7,20 +8,19 @@ import {
   INVALID,
   isSpace,
   OPEN_BRACE,
+  QUOTE,
   skipName,
   skipSpace,
+  skipString,
   skipValue,
 } from "./tokens.ts";
-import { decodeValue } from "./values.ts";
+import { decodeValue, type Fields, readString, readWholeNumber } from "./values.ts";
 
 export interface WantedField {
   /** Its index in `Fields`. */
   slot: number;
   path: readonly string[];
 }
-
-/** Values by slot: null where the record lacks the field, and undefined where it wasn't looked for. */
-export type Fields = (Json | undefined)[];
 
 export function valueAtPath(value: Json, path: readonly string[]): Json {
   let found = value;
@@ -42,16 +42,24 @@ export class FieldScanner {
 
   /** `view` covers the same memory as `bytes`. Gives null for what isn't JSON, or is nested too deeply. */
   scan(bytes: Uint8Array, view: DataView, start: number, end: number): Fields | null {
+    const first = skipSpace(bytes, start);
+    if (byteAt(bytes, first) !== OPEN_BRACE) return this.scanOther(bytes.subarray(start, end));
     const fields = this.blank.slice();
-    let at = readValue(this.root, bytes, view, skipSpace(bytes, start), end, 0, fields);
+    let at = readObject(this.root, bytes, view, first, end, 0, fields);
     if (at === INVALID) return null;
     while (at < end && isSpace(byteAt(bytes, at))) at++;
     return at === end ? fields : null;
   }
+
+  /** A value that is no object has no fields. It is cut out, as a bare number would run on into what follows. */
+  private scanOther(bytes: Uint8Array): Fields | null {
+    const after = skipValue(bytes, viewOf(bytes), skipSpace(bytes, 0), 0);
+    return after !== INVALID && skipSpace(bytes, after) === bytes.length ? this.blank : null;
+  }
 }
 
 function readValue(
-  shape: Shape,
+  shape: Shape | null,
   bytes: Uint8Array,
   view: DataView,
   start: number,
@@ -59,9 +67,10 @@ function readValue(
   depth: number,
   fields: Fields,
 ): number {
+  if (shape === null) return skipValue(bytes, view, start, depth);
   if (shape.slot === -1) {
     // Of two fields with one name the last counts, so what an earlier one gave is forgotten.
-    if (depth > 0) for (const { slot } of shape.paths) fields[slot] = null;
+    for (const { slot } of shape.paths) fields[slot] = null;
     return byteAt(bytes, start) === OPEN_BRACE
       ? readObject(shape, bytes, view, start, end, depth, fields)
       : skipValue(bytes, view, start, depth);
@@ -100,11 +109,21 @@ function readObject(
       label = shape.learn(bytes, view, at, labelEnd, label);
       at = labelEnd;
     }
-    at = skipSpace(bytes, at);
-    at =
-      label.shape === null
-        ? skipValue(bytes, view, at, depth + 1)
-        : readValue(label.shape, bytes, view, at, end, depth + 1, fields);
-    if (at === INVALID) return INVALID;
+
+    // Compact text and plain whole numbers are most of all input, and take the shortest way.
+    const first = byteAt(bytes, at);
+    const { slot, shape: wanted } = label;
+    let after = INVALID;
+    if (first === QUOTE) {
+      if (wanted === null) after = skipString(bytes, view, at);
+      else if (slot >= 0) after = readString(bytes, view, at, fields, slot);
+    } else if (wanted === null || slot >= 0) {
+      after = readWholeNumber(bytes, at, fields, slot);
+    }
+    if (after === INVALID)
+      after = readValue(wanted, bytes, view, skipSpace(bytes, at), end, depth + 1, fields);
+    if (after === INVALID) return INVALID;
+    at = after;
+    if (byteAt(bytes, at) === CLOSE_BRACE) return at + 1;
   }
 }

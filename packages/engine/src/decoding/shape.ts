@@ -54,13 +54,17 @@ export class Shape {
  */
 export class Label {
   next: Label | null = null;
+  /** Where the field's value goes, if nothing below it is wanted as well; else -1. */
+  readonly slot: number;
 
   constructor(
     readonly length: number,
     readonly words: Int32Array,
     /** Null for a field that nobody reads. */
     readonly shape: Shape | null,
-  ) {}
+  ) {
+    this.slot = shape?.paths.length === 1 ? shape.slot : -1;
+  }
 
   standsAt(view: DataView, at: number, end: number): boolean {
     const { words, length } = this;

@@ -89,10 +89,13 @@ export class Graph {
   }
 }
 
-/** The ids of the sources from which records can reach a node, or one of its input ports. */
-export function sourcesOf(node: GraphNode, toPort?: string): Set<string> {
-  const inputs = node.inputs.filter((input) => toPort === undefined || input.toPort === toPort);
-  const reached = new Set([node, ...inputs.map(({ from }) => from)]);
-  for (const other of reached) if (other !== node) for (const { from } of other.inputs) reached.add(from);
-  return new Set([...reached].filter(({ plan }) => plan.type === "source").map(({ plan }) => plan.id));
+/** The node, and all from which records can reach it. */
+export function upstreamOf(node: GraphNode): GraphNode[] {
+  const reached = new Set([node]);
+  for (const other of reached) for (const { from } of other.inputs) reached.add(from);
+  return [...reached];
+}
+
+export function sourcesOf(node: GraphNode): Set<string> {
+  return new Set(upstreamOf(node).flatMap(({ plan }) => (plan.type === "source" ? [plan.id] : [])));
 }

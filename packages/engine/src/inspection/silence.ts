@@ -1,6 +1,7 @@
-import { closest, describeDuration, isJsonObject, type Json, matchField } from "@casement/topology";
+import { describeDuration } from "@casement/topology";
 import type { SilenceAnswer } from "../api/inspection.ts";
 import { DROPPED, type GraphNode } from "../graph/node.ts";
+import { findMissingField, type MissingField } from "./missing-field.ts";
 
 type Cause = NonNullable<SilenceAnswer["cause"]>;
 type Finding = Omit<Cause, "node">;
@@ -24,7 +25,9 @@ export function explainSilence(node: GraphNode): Cause | null {
   const [starved] = starvedInputs(node);
   const upstream =
     starved && starved.port !== starved.from.output(DROPPED) ? explainSilence(starved.from) : null;
-  return upstream ?? { ...findCause(node), node: node.plan.id };
+  if (upstream) return upstream;
+  const missing = findMissingField(node);
+  return missing ? describeMissing(missing) : { ...findCause(node), node: node.plan.id };
 }
 
 /** The edges to blame: all of them if nothing came in, or those of a join's empty side. */
@@ -36,15 +39,21 @@ function starvedInputs(node: GraphNode): GraphNode["inputs"] {
 function findCause(node: GraphNode): Finding {
   const { plan, received, drops } = node;
   if (received === 0) return { code: "no-input", message: describeNoInput(node) };
-  const missing = findMissingField(node);
-  if (drops.total >= received) return missing ?? { code: "all-dropped", message: describeDrops(node) };
+  if (drops.total >= received) return { code: "all-dropped", message: describeDrops(node) };
   if (plan.type === "filter") {
     const message = `${nameOf(node)} has had ${records(received)}, and \`${plan.where.text}\` was true for none.`;
-    return missing ?? { code: "never-true", message };
+    return { code: "never-true", message };
   }
   if (plan.type === "window") return { code: "still-open", message: describeOpen(node) };
-  if (plan.type === "join") return missing ?? { code: "no-match", message: describeNoMatch(node) };
+  if (plan.type === "join") return { code: "no-match", message: describeNoMatch(node) };
   return { code: "no-output", message: `${nameOf(node)} has had ${records(received)}, and forwarded none.` };
+}
+
+function describeMissing({ node, field, similar, records: seen }: MissingField): Cause {
+  const message =
+    `${nameOf(node)} reads the field \`${field}\`, which is missing from the latest ${records(seen)}.` +
+    (similar ? ` Did you mean \`${similar}\`?` : "");
+  return { code: "missing-field", message, node: node.plan.id, field };
 }
 
 function describeNoInput(node: GraphNode): string {
@@ -82,34 +91,4 @@ function describeNoMatch(node: GraphNode): string {
     return `${had}. The nearest partner seen missed by ${describeDuration(Math.min(...misses))}.`;
   const key = examples.find(({ why }) => why === "key-not-seen")?.key;
   return `${had}, and none matched.${key ? ` The key "${key}", for one, has come on one side only.` : ""}`;
-}
-
-/** A field that the node reads, and that none of the latest records to reach it has. */
-function findMissingField(node: GraphNode): Finding | null {
-  const values: Json[] =
-    node.plan.type === "source"
-      ? node.drops.newestFirst().flatMap(({ reason, value }) => (reason === "unreadable" ? [] : [value]))
-      : node.inputs.flatMap(
-          ({ port }) => port.recent?.newestFirst().map(({ record }) => record.toPlain().value) ?? [],
-        );
-  if (values.length === 0) return null;
-
-  for (const { path } of node.compile.fieldsRead) {
-    let level = values;
-    for (const [depth, name] of path.entries()) {
-      const objects = level.filter(isJsonObject);
-      const names = [...new Set(objects.flatMap((object) => Object.keys(object)))];
-      const spelling = node.plan.ignoreCase ? matchField(name, names) : names.find((other) => other === name);
-      if (spelling === undefined) {
-        const field = path.slice(0, depth + 1).join(".");
-        const similar = closest(name, names);
-        const message =
-          `${nameOf(node)} reads the field \`${field}\`, which is in none of the latest ${records(values.length)}.` +
-          (similar ? ` Did you mean \`${similar}\`?` : "");
-        return { code: "missing-field", message, field };
-      }
-      level = objects.map((object) => object[spelling] ?? null);
-    }
-  }
-  return null;
 }

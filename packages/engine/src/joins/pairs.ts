@@ -1,6 +1,7 @@
 import type { JoinPlan } from "@casement/topology";
 import type { OperatorContext } from "../operators/operator.ts";
 import { JsonWriter, literal } from "../records/json-writer.ts";
+import type { CompactKey } from "../records/keys.ts";
 import { StreamRecord } from "../records/record.ts";
 
 const [LEFT, RIGHT, NULL, CLOSING] = [
@@ -23,7 +24,7 @@ export class PairMaker {
   }
 
   pair(
-    key: string | null,
+    key: CompactKey | null,
     timestamp: number,
     left: StreamRecord | null,
     right: StreamRecord | null,

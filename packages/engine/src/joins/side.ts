@@ -11,7 +11,12 @@ import { RowTable } from "../state/row-table.ts";
 import { TimerQueue } from "../state/timer-queue.ts";
 import { type SideName, Tally } from "./tally.ts";
 
-const [KEY, TIME, ARRIVAL, MATCHED, START, END] = [0, 1, 2, 3, 4, 5];
+const KEY = 0;
+const TIME = 1;
+const ARRIVAL = 2;
+const MATCHED = 3;
+const START = 4;
+const END = 5;
 const ROW_OVERHEAD_BYTES = 60;
 
 export interface SideRules {
@@ -87,7 +92,8 @@ export class Side implements SideRules {
   }
 
   recordOf(row: number): StreamRecord {
-    const [key, start] = [this.keys.nameOf(this.keyOf(row)), this.rows.getId(row, START)];
+    const key = this.keys.compactNameOf(this.keyOf(row));
+    const start = this.rows.getId(row, START);
     const value = this.values[row];
     if (start < 0) return new StreamRecord(key, this.timeOf(row), value as Json);
     return new StreamRecord(
@@ -153,8 +159,9 @@ export class Side implements SideRules {
   }
 
   private write(row: number, writer: StateWriter): void {
-    const [value, start] = [this.values[row], this.rows.getId(row, START)];
-    writer.json(this.keys.nameOf(this.keyOf(row)));
+    const value = this.values[row];
+    const start = this.rows.getId(row, START);
+    writer.key(this.keys.compactNameOf(this.keyOf(row)));
     writer.number(this.timeOf(row));
     writer.number(this.arrivalOf(row));
     writer.count(this.rows.getId(row, MATCHED));
@@ -163,7 +170,7 @@ export class Side implements SideRules {
   }
 
   private read(reader: StateReader): number {
-    const key = this.keys.intern(reader.text());
+    const key = this.keys.intern(reader.key());
     const [timestamp, arrival, matched, bytes] = [
       reader.number(),
       reader.number(),

@@ -8,15 +8,14 @@ import type {
   Receiver,
   StreamTime,
 } from "../operators/operator.ts";
-import type { Reader } from "../records/fields.ts";
+import type { KeyReader } from "../records/fields.ts";
+import type { CompactKey } from "../records/keys.ts";
 import type { StreamRecord } from "../records/record.ts";
 import { StreamClock, savedTime, timeOrNull } from "../state/stream-clock.ts";
 import { JoinKeys } from "./keys.ts";
 import { PairMaker } from "./pairs.ts";
 import { Side } from "./side.ts";
-import { NO_KEY } from "./tally.ts";
-
-type KeyReader = Reader<string | null> | null;
+import { NO_KEY, type SideName } from "./tally.ts";
 
 /** A right record matches a left one of its key when `left.time - before <= right.time <= left.time + after`. */
 export class StreamJoin implements Operator, StreamTime, OperatorState {
@@ -28,7 +27,7 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
   private readonly keys = new JoinKeys();
   private readonly left: Side;
   private readonly right: Side;
-  private readonly keyReaders: { left: KeyReader; right: KeyReader };
+  private readonly keyReaders: Record<SideName, KeyReader | null>;
   private readonly memoryMs: number;
   private readonly pairMaker: PairMaker;
   private readonly inspector: JoinInspector;
@@ -80,7 +79,7 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
   input(port: string): Receiver {
     const [own, other] = port === "left" ? [this.left, this.right] : [this.right, this.left];
     const keyOf = this.keyReaders[own.name];
-    return (record) => this.receive(record, keyOf === null ? record.key : keyOf(record), own, other);
+    return (record) => this.receive(record, keyOf === null ? record.compactKey : keyOf(record), own, other);
   }
 
   moveTo(time: number): void {
@@ -128,7 +127,7 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
     };
   }
 
-  private receive(record: StreamRecord, name: string | null, own: Side, other: Side): void {
+  private receive(record: StreamRecord, name: CompactKey | null, own: Side, other: Side): void {
     const { timestamp } = record;
     own.tally.seen++;
     this.moveTo(timestamp);
@@ -165,8 +164,8 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
       const later = Math.max(timestamp, partner.timestamp);
       const pair =
         own === this.left
-          ? this.pairMaker.pair(partner.key, later, record, partner)
-          : this.pairMaker.pair(partner.key, later, partner, record);
+          ? this.pairMaker.pair(partner.compactKey, later, record, partner)
+          : this.pairMaker.pair(partner.compactKey, later, partner, record);
       this.pairs++;
       this.out.send(pair.causedBy(record));
     }
@@ -205,7 +204,7 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
     this.inspector.unmatched(record, side, key);
     if (!side.kept) return;
     const [left, right] = side === this.left ? [record, null] : [null, record];
-    this.out.send(this.pairMaker.pair(record.key, record.timestamp, left, right).causedBy(record));
+    this.out.send(this.pairMaker.pair(record.compactKey, record.timestamp, left, right).causedBy(record));
   }
 
   /**

@@ -4,7 +4,8 @@ import { ownText } from "../decoding/text.ts";
 import { searchFor } from "../inspection/select.ts";
 import { UnmatchedLog } from "../inspection/unmatched-log.ts";
 import type { Answers, Operator, OperatorContext, OperatorState, Receiver } from "../operators/operator.ts";
-import type { Reader } from "../records/fields.ts";
+import type { KeyReader } from "../records/fields.ts";
+import type { CompactKey } from "../records/keys.ts";
 import type { StreamRecord } from "../records/record.ts";
 import type { DurableMap } from "../state/durable-map.ts";
 import { recordCodec } from "../state/record-codec.ts";
@@ -20,8 +21,8 @@ export class TableJoin implements Operator, OperatorState {
   private readonly table: DurableMap<StreamRecord>;
   private readonly left = new Tally();
   private readonly right = new Tally();
-  private readonly leftKeyOf: Reader<string | null> | null;
-  private readonly rightKeyOf: Reader<string | null> | null;
+  private readonly leftKeyOf: KeyReader | null;
+  private readonly rightKeyOf: KeyReader | null;
   private readonly keepsUnmatched: boolean;
   private readonly pairMaker: PairMaker;
   private readonly out: { send: Receiver };
@@ -44,7 +45,7 @@ export class TableJoin implements Operator, OperatorState {
 
   input(port: string): Receiver {
     const keyOf =
-      (port === "left" ? this.leftKeyOf : this.rightKeyOf) ?? ((record: StreamRecord) => record.key);
+      (port === "left" ? this.leftKeyOf : this.rightKeyOf) ?? ((record: StreamRecord) => record.compactKey);
     return port === "left"
       ? (record) => this.lookUp(record, keyOf(record))
       : (record) => this.update(record, keyOf(record));
@@ -68,20 +69,20 @@ export class TableJoin implements Operator, OperatorState {
     return { stateBytes: this.table.bytes };
   }
 
-  private update(record: StreamRecord, key: string | null): void {
+  private update(record: StreamRecord, key: CompactKey | null): void {
     this.right.seen++;
     if (key === null) {
       this.context.drop(record.withKey(null), "no-key", NO_KEY);
     } else if (record.isTombstone) {
       this.table.delete(key);
       if (this.removed.size === MAX_REMOVED_KEYS) this.removed.clear();
-      this.removed.add(ownText(key));
+      this.removed.add(ownText(String(key)));
     } else {
       this.table.set(key, record.detached());
     }
   }
 
-  private lookUp(record: StreamRecord, key: string | null): void {
+  private lookUp(record: StreamRecord, key: CompactKey | null): void {
     const partner = key === null ? undefined : this.table.get(key);
     this.left.seen++;
     if (partner !== undefined) {
@@ -89,7 +90,7 @@ export class TableJoin implements Operator, OperatorState {
     } else {
       this.left.unmatched++;
       if (this.log.hasRoom) {
-        const why = key === null ? "no-key" : this.removed.has(key) ? "removed" : "key-not-seen";
+        const why = key === null ? "no-key" : this.removed.has(String(key)) ? "removed" : "key-not-seen";
         this.log.add(record.withKey(key), why);
       }
     }

@@ -32,7 +32,7 @@ export const createMap: OperatorFactory<"map"> = (node, context) => {
   return {
     passesValues,
     input: () => (record) => {
-      const key = keyOf ? keyOf(record) : record.key;
+      const key = keyOf ? keyOf(record) : record.compactKey;
       out.send(passesValues ? record.withKey(key) : record.withValue(changedValue(record), key));
     },
   };

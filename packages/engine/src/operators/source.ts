@@ -11,7 +11,7 @@ import {
 } from "@casement/topology";
 import type { DropReason } from "../api/output.ts";
 import { readRecord, whyUnreadable } from "../decoding/record.ts";
-import type { Reader } from "../records/fields.ts";
+import type { KeyReader, Reader } from "../records/fields.ts";
 import type { Origin } from "../records/origin.ts";
 import { StreamRecord } from "../records/record.ts";
 import { savedTime, timeOrNull } from "../state/stream-clock.ts";
@@ -30,7 +30,7 @@ export class Refusal {
 export class SourceOperator implements Operator {
   private clock = -Infinity;
   private times: TimeReader;
-  private readonly keyOf: Reader<string | null> | null;
+  private readonly keyOf: KeyReader | null;
   private readonly timeOf: Reader<Json> | null;
   private readonly needsOwnKey: boolean;
   private readonly maxAheadMs: number;

@@ -1,6 +1,6 @@
 import type { Json, WindowPlan } from "@casement/topology";
 import { WindowInspector } from "../inspection/windows/inspector.ts";
-import type { Reader } from "../records/fields.ts";
+import type { KeyReader } from "../records/fields.ts";
 import { StreamRecord } from "../records/record.ts";
 import { StreamClock } from "../state/stream-clock.ts";
 import { createWindowKind, usesPanes } from "../windows/index.ts";
@@ -22,7 +22,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   private readonly kind: WindowKind;
   private readonly lateness: Lateness;
   private readonly inspector: WindowInspector;
-  private readonly groupOf: Reader<string | null> | null;
+  private readonly groupOf: KeyReader | null;
   private readonly makeResult: ResultMaker;
   private readonly out: { send: Receiver };
   private readonly givesUpdates: boolean;
@@ -87,7 +87,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     if (!this.givesUpdates) return;
     const { rows, keys } = this.table;
     const value = { windowStart: rows.get(row, START), windowEnd: rows.get(row, END), retracted: true };
-    this.out.send(new StreamRecord(keys.nameOf(rows.getId(row, KEY)), value.windowEnd, value));
+    this.out.send(new StreamRecord(keys.compactNameOf(rows.getId(row, KEY)), value.windowEnd, value));
   }
 
   bridged(rows: readonly number[]): void {
@@ -103,7 +103,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     this.streamClock.load(clock);
     this.closedCount = closedCount;
     this.lateness.load(lateness);
-    this.table.lists.sort();
+    this.table.resume();
     this.kind.resume();
     this.inspector.load(inspector);
   }
@@ -117,7 +117,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   }
 
   private receive(record: StreamRecord): void {
-    const name = this.groupOf === null ? record.key : this.groupOf(record);
+    const name = this.groupOf === null ? record.compactKey : this.groupOf(record);
     if (name === null) {
       const message = this.groupOf === null ? "The record has no key." : "groupBy gave null for this record.";
       this.context.drop(record.withKey(null), "no-key", { message });
@@ -154,7 +154,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
 
   private give(row: number, results: readonly Json[]): void {
     const { rows, keys } = this.table;
-    const name = keys.nameOf(rows.getId(row, KEY));
+    const name = keys.compactNameOf(rows.getId(row, KEY));
     this.out.send(
       this.makeResult(name, rows.get(row, LATEST), rows.get(row, START), rows.get(row, END), results),
     );

@@ -2,7 +2,6 @@ import {
   type Ast,
   compileCondition,
   compileExpression,
-  compileKey,
   type Expression,
   getField,
   type Json,
@@ -12,9 +11,11 @@ import {
 } from "@casement/topology";
 import { valueAtPath, type WantedField } from "../decoding/scanner.ts";
 import { decodeText } from "../decoding/text.ts";
+import { type CompactKey, keyFromValue } from "./keys.ts";
 import type { StreamRecord } from "./record.ts";
 
 export type Reader<Result> = (record: StreamRecord) => Result;
+export type KeyReader = Reader<CompactKey | null>;
 
 /** Longer paths are followed in the decoded value of their first steps. */
 const LONGEST_SCANNED_PATH = 8;
@@ -63,8 +64,9 @@ export class ExpressionCompiler {
     return compileCondition(...this.prepare(expression));
   }
 
-  key(expression: Expression): Reader<string | null> {
-    return compileKey(...this.prepare(expression));
+  key(expression: Expression): KeyReader {
+    const read = this.value(expression);
+    return (record) => keyFromValue(read(record));
   }
 
   private prepare(expression: Expression): [Expression, RecordAccess<StreamRecord>] {
@@ -84,6 +86,12 @@ function fieldReader({ slot, path }: WantedField): Reader<Json> {
     const scanned = slot < fields.length ? fields[slot] : undefined;
     return scanned === undefined ? valueAtPath(record.value, path) : scanned;
   };
+}
+
+export function pathsReadBy(expression: Expression): string[][] {
+  const paths: string[][] = [];
+  joinPaths(expression.ast, (path) => paths.push(path));
+  return paths;
 }
 
 function pathOf(ast: Ast): string[] | null {

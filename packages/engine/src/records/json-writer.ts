@@ -1,6 +1,7 @@
 import { type Json, stringifyJson } from "@casement/topology";
 import { ZERO } from "../decoding/tokens.ts";
 import { CHUNK_BYTES, copyBytes, viewOf } from "./arena.ts";
+import type { CompactKey } from "./keys.ts";
 import { StreamRecord } from "./record.ts";
 
 const encoder = new TextEncoder();
@@ -54,7 +55,7 @@ export class JsonWriter {
   }
 
   /** Ends the value. */
-  toRecord(key: string | null, timestamp: number): StreamRecord {
+  toRecord(key: CompactKey | null, timestamp: number): StreamRecord {
     const record = new StreamRecord(key, timestamp, undefined, this.chunk, this.start, this.end);
     this.start = this.end;
     return record;

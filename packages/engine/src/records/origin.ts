@@ -1,6 +1,6 @@
 import type { Batch, ByteBatch, Header, KeyRanges, ValueBatch } from "../api/input.ts";
-import { internText } from "../decoding/text.ts";
 import { viewOf } from "./arena.ts";
+import { type CompactKey, keyFromBytes } from "./keys.ts";
 
 const noBytes = new Uint8Array(0);
 const noRanges = new Int32Array(0);
@@ -51,11 +51,11 @@ export class Origin {
     return timestamp >= 0 ? timestamp : Number.NaN;
   }
 
-  keyAt(index: number): string | null {
+  keyAt(index: number): CompactKey | null {
     const ranges = this.keyRanges;
     if (ranges === null) return this.keys?.[index] ?? null;
     const start = ranges.starts[index] as number;
-    return start < 0 ? null : internText(ranges.bytes, start, ranges.ends[index] as number);
+    return start < 0 ? null : keyFromBytes(ranges.bytes, start, ranges.ends[index] as number);
   }
 
   headersAt(index: number): readonly Header[] | undefined {

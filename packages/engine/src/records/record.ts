@@ -1,10 +1,10 @@
 import { type Json, stringifyJson } from "@casement/topology";
 import type { Header } from "../api/input.ts";
 import type { OutputRecord, PlainRecord } from "../api/output.ts";
-import type { Fields } from "../decoding/scanner.ts";
 import { byteAt, literalStartingWith, skipSpace } from "../decoding/tokens.ts";
-import { parseBytes } from "../decoding/values.ts";
+import { type Fields, parseBytes } from "../decoding/values.ts";
 import { Arena } from "./arena.ts";
+import { type CompactKey, keyText } from "./keys.ts";
 import type { Origin } from "./origin.ts";
 import { estimateBytes } from "./size.ts";
 
@@ -27,13 +27,17 @@ export class StreamRecord implements OutputRecord {
 
   /** The value is `decoded`, or else the valid JSON in `bytes[start, end)`. */
   constructor(
-    public key: string | null,
+    public compactKey: CompactKey | null,
     public timestamp: number,
     private decoded: Json | undefined,
     readonly bytes: Uint8Array | null = null,
     readonly start = 0,
     readonly end = 0,
   ) {}
+
+  get key(): string | null {
+    return keyText(this.compactKey);
+  }
 
   get value(): Json {
     if (this.decoded === undefined) {
@@ -78,22 +82,22 @@ export class StreamRecord implements OutputRecord {
   }
 
   /** For whoever is still building the record. */
-  replaceKey(key: string | null): void {
-    this.key = key;
+  replaceKey(key: CompactKey | null): void {
+    this.compactKey = key;
     this.ownKey = false;
   }
 
-  withKey(key: string | null): StreamRecord {
+  withKey(key: CompactKey | null): StreamRecord {
     const copy = new StreamRecord(key, this.timestamp, this.decoded, this.bytes, this.start, this.end);
     copy.origin = this.origin;
     copy.index = this.index;
     copy.fields = this.fields;
-    copy.ownKey = this.ownKey && key === this.key;
+    copy.ownKey = this.ownKey && key === this.compactKey;
     copy.ownValue = this.ownValue;
     return copy;
   }
 
-  withValue(value: Json, key = this.key, timestamp = this.timestamp): StreamRecord {
+  withValue(value: Json, key = this.compactKey, timestamp = this.timestamp): StreamRecord {
     return new StreamRecord(key, timestamp, value).causedBy(this);
   }
 
@@ -101,7 +105,7 @@ export class StreamRecord implements OutputRecord {
   causedBy(cause: StreamRecord): this {
     this.origin = cause.origin;
     this.index = cause.index;
-    this.ownKey = cause.ownKey && this.key === cause.key;
+    this.ownKey = cause.ownKey && this.compactKey === cause.compactKey;
     this.ownValue = false;
     return this;
   }
@@ -116,7 +120,7 @@ export class StreamRecord implements OutputRecord {
 
   /** A copy to keep for long, which doesn't hold the whole batch in memory. */
   detached(arena?: Arena): StreamRecord {
-    const { key, timestamp, bytes, start, end } = this;
+    const { compactKey: key, timestamp, bytes, start, end } = this;
     if (bytes === null) return this.origin === null ? this : new StreamRecord(key, timestamp, this.decoded);
     if (!arena) return new StreamRecord(key, timestamp, undefined, bytes.slice(start, end), 0, end - start);
     arena.add(bytes, start, end);

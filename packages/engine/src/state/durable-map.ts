@@ -1,4 +1,5 @@
 import type { Json } from "@casement/topology";
+import type { CompactKey } from "../records/keys.ts";
 import { estimateBytes } from "../records/size.ts";
 import type { StateReader, StateWriter } from "./encoding.ts";
 import type { Journal, RowCodec } from "./journal.ts";
@@ -30,10 +31,10 @@ export class DurableMap<Value> {
   ) {
     this.journal = openJournal({
       write: (row, writer) => {
-        writer.json(this.table.nameOf(row));
+        writer.key(this.table.compactNameOf(row));
         codec.write(this.values[row] as Value, writer);
       },
-      read: (reader) => this.place(reader.text(), codec.read(reader)),
+      read: (reader) => this.place(reader.key(), codec.read(reader)),
     });
   }
 
@@ -45,16 +46,16 @@ export class DurableMap<Value> {
     return this.table.bytes + this.valueBytes;
   }
 
-  get(key: string): Value | undefined {
+  get(key: CompactKey): Value | undefined {
     const row = this.table.find(key);
     return row === undefined ? undefined : this.values[row];
   }
 
-  set(key: string, value: Value): void {
+  set(key: CompactKey, value: Value): void {
     this.journal.touch(this.place(key, value));
   }
 
-  delete(key: string): void {
+  delete(key: CompactKey): void {
     const row = this.table.find(key);
     if (row === undefined) return;
     this.valueBytes -= this.table.columns.get(row, 0);
@@ -68,7 +69,7 @@ export class DurableMap<Value> {
     return Array.from(this.table.all(), (row) => this.table.nameOf(row));
   }
 
-  private place(key: string, value: Value): number {
+  private place(key: CompactKey, value: Value): number {
     const row = this.table.intern(key);
     const bytes = this.codec.bytes(value);
     this.valueBytes += bytes - this.table.columns.get(row, 0);

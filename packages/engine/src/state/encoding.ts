@@ -1,8 +1,10 @@
 import { type Json, parseJson, stringifyJson } from "@casement/topology";
 import { decodeText } from "../decoding/text.ts";
 import { viewOf } from "../records/arena.ts";
+import type { CompactKey } from "../records/keys.ts";
 
 const encoder = new TextEncoder();
+const NUMBER_KEY = 2 ** 31;
 
 /** Writes a checkpoint's rows: little-endian doubles, and bytes or UTF-8 after a 32-bit length. */
 export class StateWriter {
@@ -37,6 +39,12 @@ export class StateWriter {
     const { written } = encoder.encodeInto(text, this.buffer.subarray(this.length + 4));
     this.count(written);
     this.length += written;
+  }
+
+  /** A number takes the place of a text's length, with the top bit set. */
+  key(key: CompactKey): void {
+    if (typeof key === "number") this.count(NUMBER_KEY + key);
+    else this.json(key);
   }
 
   /** Gives what was written, and starts again. */
@@ -111,7 +119,8 @@ export class StateReader {
     return parseJson(decodeText(bytes, 0, bytes.length));
   }
 
-  text(): string {
-    return String(this.json());
+  key(): CompactKey {
+    const isNumber = this.view.getUint32(this.at, true) >= NUMBER_KEY;
+    return isNumber ? (this.count() - NUMBER_KEY) | 0 : String(this.json());
   }
 }

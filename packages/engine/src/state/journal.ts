@@ -1,6 +1,6 @@
 import type { StateEntry } from "../api/checkpoint.ts";
 import { type StateReader, StateWriter } from "./encoding.ts";
-import { GONE, isMasked, maskKeyOf, openSegment, Segment, sealSegment } from "./segment.ts";
+import { checkSeal, GONE, isMasked, maskKeyOf, openSegment, Segment, sealSegment } from "./segment.ts";
 
 /** How an operator saves a row of its state, and makes one again. A row is named by a small integer. */
 export interface RowCodec {
@@ -79,9 +79,10 @@ export class Journal {
   /** Takes this journal's segments and masks, and empties the map as it goes to free their memory. */
   restore(entries: Map<string, Uint8Array>): void {
     for (const [key, entry] of entries) {
+      checkSeal(key, entry);
       if (key.endsWith(maskKeyOf(""))) continue;
       const mask = entries.get(maskKeyOf(key));
-      const { count, seek } = openSegment(key, entry);
+      const { count, seek } = openSegment(entry);
       const rows: number[] = [];
       for (let index = 0; index < count; index++) {
         rows.push(isMasked(mask, index) ? GONE : this.codec.read(seek(index)));

@@ -1,6 +1,7 @@
 import type { RowTable } from "./row-table.ts";
 
-const NONE = -1;
+/** No row. */
+export const NONE = -1;
 
 /** Each key's rows, in ascending order of one column. Most keys have one row, which needs no array. */
 export class RowLists {
@@ -57,7 +58,8 @@ export class RowLists {
 
   remove(key: number, row: number): void {
     const list = this.listOf(key);
-    if (typeof list === "number" || list.length === 1) this.lists[key] = NONE;
+    if (typeof list === "number") this.lists[key] = NONE;
+    else if (list.length === 2) this.lists[key] = list[list[0] === row ? 1 : 0] as number;
     else if (list[0] === row) list.shift();
     else list.splice(list.lastIndexOf(row, this.countUpTo(key, this.orderOf(row)) - 1), 1);
   }

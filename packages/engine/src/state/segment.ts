@@ -25,11 +25,11 @@ export class Segment {
   }
 
   mask(): Uint8Array {
-    const mask = new Uint8Array(Math.ceil(this.rows.length / 8));
+    const mask = new Uint8Array(Math.ceil(this.rows.length / 8) + 4);
     this.rows.forEach((row, index) => {
       if (row === GONE) mask[index >> 3] = (mask[index >> 3] as number) | (1 << (index & 7));
     });
-    return mask;
+    return seal(mask);
   }
 }
 
@@ -46,17 +46,27 @@ export function sealSegment(writer: StateWriter, rowStarts: readonly number[]): 
   for (const start of rowStarts) writer.count(start);
   writer.count(rowStarts.length);
   writer.count(0);
-  const entry = writer.take();
+  return seal(writer.take());
+}
+
+/** Puts a checksum of the entry in its last four bytes. */
+function seal(entry: Uint8Array): Uint8Array {
   viewOf(entry).setUint32(entry.length - 4, checksum(entry.subarray(0, -4)), true);
   return entry;
 }
 
-/** Gives the number of rows, and a reader that `seek(index)` points at one of them. */
-export function openSegment(key: string, entry: Uint8Array) {
-  const view = viewOf(entry);
-  if (entry.length < 8 || view.getUint32(entry.length - 4, true) !== checksum(entry.subarray(0, -4))) {
+export function checkSeal(key: string, entry: Uint8Array): void {
+  if (
+    entry.length <= 4 ||
+    viewOf(entry).getUint32(entry.length - 4, true) !== checksum(entry.subarray(0, -4))
+  ) {
     throw new CheckpointError(`The checkpoint's entry ${key} is damaged.`);
   }
+}
+
+/** Gives the number of rows, and a reader that `seek(index)` points at one of them. */
+export function openSegment(entry: Uint8Array) {
+  const view = viewOf(entry);
   const count = view.getUint32(entry.length - 8, true);
   const starts = entry.length - 8 - count * 4;
   const reader = new StateReader(entry);

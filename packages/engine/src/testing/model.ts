@@ -5,7 +5,10 @@ const numbers = (records) => records.map(({ v }) => v).filter((v) => typeof v ==
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const present = (records) => records.filter(({ v }) => v !== null);
 /** The sort is stable, so ties stay in order of arrival. */
-const byTime = (records) => present(records).toSorted((a, b) => a.arrival - b.arrival).sort((a, b) => a.t - b.t);
+const byTime = (records) =>
+  present(records)
+    .toSorted((a, b) => a.arrival - b.arrival)
+    .sort((a, b) => a.t - b.t);
 
 export const modelAggregates = {
   count: (records) => present(records).length,
@@ -16,7 +19,8 @@ export const modelAggregates = {
   first: (records) => byTime(records)[0]?.v ?? null,
   last: (records) => byTime(records).at(-1)?.v ?? null,
   countDistinct: (records) => new Set(present(records).map(({ v }) => JSON.stringify(v))).size,
-  percentile: (records) => numbers(records).sort((a, b) => a - b)[Math.ceil(numbers(records).length / 2) - 1] ?? null,
+  percentile: (records) =>
+    numbers(records).sort((a, b) => a - b)[Math.ceil(numbers(records).length / 2) - 1] ?? null,
 };
 
 const latest = (window) => (window ? Math.max(...window.records.map(({ t }) => t)) : Number.NaN);
@@ -37,7 +41,10 @@ export class WindowModel {
   }
 
   aggregatesOf({ records }) {
-    const entries = this.config.aggregates.map(({ as, fn, of }) => [as, of ? modelAggregates[fn](records) : records.length]);
+    const entries = this.config.aggregates.map(({ as, fn, of }) => [
+      as,
+      of ? modelAggregates[fn](records) : records.length,
+    ]);
     return Object.fromEntries(entries);
   }
 
@@ -63,7 +70,8 @@ export class WindowModel {
     const changed = [];
     for (let start = 0; start <= record.t; start += advance) {
       if (record.t >= start + size || this.isClosed({ end: start + size })) continue;
-      const window = own.find((other) => other.start === start) ?? this.create(record.k, start, start + size, []);
+      const window =
+        own.find((other) => other.start === start) ?? this.create(record.k, start, start + size, []);
       window.records.push(record);
       changed.push(window);
     }
@@ -93,7 +101,9 @@ export class WindowModel {
   session(record, own) {
     const { gap, emit } = this.config;
     const { k, t } = record;
-    const taken = own.filter((window) => !this.isClosed(window) && window.end >= t - gap && window.start <= t + gap);
+    const taken = own.filter(
+      (window) => !this.isClosed(window) && window.end >= t - gap && window.start <= t + gap,
+    );
     const start = Math.min(t, ...taken.map((window) => window.start));
     const end = Math.max(t, ...taken.map((window) => window.end));
     if (this.isClosed({ end })) return [];
@@ -164,7 +174,9 @@ export class JoinModel {
   }
 
   private give(key, timestamp, records): void {
-    const [left = null, right = null] = ["left", "right"].map((side) => records.find((record) => record.side === side));
+    const [left = null, right = null] = ["left", "right"].map((side) =>
+      records.find((record) => record.side === side),
+    );
     this.output.push({ sink: "out", key, timestamp, value: { left, right } });
   }
 }

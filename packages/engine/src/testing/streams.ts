@@ -10,7 +10,10 @@ const step = fc.record({
   k: fc.constantFrom("a", "a", "a", "b", "b", "c", null),
   forward: fc.oneof({ weight: 12, arbitrary: fc.nat(4) }, { weight: 1, arbitrary: fc.nat(60) }),
   back: fc.oneof(fc.constant(0), fc.nat(6), fc.nat(30)),
-  v: fc.oneof({ weight: 6, arbitrary: fc.integer({ min: -9, max: 9 }) }, fc.constantFrom(null, "1", 0.1, 0.7, [1])),
+  v: fc.oneof(
+    { weight: 6, arbitrary: fc.integer({ min: -9, max: 9 }) },
+    fc.constantFrom(null, "1", 0.1, 0.7, [1]),
+  ),
   side: fc.constantFrom("left", "right"),
   restart: fc.nat(9).map((chance) => chance === 9),
 });

@@ -15,9 +15,7 @@ export class HoppingWindows extends RowPerWindow implements WindowKind {
     const { hops } = this;
     const first = hops.firstStart(Math.max(time, this.clock.horizon));
     for (let start = first; start <= time; start += hops.advanceMs) {
-      const index = this.lists.countUpTo(key, start);
-      const row = this.table.startingAt(key, index - 1, start);
-      this.enter(row >= 0 ? row : this.open(key, index, start, start + hops.sizeMs));
+      this.enter(this.findOrOpen(key, start, start + hops.sizeMs));
     }
     return first <= time;
   }

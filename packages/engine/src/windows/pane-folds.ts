@@ -1,9 +1,9 @@
 import { Column } from "../state/column.ts";
+import { NONE } from "../state/row-lists.ts";
 import type { Hops } from "./hops.ts";
 import { END, START } from "./rows.ts";
 import type { WindowTable } from "./table.ts";
 
-const NONE = -1;
 /** With fewer windows to a record, merging a window's panes one by one is as quick. */
 const LEAST_WINDOWS_TO_SHARE = 5;
 

@@ -1,4 +1,5 @@
 import { Column } from "../state/column.ts";
+import { NONE } from "../state/row-lists.ts";
 import { TimerQueue } from "../state/timer-queue.ts";
 import type { Hops } from "./hops.ts";
 import { type Bounds, contentsOf, type WindowContents, type WindowKind, type WindowParts } from "./kind.ts";
@@ -28,10 +29,10 @@ export class PanedWindows implements WindowKind {
     const { table, clock } = this.parts;
     if (this.hops.lastStart(time) + this.hops.sizeMs <= clock.horizon) return false;
     const start = this.hops.paneStart(time);
-    const index = table.lists.countUpTo(key, start);
-    let pane = table.startingAt(key, index - 1, start);
-    if (pane < 0) {
-      pane = table.insert(key, index, start, start);
+    let pane = table.find(key, start);
+    if (pane === NONE) {
+      pane = table.insert(key, start, start);
+      const index = table.lists.countUpTo(key, start) - 1;
       const hasNext = index + 1 < table.lists.size(key);
       this.openWindowsOf(key, index, hasNext ? this.firstOpenStart(this.paneAt(key, index + 1)) : Infinity);
     }

@@ -1,9 +1,10 @@
 import { type Json, type JsonObject, setField, type WindowPlan } from "@casement/topology";
 import { JsonWriter, literal } from "../records/json-writer.ts";
+import type { CompactKey } from "../records/keys.ts";
 import { StreamRecord } from "../records/record.ts";
 
 export type ResultMaker = (
-  key: string,
+  key: CompactKey,
   timestamp: number,
   start: number,
   end: number,

@@ -1,4 +1,4 @@
-import type { RowLists } from "../state/row-lists.ts";
+import { NONE, type RowLists } from "../state/row-lists.ts";
 import type { StreamClock } from "../state/stream-clock.ts";
 import { TimerQueue } from "../state/timer-queue.ts";
 import { type Bounds, contentsOf, type WindowContents, type WindowEvents, type WindowParts } from "./kind.ts";
@@ -74,7 +74,7 @@ export abstract class RowPerWindow {
   }
 
   openWindow(key: number, start: number): WindowContents {
-    return contentsOf(this.rows, this.lists.at(key, this.lists.countUpTo(key, start) - 1));
+    return contentsOf(this.rows, this.table.find(key, start));
   }
 
   protected dueOf(row: number): number {
@@ -89,10 +89,15 @@ export abstract class RowPerWindow {
     return this.wouldBeOpen(this.rows.get(row, END));
   }
 
-  protected open(key: number, index: number, start: number, end: number): number {
-    const row = this.table.insert(key, index, start, end);
+  protected open(key: number, start: number, end: number): number {
+    const row = this.table.insert(key, start, end);
     this.opened(row);
     return row;
+  }
+
+  protected findOrOpen(key: number, start: number, end: number): number {
+    const row = this.table.find(key, start);
+    return row === NONE ? this.open(key, start, end) : row;
   }
 
   protected enter(row: number): void {

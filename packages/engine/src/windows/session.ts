@@ -1,4 +1,5 @@
 import { Column } from "../state/column.ts";
+import { NONE } from "../state/row-lists.ts";
 import type { Bounds, WindowKind, WindowParts } from "./kind.ts";
 import { RowPerWindow } from "./row-per-window.ts";
 import { END, START } from "./rows.ts";
@@ -19,23 +20,23 @@ export class SessionWindows extends RowPerWindow implements WindowKind {
   }
 
   add(key: number, time: number): boolean {
-    const { rows, lists, gapMs } = this;
-    const beyond = lists.countUpTo(key, time + gapMs);
-    let first = beyond;
-    while (first > 0 && rows.get(lists.at(key, first - 1), END) >= time - gapMs) first--;
-
-    if (first === beyond) {
+    const { rows, table, gapMs } = this;
+    // Open sessions lie more than a gap apart, so a record touches two at most.
+    const later = this.touching(table.lastStartingBy(key, time + gapMs), time);
+    if (later === NONE) {
       if (!this.wouldBeOpen(time)) return false;
-      this.enter(this.open(key, first, time, time));
+      this.enter(this.open(key, time, time));
       return true;
     }
+    const startsAfter = rows.get(later, START) > time;
+    const earlier = startsAfter ? this.touching(table.lastStartingBy(key, time), time) : NONE;
 
-    const row = lists.at(key, first);
+    const row = earlier === NONE ? later : earlier;
     const start = Math.min(time, rows.get(row, START));
-    const end = Math.max(time, rows.get(lists.at(key, beyond - 1), END));
-    if (start !== end)
-      for (let index = first; index < beyond; index++) this.events.retracted(lists.at(key, index));
-    if (beyond - first > 1) this.bridge(lists.all(key).slice(first, beyond));
+    const end = Math.max(time, rows.get(later, END));
+    if (earlier !== NONE) this.events.retracted(earlier);
+    if (start !== end) this.events.retracted(later);
+    if (earlier !== NONE) this.bridge(earlier, later);
     rows.set(row, START, start);
     rows.set(row, END, end);
     this.enter(row);
@@ -71,13 +72,16 @@ export class SessionWindows extends RowPerWindow implements WindowKind {
     return false;
   }
 
-  private bridge(sessions: readonly number[]): void {
-    this.events.bridged(sessions);
-    for (const other of sessions.slice(1)) {
-      this.rows.merge(sessions[0] as number, other);
-      this.timerOf.reset(other);
-      this.table.remove(other);
-      this.openCount--;
-    }
+  /** The session, which starts no later than a gap after the time, if it also reaches it; else NONE. */
+  private touching(row: number, time: number): number {
+    return row !== NONE && this.rows.get(row, END) >= time - this.gapMs ? row : NONE;
+  }
+
+  private bridge(earlier: number, later: number): void {
+    this.events.bridged([earlier, later]);
+    this.rows.merge(earlier, later);
+    this.timerOf.reset(later);
+    this.table.remove(later);
+    this.openCount--;
   }
 }

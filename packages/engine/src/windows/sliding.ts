@@ -1,9 +1,8 @@
+import { NONE } from "../state/row-lists.ts";
 import { TimerQueue } from "../state/timer-queue.ts";
 import type { Bounds, WindowKind, WindowParts } from "./kind.ts";
 import { RowPerWindow } from "./row-per-window.ts";
-import { END, LATEST, START } from "./rows.ts";
-
-const NONE = -1;
+import { END, LATEST } from "./rows.ts";
 
 /**
  * Each record has a left window that ends on it and, once another record falls there, a right window that
@@ -24,9 +23,9 @@ export class SlidingWindows extends RowPerWindow implements WindowKind {
     const { rows, lists, sizeMs } = this;
     if (!this.wouldBeOpen(time + sizeMs)) return false;
     const leftStart = Math.max(0, time - sizeMs);
-    const previous = this.lastStartingBy(key, leftStart);
+    const previous = this.table.lastStartingBy(key, leftStart);
     const previousTime = previous === NONE ? -Infinity : rows.get(previous, LATEST);
-    const recent = this.lastStartingBy(key, time);
+    const recent = this.table.lastStartingBy(key, time);
 
     // The new windows are made before the record is added, as they draw on the others as they were.
     const right =
@@ -61,17 +60,10 @@ export class SlidingWindows extends RowPerWindow implements WindowKind {
     this.spent.push(this.rows.get(row, END) + 1 + this.sizeMs + this.lingerMs, row);
   }
 
-  private lastStartingBy(key: number, time: number): number {
-    const count = this.lists.countUpTo(key, time);
-    return count === 0 ? NONE : this.lists.at(key, count - 1);
-  }
-
   /** Does nothing if the window exists or would be closed. */
   private create(key: number, start: number, contents: number): number {
-    const before = this.lastStartingBy(key, start);
-    if (before !== NONE && this.rows.get(before, START) === start) return NONE;
-    if (!this.wouldBeOpen(start + this.sizeMs)) return NONE;
-    const row = this.open(key, this.lists.countUpTo(key, start), start, start + this.sizeMs);
+    if (this.table.find(key, start) !== NONE || !this.wouldBeOpen(start + this.sizeMs)) return NONE;
+    const row = this.open(key, start, start + this.sizeMs);
     if (contents !== NONE) this.rows.merge(row, contents);
     return row;
   }

@@ -1,9 +1,8 @@
 import type { WindowPlan } from "@casement/topology";
 import type { OperatorContext } from "../operators/operator.ts";
 import type { Journal } from "../state/journal.ts";
-import { compareText } from "../state/key-table.ts";
-import { RowLists } from "../state/row-lists.ts";
-import { WindowKeys } from "./keys.ts";
+import { NONE, RowLists } from "../state/row-lists.ts";
+import { LAST_ROW, WindowKeys } from "./keys.ts";
 import { COUNT, END, KEY, LATEST, START, WindowRows } from "./rows.ts";
 
 /** What a row costs besides its cells: a timer, its place in a list, and the journal's notes. */
@@ -26,11 +25,11 @@ export class WindowTable {
     this.lists = new RowLists(rows, START);
     this.journal = context.journal(layout, {
       write(row, writer) {
-        writer.json(keys.nameOf(rows.getId(row, KEY)));
+        writer.key(keys.compactNameOf(rows.getId(row, KEY)));
         rows.write(row, writer);
       },
       read: (reader) => {
-        const key = keys.intern(reader.text());
+        const key = keys.intern(reader.key());
         const row = rows.read(key, reader);
         keys.hold(key);
         keys.count(key, rows.get(row, COUNT), rows.get(row, LATEST));
@@ -44,19 +43,32 @@ export class WindowTable {
     return this.keys.bytes + this.rows.bytes + this.rows.size * ROW_OVERHEAD_BYTES;
   }
 
-  /** `index` is its place among the key's rows. */
-  insert(key: number, index: number, start: number, end: number): number {
+  insert(key: number, start: number, end: number): number {
     const row = this.rows.create(key, start, end);
-    this.lists.insert(key, index, row);
+    this.lists.insert(key, this.lists.countUpTo(key, start), row);
+    this.noteLastRow(key);
     this.keys.hold(key);
     this.journal.touch(row);
     return row;
   }
 
-  /** The row at a place among the key's rows, if it has this start; else -1. */
-  startingAt(key: number, index: number, start: number): number {
-    const row = index < 0 ? -1 : this.lists.at(key, index);
-    return row >= 0 && this.rows.get(row, START) === start ? row : -1;
+  /** The key's row that starts last. NONE if it has none. */
+  lastRow(key: number): number {
+    return this.keys.columns.getId(key, LAST_ROW);
+  }
+
+  /** The key's last row that starts at or before a time, or NONE. */
+  lastStartingBy(key: number, time: number): number {
+    const last = this.lastRow(key);
+    if (last === NONE || this.rows.get(last, START) <= time) return last;
+    const count = this.lists.countUpTo(key, time);
+    return count === 0 ? NONE : this.lists.at(key, count - 1);
+  }
+
+  /** The key's row with this start, or NONE. */
+  find(key: number, start: number): number {
+    const row = this.lastStartingBy(key, start);
+    return row !== NONE && this.rows.get(row, START) === start ? row : NONE;
   }
 
   addRecord(row: number): void {
@@ -68,9 +80,16 @@ export class WindowTable {
   remove(row: number): void {
     const key = this.rows.getId(row, KEY);
     this.lists.remove(key, row);
+    this.noteLastRow(key);
     this.journal.remove(row);
     this.rows.free(row);
     this.keys.letGo(key);
+  }
+
+  /** Call it once a checkpoint's rows have been read. */
+  resume(): void {
+    this.lists.sort();
+    for (const key of this.keys.all()) this.noteLastRow(key);
   }
 
   /** Every stored row, by ascending end. */
@@ -86,8 +105,12 @@ export class WindowTable {
     const { rows, keys } = this;
     together.sort(
       (a, b) =>
-        rows.get(a, LATEST) - rows.get(b, LATEST) ||
-        compareText(keys.nameOf(rows.getId(a, KEY)), keys.nameOf(rows.getId(b, KEY))),
+        rows.get(a, LATEST) - rows.get(b, LATEST) || keys.compare(rows.getId(a, KEY), rows.getId(b, KEY)),
     );
+  }
+
+  private noteLastRow(key: number): void {
+    const size = this.lists.size(key);
+    this.keys.columns.set(key, LAST_ROW, size === 0 ? NONE : this.lists.at(key, size - 1));
   }
 }

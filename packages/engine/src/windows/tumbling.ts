@@ -16,9 +16,7 @@ export class TumblingWindows extends RowPerWindow implements WindowKind {
   add(key: number, time: number): boolean {
     const { start, end } = this.lastChance(time);
     if (!this.wouldBeOpen(end)) return false;
-    const index = this.lists.countUpTo(key, start);
-    const row = this.table.startingAt(key, index - 1, start);
-    this.enter(row >= 0 ? row : this.open(key, index, start, end));
+    this.enter(this.findOrOpen(key, start, end));
     return true;
   }
 

@@ -13,22 +13,44 @@ const shapes = {
   session: fc.record({ gap: length(8) }),
 };
 
-const everyAggregate = Object.keys(modelAggregates).map((fn) => ({ as: fn, fn, of: "v", ...(fn === "percentile" && { p: 50 }) }));
+const everyAggregate = Object.keys(modelAggregates).map((fn) => ({
+  as: fn,
+  fn,
+  of: "v",
+  ...(fn === "percentile" && { p: 50 }),
+}));
 // Hopping windows share their merges only when no aggregate grows.
 const compactAggregates = everyAggregate.filter(({ fn }) => fn !== "countDistinct" && fn !== "percentile");
 
 const configOf = (kind) =>
   fc
-    .tuple(shapes[kind], fc.oneof(fc.constant(0), fc.nat(20)), fc.constantFrom("final", "final", "updates"), fc.nat(2))
+    .tuple(
+      shapes[kind],
+      fc.oneof(fc.constant(0), fc.nat(20)),
+      fc.constantFrom("final", "final", "updates"),
+      fc.nat(2),
+    )
     .map(([shape, grace, emit, choice]) => {
-      return { kind, ...shape, grace, emit, aggregates: [count, ...(choice ? compactAggregates : everyAggregate)] };
+      return {
+        kind,
+        ...shape,
+        grace,
+        emit,
+        aggregates: [count, ...(choice ? compactAggregates : everyAggregate)],
+      };
     });
 
 const results = (driver) => driver.output.filter((row) => row.sink === "out");
 
 function expectSameWindows(driver, model) {
   const shown = driver.inspect("timeline", { maxPerRow: 5000 }).rows.flatMap(({ key, windows }) =>
-    windows.map(({ start, end, state, aggregates }) => ({ key, start, end, aggregates, closed: state === "closed" })),
+    windows.map(({ start, end, state, aggregates }) => ({
+      key,
+      start,
+      end,
+      aggregates,
+      closed: state === "closed",
+    })),
   );
   const modelled = model.windows.map(({ key, start, end, records }) => {
     return { key, start, end, aggregates: model.aggregatesOf({ records }), closed: model.isClosed({ end }) };

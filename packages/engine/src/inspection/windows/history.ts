@@ -8,7 +8,12 @@ import type { Bounds, WindowContents } from "../../windows/kind.ts";
 
 export type Absorbed = (Bounds & { count: number })[];
 
-const [KEY, START, END, COUNT, PREVIOUS, RESULTS] = [0, 1, 2, 3, 4, 5];
+const KEY = 0;
+const START = 1;
+const END = 2;
+const COUNT = 3;
+const PREVIOUS = 4;
+const RESULTS = 5;
 /** Among a page's `others`, the sessions that a window absorbed take the place of its count. */
 const ABSORBED = COUNT;
 const PAGE_WINDOWS = 512;
@@ -191,7 +196,7 @@ export class History {
     writer.count(beyond - from);
     for (let number = from; number < beyond; number++) {
       const at = this.offsetOf(number);
-      writer.json(this.keys.nameOf((cells[at + KEY] as number) | 0));
+      writer.key(this.keys.compactNameOf((cells[at + KEY] as number) | 0));
       for (let column = START; column < this.width; column++) {
         if (column !== PREVIOUS) writer.number(cells[at + column] as number);
       }
@@ -206,7 +211,7 @@ export class History {
     const page = this.newPage(Math.floor(from / PAGE_WINDOWS));
     for (let number = from; number < beyond; number++) {
       const at = this.offsetOf(number);
-      page.cells[at + KEY] = this.keys.intern(reader.text());
+      page.cells[at + KEY] = this.keys.intern(reader.key());
       for (let column = START; column < this.width; column++) {
         if (column !== PREVIOUS) page.cells[at + column] = reader.number();
       }

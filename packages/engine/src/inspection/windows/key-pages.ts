@@ -1,5 +1,4 @@
 import type { TimelineQuery } from "../../api/window-inspection.ts";
-import { compareText } from "../../state/key-table.ts";
 import { LAST_TIME, RECORDS, type WindowKeys } from "../../windows/keys.ts";
 import { searchFor, selectSorted } from "../select.ts";
 
@@ -12,11 +11,12 @@ export function pageOfKeys(
   limit: number,
 ): { page: number[]; matched: number } {
   const matching = matchingKeys(keys, query);
-  const byName = (a: number, b: number) => compareText(keys.nameOf(a), keys.nameOf(b));
+  const byName = (a: number, b: number) => keys.compare(a, b);
   const column = query.sort === "recent" ? LAST_TIME : RECORDS;
   const { columns } = keys;
   const byColumn = (a: number, b: number) => {
-    const [first, second] = [columns.get(a, column), columns.get(b, column)];
+    const first = columns.get(a, column);
+    const second = columns.get(b, column);
     return first === second ? byName(a, b) : first > second ? -1 : 1;
   };
   const from = Math.max(0, query.offset ?? 0);

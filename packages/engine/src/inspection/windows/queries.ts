@@ -9,6 +9,7 @@ import type {
   WindowQuery,
   WindowSummary,
 } from "../../api/window-inspection.ts";
+import { NONE } from "../../state/row-lists.ts";
 import { timeOrNull } from "../../state/stream-clock.ts";
 import { RECORDS } from "../../windows/keys.ts";
 import type { WindowContents } from "../../windows/kind.ts";
@@ -84,7 +85,7 @@ export function windowOf(inspector: WindowInspector, query: WindowQuery): Window
   const open = kind.openStarts(key, start, start).filter((openStart) => isSession || openStart === start);
   const candidates = [
     ...open.map((openStart) => {
-      const row = isSession ? table.lists.at(key, table.lists.countUpTo(key, openStart) - 1) : -1;
+      const row = isSession ? table.find(key, openStart) : NONE;
       return { ...kind.openWindow(key, openStart), absorbed: inspector.absorbed.get(row) ?? [] };
     }),
     ...history.find(key, start, start).map((number) => history.window(number)),

@@ -1,0 +1,50 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Driver, through } from "../testing/driver.ts";
+import { runs } from "../testing/streams.ts";
+
+/** The values are spread over the panes of one window, with a restart before it closes. */
+function aggregate(values, ...aggregates) {
+  const named = aggregates.map((settings, index) => ({ as: `a${index}`, of: "v", ...settings }));
+  const driver = new Driver(
+    through("window", { kind: "hopping", size: 10, advance: 1, grace: 10, aggregates: named }),
+  );
+  driver.send("in", ...values.map((v, index) => ({ k: "a", t: index % 10, v }))).restart();
+  const [first] = driver.finish().values();
+  return named.map(({ as }) => first[as]);
+}
+
+test("a percentile is within 1% of the true value", () => {
+  const value = fc.oneof(fc.integer(), fc.double({ min: -1e300, max: 1e300, noNaN: true }));
+  const property = fc.property(
+    fc.array(value, { minLength: 1, maxLength: 200 }),
+    fc.nat(100),
+    (values, p) => {
+      const truth = values.toSorted((a, b) => a - b)[Math.max(1, Math.ceil((p * values.length) / 100)) - 1];
+      const [estimate] = aggregate(values, { fn: "percentile", p });
+      expect(Math.abs(Number(estimate) - truth)).toBeLessThanOrEqual(Math.abs(truth) / 100);
+    },
+  );
+  fc.assert(property, runs(100));
+});
+
+test("min, max, first and last keep every digit of a large integer", () => {
+  const values = [2n ** 60n + 1n, 2n ** 60n + 2n, 5, -(2n ** 60n) - 1n, -(2n ** 60n)];
+  const functions = ["min", "max", "first", "last"].map((fn) => ({ fn }));
+  expect(aggregate(values, ...functions)).toEqual([values[3], values[1], values[0], values[4]]);
+});
+
+test("countDistinct goes by content, without converting types", () => {
+  const same = [
+    { a: 1, b: 2 },
+    { b: 2, a: 1 },
+  ];
+  const different = [1, "1", true, "true", [1], "[1]", "\0[1]", 2n ** 60n, 2n ** 60n + 1n];
+  expect(aggregate([...same, ...different, ...different, null], { fn: "countDistinct" })).toEqual([
+    1 + different.length,
+  ]);
+});
+
+test("a sum too large for a number is null", () => {
+  expect(aggregate([1e308, 1e308], { fn: "sum" }, { fn: "avg" })).toEqual([null, null]);
+});

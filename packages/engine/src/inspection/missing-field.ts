@@ -1,0 +1,83 @@
+import { closest, type Expression, isJsonObject, type Json, matchField } from "@casement/topology";
+import { upstreamOf } from "../graph/graph.ts";
+import type { GraphNode } from "../graph/node.ts";
+import type { Port } from "../graph/port.ts";
+import { pathsReadBy } from "../records/fields.ts";
+
+export interface MissingField {
+  /** The node that reads it. */
+  node: GraphNode;
+  field: string;
+  similar: string | undefined;
+  /** How many records were looked at. */
+  records: number;
+}
+
+/** A field that decides whether records pass a node, and that none of the latest has. */
+export function findMissingField(node: GraphNode): MissingField | undefined {
+  const { plan } = node;
+  const arriving = (toPort?: string) =>
+    node.inputs.flatMap((input) =>
+      toPort === undefined || input.toPort === toPort ? valuesAt(input.port) : [],
+    );
+  const keyOfSide = (key: Expression | null, toPort?: string) =>
+    key
+      ? missingFrom(arriving(toPort), key, node)
+      : node.drops.counts["no-key"]
+        ? missingSourceKey(node)
+        : undefined;
+
+  switch (plan.type) {
+    case "source": {
+      const untimed = node.drops
+        .newestFirst()
+        .flatMap(({ reason, value }) => (reason === "bad-time" ? [value] : []));
+      return missingFrom(untimed, plan.time, node);
+    }
+    case "filter":
+      return missingFrom(arriving(), plan.where, node);
+    case "window":
+      return keyOfSide(plan.groupBy);
+    case "join":
+      return keyOfSide(plan.leftKey, "left") ?? keyOfSide(plan.rightKey, "right");
+    default:
+      return undefined;
+  }
+}
+
+function missingSourceKey(node: GraphNode): MissingField | undefined {
+  return upstreamOf(node)
+    .map(
+      (source) =>
+        source.plan.type === "source" && missingFrom(valuesAt(source.output()), source.plan.key, source),
+    )
+    .find((missing) => missing !== false && missing !== undefined);
+}
+
+function valuesAt(port: Port): Json[] {
+  return port.recent?.newestFirst().map(({ record }) => record.toPlain().value) ?? [];
+}
+
+function missingFrom(
+  values: Json[],
+  expression: Expression | null,
+  node: GraphNode,
+): MissingField | undefined {
+  if (expression === null || values.length === 0) return undefined;
+  for (const path of pathsReadBy(expression)) {
+    let level = values;
+    for (const [depth, name] of path.entries()) {
+      const objects = level.filter(isJsonObject);
+      const names = [...new Set(objects.flatMap((object) => Object.keys(object)))];
+      const spelling = expression.ignoreCase
+        ? matchField(name, names)
+        : names.find((other) => other === name);
+      if (spelling === undefined) {
+        const field = path.slice(0, depth + 1).join(".");
+        return { node, field, similar: closest(name, names), records: values.length };
+      }
+      level = objects.map((object) => object[spelling] ?? null);
+    }
+  }
+  return undefined;
+}

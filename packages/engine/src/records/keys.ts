@@ -1,0 +1,51 @@
+import { type Json, toKey } from "@casement/topology";
+import { internText } from "../decoding/text.ts";
+import { isDigit, ZERO } from "../decoding/tokens.ts";
+
+/**
+ * A key's text, or a small whole number that stands for its digits: 42 and "42" are one key. Ids are the
+ * commonest keys, and as numbers they need no string to be built, hashed or compared for each record.
+ */
+export type CompactKey = string | number;
+
+const MOST_DIGITS = 9;
+const LIMIT = 10 ** MOST_DIGITS;
+
+export function keyText(key: CompactKey | null): string | null {
+  return typeof key === "number" ? String(key) : key;
+}
+
+export function keyFromValue(value: Json): CompactKey | null {
+  return typeof value === "number" && value >= 0 && value < LIMIT && (value | 0) === value
+    ? value | 0
+    : toKey(value);
+}
+
+export function keyFromBytes(bytes: Uint8Array, start: number, end: number): CompactKey {
+  if (!mayBeNumber(end - start, bytes[start] as number)) return internText(bytes, start, end);
+  let number = 0;
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at] as number;
+    if (!isDigit(byte)) return internText(bytes, start, end);
+    number = (number * 10 + byte - ZERO) | 0;
+  }
+  return number;
+}
+
+/** The number that can stand for a key, or -1. */
+export function keyNumber(key: CompactKey): number {
+  if (typeof key === "number") return key;
+  if (!mayBeNumber(key.length, key.charCodeAt(0))) return -1;
+  let number = 0;
+  for (let at = 0; at < key.length; at++) {
+    const code = key.charCodeAt(at);
+    if (!isDigit(code)) return -1;
+    number = (number * 10 + code - ZERO) | 0;
+  }
+  return number;
+}
+
+/** "007" is not the key 7. */
+function mayBeNumber(length: number, first: number): boolean {
+  return length > 0 && length <= MOST_DIGITS && (first !== ZERO || length === 1);
+}

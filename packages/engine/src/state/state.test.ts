@@ -1,0 +1,85 @@
+import { stringifyJson } from "@casement/topology";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { selectSorted } from "../inspection/select.ts";
+import { JsonWriter } from "../records/json-writer.ts";
+import { runs } from "../testing/streams.ts";
+import { compareText, KeyTable } from "./key-table.ts";
+import { TimerQueue } from "./timer-queue.ts";
+
+test("a key table finds and orders keys as a map of their texts would", () => {
+  const name = fc.oneof(
+    fc.nat(60),
+    fc.nat(999_999_999),
+    fc.nat(60).map(String),
+    fc.stringMatching(/^[01a]{0,3}$/),
+  );
+  const property = fc.property(fc.array(name, { maxLength: 300, size: "max" }), (names) => {
+    const table = new KeyTable();
+    const expected = new Map();
+    for (const key of names) {
+      expect(table.find(key)).toBe(expected.get(String(key)));
+      if (expected.delete(String(key))) table.release(table.intern(key));
+      else expected.set(String(key), table.intern(key));
+    }
+    const sorted = [...table.all()].sort((a, b) => table.compare(a, b)).map((key) => table.nameOf(key));
+    expect(sorted).toEqual([...expected.keys()].sort(compareText));
+  });
+  fc.assert(property, runs(100));
+});
+
+test("timers run out earliest first, in whatever order they were set", () => {
+  const property = fc.property(
+    fc.array(fc.option(fc.nat(50), { freq: 3 }), { maxLength: 300, size: "max" }),
+    (steps) => {
+      const timers = new TimerQueue();
+      const pending = new Map();
+      for (const [id, time] of steps.entries()) {
+        if (time !== null) {
+          timers.push(time, id);
+          pending.set(id, time);
+        } else if (pending.size > 0) {
+          const { nextId, nextTime } = timers;
+          expect([timers.pop(), pending.get(nextId)]).toEqual([nextId, nextTime]);
+          pending.delete(nextId);
+        }
+        expect(timers.nextTime).toBe(Math.min(...pending.values()));
+      }
+    },
+  );
+  fc.assert(property, runs(50));
+});
+
+test("a page is what a full sort would give", () => {
+  const property = fc.property(
+    fc.uniqueArray(fc.nat(500), { size: "medium" }),
+    fc.nat(100),
+    fc.nat(20),
+    (ids, from, length) => {
+      const page = selectSorted(Int32Array.from(ids), from, from + length, (a, b) => a - b);
+      expect(page).toEqual(ids.toSorted((a, b) => a - b).slice(from, from + length));
+    },
+  );
+  fc.assert(property, runs(200));
+});
+
+test("values are written as JSON.stringify writes them, across the ends of chunks", () => {
+  const writer = new JsonWriter();
+  const nearPower = fc
+    .tuple(fc.nat(15), fc.integer({ min: -1, max: 1 }))
+    .map(([power, off]) => 10 ** power + off);
+  const long = fc.nat(30_000).map((length) => "é".repeat(length));
+  const value = fc.oneof(
+    nearPower,
+    fc.maxSafeInteger(),
+    fc.double({ noNaN: true, noDefaultInfinity: true }),
+    fc.jsonValue(),
+    long,
+  );
+  const property = fc.property(fc.array(value, { maxLength: 5 }), (values) => {
+    for (const item of values) writer.value(item);
+    const written = new TextDecoder().decode(writer.toRecord(null, 0).jsonBytes());
+    expect(written).toBe(values.map((item) => stringifyJson(item)).join(""));
+  });
+  fc.assert(property, runs(500));
+});
