@@ -21,6 +21,9 @@ declare module "kafkajs/src/network/connectionPool.js" {
   export interface Connection {
     socket: Socket;
     requestQueue: RequestQueue;
+    /** What has come of an answer. More than one piece is joined by copying. */
+    chunks: Buffer[];
+    processData(bytes: Buffer): void;
     isConnected(): boolean;
     /** Signs in, or in again when the SASL session is near its end. Otherwise it does nothing. */
     authenticate(): Promise<void>;

@@ -5,6 +5,7 @@ import Broker from "kafkajs/src/broker/index.js";
 import ConnectionPool, { type Connection, type RequestQueue } from "kafkajs/src/network/connectionPool.js";
 import { diagnose, type Stage, timedOut } from "./diagnosis.ts";
 import { KafkaError } from "./errors.ts";
+import { readFrames } from "./frames.ts";
 import { type Address, type ClusterSettings, formatAddress } from "./settings.ts";
 import { WireWriter } from "./wire.ts";
 
@@ -13,6 +14,9 @@ const connectTimeoutMs = 5000;
 const requestTimeoutMs = 30_000;
 /** kafkajs' own timers are set so that ours, which also close the socket, always fire first. */
 const neverMs = 3_600_000;
+
+/** Another protocol's first bytes, read as a size, are far above the first of these. */
+const maxAnswerBytes = { greeting: 1024 * 1024, later: 1024 * 1024 * 1024 };
 
 const ignore = () => {};
 const silentLogger = {
@@ -24,7 +28,7 @@ const silentLogger = {
 };
 
 /**
- * One signed-in connection to one broker, which kafkajs opens, authenticates and frames. It is never
+ * One signed-in connection to one broker, which kafkajs greets and authenticates. It is never
  * reopened: after any failure it is closed, so no late answer can be taken for another request's.
  */
 export class Session {
@@ -113,6 +117,15 @@ export class Session {
     });
   }
 
+  private receive(frame: Buffer): void {
+    try {
+      this.connection.processData(frame);
+      this.connection.chunks = [];
+    } catch (error) {
+      this.fail(error as Error);
+    }
+  }
+
   /** Runs a step against a deadline. However it fails, the session closes and the caller gets the diagnosis. */
   private guard<T>(timeoutMs: number, step: () => Promise<T>): Promise<T> {
     if (this.failure) return Promise.reject(this.failure);
@@ -153,11 +166,16 @@ export class Session {
       this.stage = "greeting";
       onConnect();
     };
+    const onread = readFrames({
+      maxBytes: () => (this.stage === "greeting" ? maxAnswerBytes.greeting : maxAnswerBytes.later),
+      onFrame: (frame) => this.receive(frame),
+      onBadSize: () => this.fail(new Error("not an answer")),
+    });
+    const endpoint = { host, port, onread };
     try {
       this.socket = tls
         ? connectTls({
-            host,
-            port,
+            ...endpoint,
             servername: isIP(host) ? undefined : host,
             ca: tls.ca || undefined,
             cert: tls.cert || undefined,
@@ -168,7 +186,7 @@ export class Session {
               this.stage = "securing";
             })
             .once("secureConnect", connected)
-        : connectTcp({ host, port }, connected);
+        : connectTcp(endpoint, connected);
     } catch (error) {
       this.socketError = error as Error;
       throw error;
