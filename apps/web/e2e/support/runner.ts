@@ -36,7 +36,7 @@ export class Runner {
     return createTRPCClient<AppRouter>({ links: [link] });
   }
 
-  async upload(path: string, content: string | Uint8Array): Promise<void> {
+  async upload(path: string, content: string | Uint8Array<ArrayBuffer>): Promise<void> {
     const reply = await fetch(`${this.url}/api/v1/files/${path}`, { method: "PUT", body: content });
     if (!reply.ok) throw new Error(await reply.text());
   }

@@ -26,7 +26,8 @@ function TopologyInspector({ topologyId }: { topologyId: string }): ReactNode {
   const version = status?.version.number ?? 0;
   // A choice holds until the next deploy, which shows what was just deployed.
   const [choice, setChoice] = useState<{ mode: Subject["mode"]; version: number } | null>(null);
-  const mode = choice?.version === version ? choice.mode : "live";
+  const movedOn = status?.state === "stopped" && status.draftDiffers;
+  const mode = choice?.version === version ? choice.mode : movedOn ? "preview" : "live";
 
   useEffect(() => startPreview(topologyId), [topologyId]);
 

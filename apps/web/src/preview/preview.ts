@@ -7,7 +7,7 @@ import type { Subject } from "../inspector/subject.ts";
 import { errorMessage } from "../widgets/index.ts";
 import { findArrivals } from "./arrivals.ts";
 import type { Frame, Position } from "./player.ts";
-import { type Runnable, runnablePart } from "./runnable.ts";
+import { type Runnable, runnablePart, withPinnedSources } from "./runnable.ts";
 import { keepSamples, useSamples } from "./samples.ts";
 import { PreviewWorker } from "./worker-client.ts";
 
@@ -37,8 +37,8 @@ class Preview {
   #over = false;
   readonly #refresher = new Refresher(() => this.#refresh().then(() => 0));
 
-  refresh(draftChanged = false): void {
-    if (draftChanged) this.#runnable = null;
+  refresh(replan = false): void {
+    if (replan) this.#runnable = null;
     this.#refresher.now();
   }
 
@@ -53,8 +53,11 @@ class Preview {
   }
 
   async #refresh(): Promise<void> {
-    const { topology } = useEditor.getState();
-    this.#runnable ??= runnablePart(topology, this.#lastGood);
+    const { topology, problems } = useEditor.getState();
+    const pinned = [...useSamples.getState().held.values()].flatMap(({ node, pinnedAt }) =>
+      pinnedAt ? [node] : [],
+    );
+    this.#runnable ??= runnablePart(withPinnedSources(topology, problems, pinned), this.#lastGood);
     const { plan, stale, nodes } = this.#runnable;
     this.#lastGood = nodes;
     if (!plan) return usePreview.setState({ plan, stale, frame: null, error: null });
@@ -106,7 +109,7 @@ export function startPreview(topologyId: string): () => void {
     keepSamples(topologyId),
     // The problems are checked anew on every edit but a move.
     useEditor.subscribe((now, before) => now.problems !== before.problems && started.refresh(true)),
-    useSamples.subscribe((now, before) => now.held !== before.held && started.refresh()),
+    useSamples.subscribe((now, before) => now.held !== before.held && started.refresh(true)),
     usePreview.subscribe((now, before) => now.position !== before.position && started.refresh()),
   ];
   started.refresh();

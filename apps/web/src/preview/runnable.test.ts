@@ -1,5 +1,6 @@
+import { checkTopology } from "@casement/topology";
 import { expect, test } from "vitest";
-import { runnablePart } from "./runnable.ts";
+import { runnablePart, withPinnedSources } from "./runnable.ts";
 
 function draft({ time = "t", where = "a > 1", size = "10s" } = {}) {
   const aggregates = [{ as: "n", fn: "count" }];
@@ -38,4 +39,13 @@ test("runs a half-typed node with its last good settings, and the others with th
 
 test("previews on the built-in engine what a deploy on Kafka Streams would refuse", () => {
   expect(ids(runnablePart({ ...draft(), deploy: { engine: "kafka-streams" } }, new Map()))).toHaveLength(4);
+});
+
+test("runs a source that has no file yet, once a sample has been pasted for it", () => {
+  const unset = draft();
+  delete unset.nodes[0].config.path;
+  const run = (pinned) =>
+    runnablePart(withPinnedSources(unset, checkTopology(unset).problems, pinned), new Map());
+  expect(run([]).plan).toBeNull();
+  expect(run(["in"]).plan.nodes).toMatchObject([{ key: { text: "k" }, time: { text: "t" } }, {}, {}, {}]);
 });

@@ -7,6 +7,7 @@ import {
   type Topology,
   type TopologyNode,
 } from "@casement/topology";
+import { READING_OPTIONS } from "./sample-recipe.ts";
 
 export interface Runnable {
   /** Null when no part of the draft can run. */
@@ -47,6 +48,22 @@ export function runnablePart(draft: Topology, lastGood: ReadonlyMap<string, Topo
     topology = next;
   }
   return { plan: null, nodes: new Map(), stale: [] };
+}
+
+/** A pinned sample needs no file or topic, so its source runs even if its connector isn't set up. */
+export function withPinnedSources(draft: Topology, problems: Problem[], pinned: string[]): Topology {
+  const unconnected = new Set(
+    problems
+      .filter((each) => isError(each) && !READING_OPTIONS.includes(each.field ?? ""))
+      .map(({ node }) => node),
+  );
+  const nodes = draft.nodes.map((node) => {
+    if (node.type !== "source" || !pinned.includes(node.id) || !unconnected.has(node.id)) return node;
+    const reading = Object.entries(node.config).filter(([name]) => READING_OPTIONS.includes(name));
+    // Of all connectors, this one has no options.
+    return { ...node, config: { connector: "http", ...Object.fromEntries(reading) } };
+  });
+  return { ...draft, nodes };
 }
 
 /** Null when the errors name nothing that could be taken out. */
