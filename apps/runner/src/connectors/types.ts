@@ -128,7 +128,10 @@ export interface Sink {
   start(start: SinkStart): Promise<void>;
   /** Takes a record without waiting. It is still called when full, for what the engine has in hand. */
   write(record: OutputRecord, topic?: Json): void;
-  /** Called after each run of writes and each `wake`, never within a checkpoint: the time to start sending. */
+  /**
+   * Called after each run of writes and each `wake`, never within a checkpoint: the time to start sending.
+   * So it must not lead to a `wake` when there is nothing to send.
+   */
   flush?(): void;
   /** While true, no record is processed. Call `wake` when there is room again. */
   isFull(): boolean;

@@ -1,5 +1,5 @@
 import type { DroppedRecord, Engine } from "@casement/engine";
-import { type Plan, type PlanNode, stringifyJson } from "@casement/topology";
+import { formatDuration, type Plan, type PlanNode, stringifyJson } from "@casement/topology";
 import { InputError } from "../errors.ts";
 import { droppedTotal } from "./report.ts";
 
@@ -40,6 +40,11 @@ function describeExample({ details, value }: DroppedRecord, count: number): stri
     .filter((name) => typeof details[name] === "number")
     .map((name) => `${name} ${details[name]}`)
     .join(", ");
-  const cause = typeof details.message === "string" ? details.message : stringifyJson(value).slice(0, 200);
-  return `${count > 1 ? ", the last" : ""}${place && ` at ${place}`}: ${cause}`;
+  const { message, graceNeededMs } = details;
+  const cause = typeof message === "string" ? message : stringifyJson(value).slice(0, 200);
+  const remedy =
+    typeof graceNeededMs === "number"
+      ? ` A grace of ${formatDuration(graceNeededMs)} would have kept it.`
+      : "";
+  return `${count > 1 ? ", the last" : ""}${place && ` at ${place}`}: ${cause}${remedy}`;
 }

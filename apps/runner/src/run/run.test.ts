@@ -33,6 +33,7 @@ test("prints rows on standard output, and ends standard error with the counts", 
       '{"sink":"out","key":"a","timestamp":15000,"value":{"windowStart":10000,"windowEnd":20000,"n":1}}\n',
   );
   expect(stderr).toMatch(/Node "in" dropped 1 as unreadable at line 4/);
+  expect(stderr).toMatch(/Node "counts" dropped 1 as late.* A grace of 5s1ms would have kept it/);
   expect(lastLine(stderr)).toBe(
     "Engine builtin: read 5, written 2, dropped 3 (unreadable 1, no-key 1, late 1)",
   );

@@ -3,9 +3,8 @@ import { type CheckResult, checkTopology, withInputs } from "@casement/topology"
 import { relativeTo } from "../connectors/paths.ts";
 import { RowPrinter } from "../connectors/table/row-printer.ts";
 import { CasementError, codeOf, describeError, InputError } from "../errors.ts";
-import type { Connection } from "../store/connection-schema.ts";
-import { ConnectionStore } from "../store/connections.ts";
 import { runOnBuiltinEngine } from "./builtin.ts";
+import { connectionFinder } from "./connections.ts";
 import type { RunOptions, RunOutcome, RunSetting, Terminal } from "./options.ts";
 import { Reporter, summaryLine } from "./report.ts";
 import { readTopologyFile, requirePlan } from "./topology-file.ts";
@@ -27,7 +26,7 @@ export async function runTopology(path: string, options: RunOptions, terminal: T
     reporter,
     signal: stopper.signal,
     resolvePath: relativeTo(dirname(resolve(path))),
-    connection: (name) => findConnection(name, options),
+    connection: await connectionFinder(plan, options),
   };
   let outcome: RunOutcome | undefined;
   try {
@@ -64,16 +63,6 @@ export function applyOptions(loaded: CheckResult, { input = new Map(), engine }:
   return checkTopology(
     { ...withInputs(topology, files), deploy: { ...topology.deploy, engine } },
     { purpose: "run" },
-  );
-}
-
-export function findConnection(name: string, { brokers, data }: RunOptions): Connection {
-  if (name === "default" && brokers) return { kind: "kafka", name, brokers };
-  const store = new ConnectionStore(data);
-  if (store.list().some((connection) => connection.name === name)) return store.resolve(name);
-  const remedy = name === "default" ? "Give --brokers HOST:PORT, or" : "Add it in the app, and";
-  throw new InputError(
-    `There is no connection "${name}" in ${resolve(data)}. ${remedy} name the runner's folder with --data.`,
   );
 }
 

@@ -8,9 +8,10 @@ import { relativeTo } from "../connectors/paths.ts";
 import type { Surroundings } from "../connectors/types.ts";
 import { CasementError, InputError, messageOf } from "../errors.ts";
 import { loadConnector } from "../pipeline/wiring.ts";
+import { connectionFinder } from "../run/connections.ts";
 import type { RunOptions } from "../run/options.ts";
 import { Reporter } from "../run/report.ts";
-import { applyOptions, findConnection } from "../run/run.ts";
+import { applyOptions } from "../run/run.ts";
 import { readTopologyFile, requirePlan } from "../run/topology-file.ts";
 import { recordsOf } from "../samples/read-source.ts";
 import { checkForExport, exportProject, TEST_RECORDS } from "./export.ts";
@@ -33,7 +34,7 @@ export async function exportTopology(path: string, options: ExportOptions): Prom
   const runOptions: RunOptions = { ...options, engine: "builtin" };
   const surroundings: Surroundings = {
     resolvePath: relativeTo(dirname(resolve(path))),
-    connection: (name) => findConnection(name, runOptions),
+    connection: await connectionFinder(plan, runOptions),
   };
   const samples = await takeSamples(
     applyOptions(loaded, runOptions).plan ?? plan,

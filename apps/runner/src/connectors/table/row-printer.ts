@@ -1,10 +1,9 @@
 import type { Writable } from "node:stream";
-import type { OutputRecord, PlainRecord } from "@casement/engine";
-import { stringifyJson } from "@casement/topology";
+import type { PlainRecord } from "@casement/engine";
 import type { Sink } from "../types.ts";
+import { lineStartOf, type Row, RowBuffer } from "./row-buffer.ts";
 
-const CHUNK_CHARS = 64 * 1024;
-const utf8 = new TextDecoder();
+const CHUNK_BYTES = 64 * 1024;
 
 /**
  * The table sink under `casement run`: prints the records of all table sinks as JSON Lines, in the order in
@@ -14,7 +13,8 @@ export class RowPrinter {
   /** Set once the output has failed, as when its reader has gone. Later rows are not printed. */
   failure: Error | null = null;
   readonly #out: Writable;
-  #pending = "";
+  readonly #pending = new RowBuffer();
+  #wake: (() => void) | null = null;
   #written: Promise<unknown> = Promise.resolve();
 
   constructor(out: Writable, onFailure: () => void) {
@@ -26,7 +26,7 @@ export class RowPrinter {
   }
 
   print(sink: string, record: PlainRecord): void {
-    this.#add(JSON.stringify(sink), record, stringifyJson(record.value));
+    this.#add(lineStartOf(sink), record);
   }
 
   /** Resolves when all rows so far have left the process. */
@@ -36,12 +36,13 @@ export class RowPrinter {
   }
 
   sinkFor(id: string, wake: () => void): Sink {
-    const name = JSON.stringify(id);
+    const lineStart = lineStartOf(id);
+    this.#wake = wake;
     return {
       start: async () => {},
-      write: (record) => this.#add(name, record, valueText(record)),
-      flush: () => this.#flush(wake),
-      isFull: () => this.failure === null && this.#out.writableLength > CHUNK_CHARS,
+      write: (record) => this.#add(lineStart, record),
+      flush: () => this.#flush(),
+      isFull: () => this.failure === null && this.#out.writableLength > CHUNK_BYTES,
       prepare: async () => {
         await this.drain();
         // A checkpoint would pass rows that nobody got.
@@ -52,27 +53,21 @@ export class RowPrinter {
     };
   }
 
-  #add(sink: string, { key, timestamp }: Pick<PlainRecord, "key" | "timestamp">, value: string): void {
-    if (this.#pending.length >= CHUNK_CHARS) this.#flush();
-    this.#pending += `{"sink":${sink},"key":${JSON.stringify(key)},"timestamp":${timestamp},"value":${value}}\n`;
+  #add(lineStart: Buffer, row: Row): void {
+    if (this.#pending.length >= CHUNK_BYTES) this.#flush();
+    this.#pending.add(lineStart, row);
   }
 
-  #flush(onWritten?: () => void): void {
-    const text = this.#pending;
-    this.#pending = "";
-    if (text === "" || this.failure) return;
+  #flush(): void {
+    if (this.#pending.length === 0) return;
+    const lines = this.#pending.take();
+    if (this.failure) return;
     this.#written = new Promise<void>((resolve) => {
-      this.#out.write(text, (error) => {
+      this.#out.write(lines, (error) => {
         this.failure ??= error ?? null;
         resolve();
-        onWritten?.();
+        this.#wake?.();
       });
     });
   }
-}
-
-/** An untouched value goes out as it came in. In JSON, a line break can only stand between tokens. */
-function valueText(record: OutputRecord): string {
-  if (record.rawFormat !== "json") return stringifyJson(record.value);
-  return utf8.decode(record.jsonBytes()).replace(/[\r\n]/g, " ");
 }

@@ -1,0 +1,101 @@
+import type { OutputRecord } from "@casement/engine";
+import { stringifyJson } from "@casement/topology";
+
+export type Row = Pick<OutputRecord, "key" | "timestamp" | "value"> &
+  Partial<Pick<OutputRecord, "bytes" | "start" | "end">>;
+
+const BUFFER_BYTES = 256 * 1024;
+const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
+const SPACE = 32;
+const QUOTE = 34;
+const BACKSLASH = 92;
+const LAST_ASCII = 126;
+
+/** What stands before the key in each of a sink's lines. */
+export function lineStartOf(sink: string): Buffer {
+  return Buffer.from(`{"sink":${JSON.stringify(sink)},"key":`);
+}
+
+/** Lines of output as bytes. A value that is at hand as JSON is copied, and never becomes a string. */
+export class RowBuffer {
+  #buffer = Buffer.alloc(0);
+  #taken = 0;
+  #end = 0;
+  /** What stands between key and value. Neighbouring rows often share it. */
+  #timestamp = Number.NaN;
+  #middle = "";
+
+  get length(): number {
+    return this.#end - this.#taken;
+  }
+
+  add(lineStart: Uint8Array, row: Row): void {
+    if (row.timestamp !== this.#timestamp) {
+      this.#timestamp = row.timestamp;
+      this.#middle = `,"timestamp":${row.timestamp},"value":`;
+    }
+    this.#addBytes(lineStart, 0, lineStart.length);
+    if (row.key === null || !this.#addPlainKey(row.key)) this.#addText(JSON.stringify(row.key));
+    this.#addAscii(this.#middle);
+    if (row.bytes) this.#addBytes(row.bytes, row.start ?? 0, row.end ?? row.bytes.length);
+    else this.#addText(stringifyJson(row.value));
+    this.#addAscii("}\n");
+  }
+
+  /** The lines since the last call. Their bytes are never written to again. */
+  take(): Buffer {
+    const lines = this.#buffer.subarray(this.#taken, this.#end);
+    this.#taken = this.#end;
+    return lines;
+  }
+
+  /** In JSON, a line break can only stand between tokens, where a space does as well. */
+  #addBytes(bytes: Uint8Array, start: number, end: number): void {
+    const buffer = this.#withRoom(end - start);
+    let to = this.#end;
+    for (let from = start; from < end; from++) {
+      const byte = bytes[from] as number;
+      buffer[to++] = byte === LINE_FEED || byte === CARRIAGE_RETURN ? SPACE : byte;
+    }
+    this.#end = to;
+  }
+
+  /** False, with nothing added, for a key that needs escapes or isn't ASCII. */
+  #addPlainKey(key: string): boolean {
+    const buffer = this.#withRoom(key.length + 2);
+    let to = this.#end;
+    buffer[to++] = QUOTE;
+    for (let index = 0; index < key.length; index++) {
+      const code = key.charCodeAt(index);
+      if (code < SPACE || code > LAST_ASCII || code === QUOTE || code === BACKSLASH) return false;
+      buffer[to++] = code;
+    }
+    buffer[to++] = QUOTE;
+    this.#end = to;
+    return true;
+  }
+
+  #addAscii(text: string): void {
+    const buffer = this.#withRoom(text.length);
+    let to = this.#end;
+    for (let index = 0; index < text.length; index++) buffer[to++] = text.charCodeAt(index);
+    this.#end = to;
+  }
+
+  #addText(text: string): void {
+    // A UTF-16 unit takes at most 3 bytes.
+    const buffer = this.#withRoom(3 * text.length);
+    this.#end += buffer.write(text, this.#end);
+  }
+
+  #withRoom(bytes: number): Buffer {
+    if (this.#end + bytes > this.#buffer.length) {
+      const kept = this.take();
+      this.#buffer = Buffer.allocUnsafe(Math.max(BUFFER_BYTES, kept.length + bytes + 1024));
+      this.#end = kept.copy(this.#buffer);
+      this.#taken = 0;
+    }
+    return this.#buffer;
+  }
+}
