@@ -37,7 +37,7 @@ const spellings = [
 export function randomCase(seed: number) {
   const dice = new Dice(seed);
   for (;;) {
-    const drawing = new Drawing(dice);
+    const drawing = new Drawing(dice, seed % 3 === 0);
     const topology = {
       format: 1,
       name: `Case ${seed}`,
@@ -60,15 +60,18 @@ class Drawing {
   readonly #ports = [];
   readonly #dice: Dice;
   readonly #scale: (typeof scales)[number];
+  /** Many records into many windows and joins, for the rules that only a rare order of times brings out. */
+  readonly #dense: boolean;
 
-  constructor(dice: Dice) {
+  constructor(dice: Dice, dense: boolean) {
     this.#dice = dice;
-    this.#scale = dice.pick(scales);
+    this.#dense = dense;
+    this.#scale = dense ? scales[0] : dice.pick(scales);
   }
 
   draw() {
     const dice = this.#dice;
-    dice.some(1, 3, () => this.#source());
+    dice.some(1, this.#dense ? 2 : 3, () => this.#source());
     const kinds = [
       this.#filter,
       this.#map,
@@ -80,7 +83,8 @@ class Drawing {
       this.#join,
       this.#join,
     ];
-    dice.some(1, 5, () => dice.pick(kinds).call(this));
+    if (this.#dense) dice.some(8, 8, () => (dice.chance(0.8) ? this.#window() : this.#join()));
+    else dice.some(1, 5, () => dice.pick(kinds).call(this));
     for (const port of [...this.#ports]) this.#add("sink", { connector: "table" }, [port], []);
     // The order of the edges is the order in which a port's copies are sent.
     if (dice.chance(0.5)) this.#edges.reverse();
@@ -100,7 +104,8 @@ class Drawing {
   }
 
   #input(toPort = "in") {
-    const ports = this.#dice.some(1, this.#dice.chance(0.25) ? 2 : 1, () => this.#dice.pick(this.#ports));
+    const choices = this.#ports.filter(({ from }) => !this.#dense || from in this.inputs);
+    const ports = this.#dice.some(1, this.#dice.chance(0.25) ? 2 : 1, () => this.#dice.pick(choices));
     return [...new Set(ports)].map((port) => ({ ...port, toPort }));
   }
 
@@ -122,9 +127,9 @@ class Drawing {
       { connector: "file", path: "in.jsonl", key: "k", time: "t", ...options },
       [],
     );
-    const disorder = dice.pick([0, 3, 12, 30]);
+    const disorder = dice.pick(this.#dense ? [6, 12, 20] : [0, 3, 12, 30]);
     let clock = this.#scale.originMs;
-    this.inputs[id] = dice.some(0, 40, () => {
+    this.inputs[id] = dice.some(0, this.#dense ? 200 : 40, () => {
       clock += this.#span(0, dice.chance(0.1) ? 15 : 3);
       const time = write(Math.max(0, clock - (dice.chance(0.4) ? this.#span(0, disorder) : 0)));
       if (dice.chance(0.02)) return dice.pick(['{"t":', "[1]", "null", "nonsense", '{"t":1} 2', '{"t":01}']);

@@ -1,0 +1,45 @@
+import { checkTopology, expressionFunctions } from "@casement/topology";
+import { expect, test } from "vitest";
+import { chain, fileSource, node, tableSink, times } from "../../pipeline/testing/topologies.ts";
+import { compareEngines } from "../testing/differential.ts";
+import { randomCase } from "../testing/random-cases.ts";
+
+function mapCase(seed, set, name = "Test") {
+  const topology = { ...chain(fileSource(), node("map", "map", { set }), tableSink()), name };
+  return { seed, topology, plan: checkTopology(topology).plan, inputs: { in: ['{"k":"a","t":1,"n":2}'] } };
+}
+
+const awkward = [
+  '"',
+  "\\",
+  "\\u0022",
+  "\\\\u000a",
+  "*/",
+  "\r\n\u2028",
+  "\ud800",
+  "\0",
+  "${x}",
+  "x".repeat(70_000),
+];
+
+const chosenCases = [
+  mapCase(
+    "each function's example",
+    Object.fromEntries(expressionFunctions.map(({ name, example }) => [name, example[0]])),
+  ),
+  mapCase(
+    "text stays text",
+    Object.fromEntries(awkward.map((text, index) => [index + text.slice(0, 9), JSON.stringify(text)])),
+    awkward.join("").slice(0, 60),
+  ),
+  mapCase("the deepest expressions", {
+    sum: times(480, () => "n").join(" + "),
+    nested: `${"abs(".repeat(190)}n${")".repeat(190)}`,
+  }),
+];
+
+test("both engines give the same rows, counts and drops", async () => {
+  const { rows, differences } = await compareEngines([...chosenCases, ...times(100, randomCase)]);
+  expect(differences).toEqual([]);
+  expect(rows).toBeGreaterThan(5000);
+});

@@ -1,0 +1,125 @@
+import { checkTopology, expressionFunctions } from "@casement/topology";
+import { describe, expect, test } from "vitest";
+import { generateProject, javaSources, kafkaName, libraries, rollingObstacle } from "./index.ts";
+import { conditionCode, valueCode } from "./source/expression.ts";
+import { javaFunctions } from "./source/functions.ts";
+import { bareCode } from "./source/imports.ts";
+
+const source = (config = {}) => ["in", "source", { connector: "kafka", topic: "orders", ...config }];
+const filter = (where = "n > 0") => ["some", "filter", { where }];
+const window = (config = {}, id = "counts") => [
+  id,
+  "window",
+  { kind: "tumbling", size: "1m", aggregates: [{ as: "n", fn: "count" }], ...config },
+];
+const sink = (config = {}) => ["out", "sink", { connector: "kafka", topic: "results", ...config }];
+
+function check(steps, name = "Orders") {
+  const nodes = steps.map(([id, type, config]) => ({ id, type, config }));
+  const edges = nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id }));
+  return checkTopology({ format: 1, name, nodes, edges });
+}
+
+function filesOf(steps, name = undefined) {
+  const { topology, plan } = check(steps, name);
+  return Object.fromEntries(
+    generateProject(topology, plan).map(({ path, text }) => [path.split("/").at(-1), text]),
+  );
+}
+
+describe("expressions", () => {
+  const parsed = (text) => check([source(), filter(text)]).plan.nodes[1].where;
+
+  test.each([
+    [
+      'amount * 1.2 > 100 && user.country == "DE"',
+      'greater(times(event.field("amount"), 1.2), 100.0) && equal(member(event.field("user"), "country"), "DE")',
+    ],
+    ["(a || b) && !c", '(isTrue(event.field("a")) || isTrue(event.field("b"))) && !isTrue(event.field("c"))'],
+    ["hour($time) in [1, null]", 'isIn(Dates.hour(event.time(), "UTC"), list(1.0, NULL))'],
+  ])("%s reads as Java", (text, java) => {
+    expect(conditionCode(parsed(text))).toBe(java);
+  });
+
+  test("a large integer keeps its digits", () => {
+    expect(valueCode(parsed("9007199254740993"))).toBe('bigInteger("9007199254740993")');
+  });
+
+  test.each(expressionFunctions.map(({ name }) => name))("the function %s has a Java method", (name) => {
+    const [method, className = "Values"] = javaFunctions[name].method.split(".").reverse();
+    expect(javaSources("support").get(className)).toMatch(new RegExp(`public static \\w+ ${method}\\(`));
+  });
+});
+
+describe("the project", () => {
+  test("names its calls after the nodes, and repartitions only after a new key", () => {
+    const plain = filesOf([source(), filter(), window(), sink()])["Pipeline.java"];
+    expect(plain).toContain('.filter((key, event) -> greater(event.field("n"), 0.0), Named.as("some"))');
+    expect(plain).toContain('new WindowNode(app, "counts"');
+    expect(plain).not.toContain("Repartition");
+    expect(filesOf([source(), window({ groupBy: "user" }), sink()])["Pipeline.java"]).toContain(
+      'Repartition.byKey(app, countsInput, "counts")',
+    );
+  });
+
+  test("holds only the support code and the libraries that it needs", () => {
+    const plain = filesOf([source(), filter(), sink()]);
+    expect(Object.keys(plain)).toContain("Source.java");
+    expect(Object.keys(plain).filter((name) => /Window|Join|Avro/.test(name))).toEqual([]);
+    const avro = libraries.avro.split(":")[0];
+    expect(plain["pom.xml"]).not.toContain(avro);
+    expect(filesOf([source({ format: "avro" }), sink()])["pom.xml"]).toContain(avro);
+  });
+
+  test("keeps a user's text out of the code, the pom and the settings", () => {
+    const text = 'x */ \\u000a marker(); </name> " \n';
+    const id = text.trim();
+    const files = filesOf([[id, ...source().slice(1)], filter(`s == ${JSON.stringify(text)}`), sink()], id);
+    expect(bareCode(files["Pipeline.java"])).not.toContain("marker(");
+    expect(files["Pipeline.java"]).not.toMatch(/[^\\](\\\\)*\\u000a/);
+    expect(files["pom.xml"]).toContain("<artifactId>x-u000a-marker-name</artifactId>");
+    expect(files["application.properties"]).toContain(`\npipeline.topic.${kafkaName(id)}=orders\n`);
+  });
+
+  test("gives stores names and fingerprints that later releases must keep", () => {
+    expect(["per-minute_2", "per minute", "per.minute", "毎分"].map(kafkaName)).toMatchInlineSnapshot(`
+      [
+        "per-minute_2",
+        "per-minute-ec044b2c",
+        "per-minute-86f3d8fa",
+        "node-55b71bf5",
+      ]
+    `);
+    expect(
+      /new WindowNode\(.*\)/.exec(filesOf([source(), window(), sink()])["Pipeline.java"])[0],
+    ).toMatchInlineSnapshot(`"new WindowNode(app, "counts", "e8f31f91")"`);
+  });
+});
+
+describe("a redeploy", () => {
+  const deployed = check([source(), window(), sink()]).plan;
+
+  test.each([
+    ["a new filter", [source(), filter(), window(), sink()], null],
+    ["another output topic", [source(), window(), sink({ topic: "other" })], null],
+    [
+      "another input topic",
+      [source({ topic: "other" }), window(), sink()],
+      "the sources or their topics change",
+    ],
+    [
+      "another size",
+      [source(), window({ size: "2m" }), sink()],
+      'the node "counts" stores or partitions differently',
+    ],
+    [
+      "a new key",
+      [source({ key: "user" }), window(), sink()],
+      'the node "counts" stores or partitions differently',
+    ],
+    ["a new window", [source(), window(), window({}, "more"), sink()], 'the node "more" is new'],
+    ["no window", [source(), sink()], 'the node "counts" is removed'],
+  ])("with %s", (_, steps, obstacle) => {
+    expect(rollingObstacle(deployed, check(steps).plan)).toBe(obstacle);
+  });
+});
