@@ -105,7 +105,7 @@ describe("a redeploy", () => {
     [
       "another input topic",
       [source({ topic: "other" }), window(), sink()],
-      "the sources or their topics change",
+      "the sources change, or one must start over",
     ],
     [
       "another size",

@@ -1,4 +1,4 @@
-import { type Plan, type PlanNode, repartitionsOf } from "@casement/topology";
+import { type Plan, repartitionsOf } from "@casement/topology";
 
 /**
  * What two versions must agree on to run side by side in one group. Kafka Streams cuts a topology at its
@@ -6,7 +6,7 @@ import { type Plan, type PlanNode, repartitionsOf } from "@casement/topology";
  * topics or stores under one number would corrupt each other's state.
  */
 export interface Layout {
-  /** "node:topic" for each source, in order. */
+  /** Each source's id and fingerprint, in order. */
   sources: string[];
   /** By node id: what gives its state meaning, and how its input is partitioned. */
   stores: Record<string, string>;
@@ -28,7 +28,7 @@ export function layoutOf(plan: Plan): Layout {
   const parts = new Map<string, string[]>();
   const place = (id: string) => parts.set(rootOf(id), [...(parts.get(rootOf(id)) ?? []), id].sort());
   for (const node of plan.nodes) {
-    if (node.type === "source") layout.sources.push(`${node.id}:${inputOf(node)}`);
+    if (node.type === "source") layout.sources.push(`${node.id}:${node.fingerprint}`);
     else if (node.type === "window" || node.type === "join") {
       layout.stores[node.id] = JSON.stringify([node.fingerprint, repartitions.get(node.id)]);
     } else continue;
@@ -38,14 +38,10 @@ export function layoutOf(plan: Plan): Layout {
   return { ...layout, parts: [...parts.values()] };
 }
 
-function inputOf({ connector }: Extract<PlanNode, { type: "source" }>): string {
-  return connector.kind === "kafka" ? `${connector.connection}/${connector.topic}` : "";
-}
-
 /** Why a change needs all instances stopped first, as a clause. Null if it can be rolled out. */
 export function rollingObstacle(deployed: Plan, next: Plan): string | null {
   const [before, after] = [layoutOf(deployed), layoutOf(next)];
-  if (String(before.sources) !== String(after.sources)) return "the sources or their topics change";
+  if (String(before.sources) !== String(after.sources)) return "the sources change, or one must start over";
   for (const id of Object.keys({ ...before.stores, ...after.stores })) {
     if (before.stores[id] === after.stores[id]) continue;
     const change = !(id in before.stores)

@@ -62,6 +62,8 @@ export interface TimelineAnswer {
   rows: TimelineRow[];
   /** Closed windows were let go before their retention ran out, to keep the memory budget. */
   trimmed: boolean;
+  /** Only some of the keys are followed, as on Kafka Streams. */
+  sampled?: boolean;
 }
 
 export interface WindowQuery {

@@ -36,11 +36,13 @@ public final class Launcher {
     StreamsConfig config;
     App app;
     Topology topology;
+    Progress progress;
     try {
       config = new StreamsConfig(settings.kafka());
       app = new App(settings, connect(settings));
       topology = build.apply(app);
-      prepareTopics(app);
+      progress = new Progress(app, topology, settings.get("application.id", null));
+      prepareTopics(app, progress);
     } catch (IllegalArgumentException | KafkaException e) {
       LOG.error("Can't start: {}", e.getMessage());
       System.exit(e instanceof RetriableException ? 1 : 2);
@@ -48,7 +50,6 @@ public final class Launcher {
     }
 
     KafkaStreams streams = new KafkaStreams(topology, config);
-    Progress progress = new Progress(app, topology, settings.get("application.id", null));
     Telemetry telemetry = app.observed() ? new Telemetry(app, streams, progress) : null;
     ScheduledExecutorService timers = Executors.newScheduledThreadPool(2);
     CountDownLatch failed = new CountDownLatch(1);
@@ -86,9 +87,9 @@ public final class Launcher {
     return new Topics(Admin.create(config), settings.get("application.id", null));
   }
 
-  private static void prepareTopics(App app) {
-    String replaced = app.settings.get("pipeline.replaces", null);
-    if (replaced != null) app.topics.deleteInternal(replaced);
+  private static void prepareTopics(App app, Progress progress) {
+    String family = app.settings.get("pipeline.family", null);
+    if (family != null) app.topics.deleteLeftovers(family, progress.topicsInUse());
     app.sources.forEach((name, source) -> {
       app.partitions(name);
       if (source.start != null) app.topics.startAt(source.topic(), source.start);

@@ -26,6 +26,7 @@ final class Progress implements StateRestoreListener {
 
   private final App app;
   private final Collection<String> inputs = new TreeSet<>();
+  private final Collection<String> changelogs = new TreeSet<>();
   private final Map<TopicPartition, Restoring> restoring = new ConcurrentHashMap<>();
   private Map<TopicPartition, Long> earlierEnds;
 
@@ -34,10 +35,21 @@ final class Progress implements StateRestoreListener {
     List<String> outside = app.sources.values().stream().map(Source::topic).toList();
     for (TopologyDescription.Subtopology part : topology.describe().subtopologies()) {
       for (TopologyDescription.Node node : part.nodes()) {
+        if (node instanceof TopologyDescription.Processor processor) {
+          for (String store : processor.stores()) changelogs.add(applicationId + "-" + store + "-changelog");
+        }
         if (!(node instanceof TopologyDescription.Source source)) continue;
         for (String topic : source.topicSet()) inputs.add(outside.contains(topic) ? topic : applicationId + "-" + topic);
       }
     }
+  }
+
+  /** All topics that hold the application's input, its state or its telemetry. */
+  Collection<String> topicsInUse() {
+    Collection<String> all = new TreeSet<>(inputs);
+    all.addAll(changelogs);
+    all.add(app.settings.get("pipeline.telemetry.topic", ""));
+    return all;
   }
 
   void poll() {

@@ -15,7 +15,8 @@ final class SlidingWindows extends KeyedWindows {
   private final long sizeMs;
 
   SlidingWindows(WindowNode node, long sizeMs) {
-    super(node, 1, sizeMs);
+    // The last window that a closed one can give rise to starts 1 ms after its end.
+    super(node, 1, 1 + sizeMs);
     this.sizeMs = sizeMs;
   }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -75,15 +76,18 @@ final class Topics {
     }
   }
 
-  /** Deletes the internal topics of an application that a reset has left behind. */
-  void deleteInternal(String applicationId) {
-    List<String> internal = await(admin.listTopics().names()).stream()
-        .filter(topic -> topic.startsWith(applicationId + "-") && topic.matches(".*-(changelog|repartition|telemetry)"))
-        .toList();
+  /**
+   * Deletes the internal topics that a reset or a removed node has left behind, so that a node which is added
+   * again finds no old state. They belong to an application whose id is {@code family} and a number.
+   */
+  void deleteLeftovers(String family, Collection<String> inUse) {
+    String internal = Pattern.quote(family) + "\\d+-(.+-changelog|.+-repartition|telemetry)";
+    List<String> leftovers =
+        await(admin.listTopics().names()).stream().filter(topic -> topic.matches(internal) && !inUse.contains(topic)).toList();
     try {
-      await(admin.deleteTopics(internal).all());
+      await(admin.deleteTopics(leftovers).all());
     } catch (AuthorizationException | TopicDeletionDisabledException | UnknownTopicOrPartitionException e) {
-      // They do no harm, or another instance was faster.
+      // They must stay, or another instance was faster.
     }
   }
 

@@ -6,15 +6,18 @@ import type { Instance, Launch, Report } from "../../deployments/instance.ts";
 import { redactor } from "../../deployments/redact.ts";
 import { emptyReport } from "../../deployments/status.ts";
 import { InputError, messageOf } from "../../errors.ts";
+import { KafkaError } from "../../kafka/errors.ts";
 import { STATUS_INTERVAL_MS } from "../../pipeline/protocol.ts";
 import { followTelemetry } from "../telemetry/follow.ts";
 import type { TelemetryReport } from "../telemetry/reports.ts";
 import { TelemetryView } from "../telemetry/view.ts";
-import { type Application, connectionOf, openApplication } from "./application.ts";
+import { type Application, connectionOf, openApplication, rewindChangedSources } from "./application.ts";
 import { type Build, buildApplication, removeOtherBuilds } from "./build.ts";
 import { joinCommand } from "./environment.ts";
 import { Fleet } from "./fleet.ts";
 import { Roster } from "./roster.ts";
+
+const RETRY_MS = 1000;
 
 /** One launch of a deployment on Kafka Streams: it builds the jar, runs the instances and reads their telemetry. */
 export class StreamsDeployment implements Instance {
@@ -33,6 +36,7 @@ export class StreamsDeployment implements Instance {
   #paused: boolean;
   #hasRun = false;
   #outage: string | null = null;
+  #waitingFor: string | null = null;
 
   constructor(launch: Launch, onReport: (report: Report) => void) {
     this.#launch = launch;
@@ -102,6 +106,7 @@ export class StreamsDeployment implements Instance {
       await this.#build(this.#launch, (build) => {
         this.#fleet = new Fleet(this.#application, build, this.#paused, this.#roster.isRunning);
       });
+      await this.#rewind(this.#launch);
       for (;;) {
         this.#fleet?.step();
         await sleep(STATUS_INTERVAL_MS, undefined, { signal });
@@ -115,6 +120,21 @@ export class StreamsDeployment implements Instance {
     const problem = failure === null ? null : { kind: "input" as const, message: failure, node: null };
     this.#onReport({ ...this.#report(), state: problem ? "failed" : "stopped", problem, streams: undefined });
     return failure ?? "It was stopped.";
+  }
+
+  /** Waits for a cluster that is away, and for old instances to leave the group. */
+  async #rewind(launch: Launch): Promise<void> {
+    for (;;) {
+      try {
+        await rewindChangedSources(launch, this.#application);
+        this.#waitingFor = null;
+        return;
+      } catch (error) {
+        if (!(error instanceof KafkaError)) throw error;
+        this.#waitingFor = `A source must start over, for which no instance may be running anywhere. ${error.message}`;
+        await sleep(RETRY_MS, undefined, { signal: this.#stopper.signal });
+      }
+    }
   }
 
   #build(launch: Launch, onBuilt: (build: Build) => void): Promise<void> {
@@ -150,7 +170,10 @@ export class StreamsDeployment implements Instance {
     const fleet = this.#fleet;
     const instances = fleet ? this.#roster.instances(fleet) : [];
     const allDown = instances.length > 0 && instances.every(({ problem }) => problem !== null);
-    const outage = this.#outage ?? (allDown ? `No instance is running. ${instances[0]?.problem}` : null);
+    const outage =
+      this.#outage ??
+      this.#waitingFor ??
+      (allDown ? `No instance is running. ${instances[0]?.problem}` : null);
     const calm = this.#paused && fleet ? "paused" : this.#hasRun ? "running" : "starting";
     const jar = fleet && { host: hostname(), path: fleet.target.jar };
     const trial: Record<string, string> = this.#launch.sinksOff ? { "pipeline.sinks": "off" } : {};

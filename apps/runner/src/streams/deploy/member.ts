@@ -47,7 +47,7 @@ export class Member {
       "pipeline.supervised": "true",
       "pipeline.paused": String(paused),
       "pipeline.sinks": launch.sinksOff ? "off" : "on",
-      "pipeline.replaces": application.replaces ?? "",
+      "pipeline.family": application.family,
     });
     const inherited = Object.entries(process.env).filter(([variable]) => !variable.startsWith("CASEMENT_"));
     const flags = [

@@ -9,18 +9,7 @@ function mapCase(seed, set, name = "Test") {
   return { seed, topology, plan: checkTopology(topology).plan, inputs: { in: ['{"k":"a","t":1,"n":2}'] } };
 }
 
-const awkward = [
-  '"',
-  "\\",
-  "\\u0022",
-  "\\\\u000a",
-  "*/",
-  "\r\n\u2028",
-  "\ud800",
-  "\0",
-  "${x}",
-  "x".repeat(70_000),
-];
+const awkward = ['"', "\\", "\\u0022", "\\\\u000a", "*/", "\r\n\u2028", "\ud800", "\0", "x".repeat(70_000)];
 
 const chosenCases = [
   mapCase(

@@ -41,6 +41,7 @@ export function timelineOf(
     matchedKeys: keys.length,
     rows,
     trimmed: true,
+    sampled: true,
   };
 }
 

@@ -89,9 +89,11 @@ export function WindowsPanel({ node, onShowWhy }: WindowsPanelProps): ReactNode 
             <Legend node={node.id} onShowWhy={onShowWhy} />
             <span className="grow truncate timeline-kept">
               {model.error ??
-                (page?.trimmed
-                  ? "Trimmed: older closed windows were let go"
-                  : `Retention shows closed windows for ${formatSpan(node.retentionMs)}`)}
+                (page?.sampled
+                  ? "A sample: each task reports some of its keys"
+                  : page?.trimmed
+                    ? "Trimmed: older closed windows were let go"
+                    : `Retention shows closed windows for ${formatSpan(node.retentionMs)}`)}
             </span>
             <IconButton
               size="small"
