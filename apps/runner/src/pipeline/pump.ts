@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { AdvanceResult } from "@casement/engine";
 import { nodesOfType } from "@casement/topology";
 import type { Checkpointer, SessionParts } from "./checkpointer.ts";
+import { paceCollections } from "./collections.ts";
 import type { Controls } from "./controls.ts";
 import { isNearLimit, memoryError } from "./memory.ts";
 import type { PipelineOptions } from "./options.ts";
@@ -69,6 +70,7 @@ export class Pump {
       sinks.flush(engine);
       if (waitMs === "done") return true;
 
+      paceCollections();
       if (isNearLimit(this.#memoryLimitBytes)) {
         await this.#checkpointer.take();
         throw memoryError(this.#memoryLimitBytes, engine.metrics());
