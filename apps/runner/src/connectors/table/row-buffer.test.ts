@@ -7,7 +7,10 @@ test("gives the lines that JSON.stringify would, however they fall across buffer
   const row = fc.record({
     sink: text,
     key: fc.option(text),
-    timestamp: fc.constantFrom(0, 1.5, 1_700_000_000_000),
+    timestamp: fc.oneof(
+      fc.maxSafeNat(),
+      fc.constantFrom(0, 1e9 + 0.5, 1e9, 1_700_000_000_007, 8_999_999_999_999_999),
+    ),
     value: fc.oneof(
       fc.jsonValue(),
       fc.nat(150_000).map((length) => "é".repeat(length)),

@@ -5,10 +5,9 @@ export type Row = Pick<OutputRecord, "key" | "timestamp" | "value"> &
   Partial<Pick<OutputRecord, "bytes" | "start" | "end">>;
 
 const BUFFER_BYTES = 256 * 1024;
-const LINE_FEED = 10;
-const CARRIAGE_RETURN = 13;
 const SPACE = 32;
 const QUOTE = 34;
+const ZERO = 48;
 const BACKSLASH = 92;
 const LAST_ASCII = 126;
 
@@ -22,22 +21,17 @@ export class RowBuffer {
   #buffer = Buffer.alloc(0);
   #taken = 0;
   #end = 0;
-  /** What stands between key and value. Neighbouring rows often share it. */
-  #timestamp = Number.NaN;
-  #middle = "";
 
   get length(): number {
     return this.#end - this.#taken;
   }
 
   add(lineStart: Uint8Array, row: Row): void {
-    if (row.timestamp !== this.#timestamp) {
-      this.#timestamp = row.timestamp;
-      this.#middle = `,"timestamp":${row.timestamp},"value":`;
-    }
     this.#addBytes(lineStart, 0, lineStart.length);
     if (row.key === null || !this.#addPlainKey(row.key)) this.#addText(JSON.stringify(row.key));
-    this.#addAscii(this.#middle);
+    this.#addAscii(',"timestamp":');
+    this.#addNumber(row.timestamp);
+    this.#addAscii(',"value":');
     if (row.bytes) this.#addBytes(row.bytes, row.start ?? 0, row.end ?? row.bytes.length);
     else this.#addText(stringifyJson(row.value));
     this.#addAscii("}\n");
@@ -50,13 +44,13 @@ export class RowBuffer {
     return lines;
   }
 
-  /** In JSON, a line break can only stand between tokens, where a space does as well. */
+  /** In JSON, a line break or a tab can only stand between tokens, where a space does as well. */
   #addBytes(bytes: Uint8Array, start: number, end: number): void {
     const buffer = this.#withRoom(end - start);
     let to = this.#end;
     for (let from = start; from < end; from++) {
       const byte = bytes[from] as number;
-      buffer[to++] = byte === LINE_FEED || byte === CARRIAGE_RETURN ? SPACE : byte;
+      buffer[to++] = byte < SPACE ? SPACE : byte;
     }
     this.#end = to;
   }
@@ -74,6 +68,25 @@ export class RowBuffer {
     buffer[to++] = QUOTE;
     this.#end = to;
     return true;
+  }
+
+  /** `String` takes as long over a number past 2^31 as all the rest of the line does. Two halves are quick. */
+  #addNumber(value: number): void {
+    if (!Number.isSafeInteger(value) || value < 1e9) {
+      this.#addAscii(String(value));
+      return;
+    }
+    const high = Math.floor(value / 1e9);
+    this.#addAscii(String(high));
+    const buffer = this.#withRoom(9);
+    for (
+      let at = this.#end + 8, low = (value - high * 1e9) | 0;
+      at >= this.#end;
+      at--, low = (low / 10) | 0
+    ) {
+      buffer[at] = ZERO + (low % 10);
+    }
+    this.#end += 9;
   }
 
   #addAscii(text: string): void {
