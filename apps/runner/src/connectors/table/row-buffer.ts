@@ -48,10 +48,7 @@ export class RowBuffer {
   #addBytes(bytes: Uint8Array, start: number, end: number): void {
     const buffer = this.#withRoom(end - start);
     let to = this.#end;
-    for (let from = start; from < end; from++) {
-      const byte = bytes[from] as number;
-      buffer[to++] = byte < SPACE ? SPACE : byte;
-    }
+    for (let from = start; from < end; from++) buffer[to++] = Math.max(bytes[from] as number, SPACE);
     this.#end = to;
   }
 
