@@ -4,7 +4,7 @@ export type * from "./api/input.ts";
 export * from "./api/inspection.ts";
 export type * from "./api/output.ts";
 export type * from "./api/window-inspection.ts";
-export { MAX_DEPTH } from "./decoding/tokens.ts";
+export { MAX_DEPTH } from "./decoding/scanner.ts";
 export { createEngine } from "./engine.ts";
 export { linesBatch } from "./records/lines.ts";
 export * from "./sample.ts";

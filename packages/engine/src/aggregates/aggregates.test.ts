@@ -48,3 +48,12 @@ test("countDistinct goes by content, without converting types", () => {
 test("a sum too large for a number is null", () => {
   expect(aggregate([1e308, 1e308], { fn: "sum" }, { fn: "avg" })).toEqual([null, null]);
 });
+
+test("an aggregate that skips text says so, once", () => {
+  const aggregates = ["sum", "last"].map((fn) => ({ as: fn, fn, of: "v" }));
+  const driver = new Driver(through("window", { kind: "session", gap: 1, aggregates }, { timeUnit: "ms" }));
+  driver.send("in", ...[1, null, 2n ** 60n, "21", "22"].map((v) => ({ k: "a", t: 1, v })));
+  expect(driver.engine.metrics().notices).toEqual([
+    { node: "node", message: expect.stringMatching(/^"sum" skips .* "21".* number\(v\)/) },
+  ]);
+});

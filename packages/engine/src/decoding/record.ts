@@ -1,9 +1,8 @@
 import type { Unreadable } from "../api/input.ts";
 import type { Origin } from "../records/origin.ts";
 import { StreamRecord } from "../records/record.ts";
-import type { FieldScanner } from "./scanner.ts";
+import { type FieldScanner, MAX_DEPTH } from "./scanner.ts";
 import { decodeText } from "./text.ts";
-import { MAX_DEPTH } from "./tokens.ts";
 
 /** One record of a batch, with the batch's own key and timestamp. Null if it can't be read. */
 export function readRecord(
@@ -21,7 +20,7 @@ export function readRecord(
     record = new StreamRecord(key, timestamp, origin.values?.[index] ?? null);
   } else {
     const end = origin.ends[index] as number;
-    const fields = scanner.scan(origin.bytes, origin.view, start, end);
+    const fields = origin.fieldsAt(index, scanner);
     if (fields === null) return null;
     record = new StreamRecord(key, timestamp, undefined, origin.bytes, start, end);
     record.fields = fields;

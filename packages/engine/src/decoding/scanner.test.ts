@@ -1,11 +1,14 @@
 import { parseJson } from "@casement/topology";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { viewOf } from "../records/arena.ts";
+import { sourceHash } from "../../wasm/source-hash.js";
+import { linesBatch } from "../index.ts";
+import { valueAtPath } from "../records/fields.ts";
+import { Driver, through } from "../testing/driver.ts";
 import { runs } from "../testing/streams.ts";
-import { FieldScanner, valueAtPath } from "./scanner.ts";
+import { sourceHash as compiledHash } from "./scanner.generated.ts";
+import { FieldScanner, MAX_DEPTH, noFields } from "./scanner.ts";
 import { decodeText } from "./text.ts";
-import { MAX_DEPTH } from "./tokens.ts";
 
 const paths = [
   ["a"],
@@ -21,15 +24,12 @@ const scanner = new FieldScanner(paths.map((path, slot) => ({ path, slot })));
 const encode = (text) => new TextEncoder().encode(text);
 
 const space = fc.constantFrom("", "", "", "", " ", "\t", "\r\n");
-const name = fc.constantFrom(
-  ...paths.flat(),
-  "b",
-  "\\u0061",
-  "pric\\u0065",
-  "\\u00e9",
-  "other",
-  'a\\"',
-  "a long field nam",
+const name = fc.oneof(
+  {
+    weight: 20,
+    arbitrary: fc.constantFrom(...paths.flat(), "other", "pricf", "a long field nam", "a long field namf"),
+  },
+  fc.constantFrom("\\u0061", "pric\\u0065", "\\u00e9", 'a\\"'),
 );
 const digits = (most) => fc.stringMatching(new RegExp(`^[0-9]{1,${most}}$`));
 const number = fc.oneof(
@@ -91,11 +91,18 @@ function expectSameAsParser(record, following) {
   } catch (error) {
     expect(error).toBeInstanceOf(SyntaxError);
   }
-  // The second time, the scanner guesses the names and has the text at hand.
-  for (let time = 0; time < 3; time++) {
-    expect(scanner.scan(bytes, viewOf(bytes), 1, record.length + 1)).toEqual(expected);
-  }
+  // The record stands twice in the group, around a tombstone, and the second time its text has been seen.
+  const group = scanner.scan(
+    { bytes, starts: [1, -1, 1], ends: [record.length + 1, 0, record.length + 1], count: 3 },
+    0,
+  );
+  const leftToParser = expected !== null && group[0] === noFields && record.includes(0x5c);
+  if (!leftToParser) expect(group).toEqual([expected, null, expected]);
 }
+
+test("the compiled module is up to date (else run: npm run generate -w packages/engine)", () => {
+  expect(compiledHash).toBe(sourceHash());
+});
 
 test("finds the fields that the parser finds", () => {
   const text = fc.oneof({ weight: 5, arbitrary: object }, value);
@@ -133,9 +140,20 @@ test("refuses a record that is cut short, whatever follows it", () => {
 test("refuses nesting past its limit, without overflowing the stack", () => {
   const scan = (depth) => {
     const bytes = encode("[".repeat(depth) + "]".repeat(depth));
-    return scanner.scan(bytes, viewOf(bytes), 0, bytes.length);
+    return scanner.scan({ bytes, starts: [0], ends: [bytes.length], count: 1 }, 0)[0];
   };
   expect(scan(MAX_DEPTH)).not.toBeNull();
   expect(scan(MAX_DEPTH + 1)).toBeNull();
   expect(scan(1_000_000)).toBeNull();
+});
+
+test("a field whose name has an escape, or isn't UTF-8, is read as the parser reads it", () => {
+  const driver = new Driver(through("filter", { where: "`\ufffd` == 1 && b.a == 2" }));
+  const unreadableName = Uint8Array.from([...encode('{"t":1,"b":{"a":2},"'), 0xff, ...encode('":1}')]);
+  driver.lane("in").push(linesBatch(unreadableName));
+  driver.send("in", '{"\\u0074":2,"b":{"a":1,"\\u0061":2},"\ufffd":1}');
+  expect(driver.output.map(({ sink, timestamp }) => [sink, timestamp])).toEqual([
+    ["out", 1],
+    ["out", 2],
+  ]);
 });

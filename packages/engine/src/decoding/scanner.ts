@@ -1,129 +1,111 @@
-import { getField, type Json } from "@casement/topology";
-import { viewOf } from "../records/arena.ts";
-import { Shape } from "./shape.ts";
-import {
-  byteAt,
-  CLOSE_BRACE,
-  COMMA,
-  INVALID,
-  isSpace,
-  OPEN_BRACE,
-  QUOTE,
-  skipName,
-  skipSpace,
-  skipString,
-  skipValue,
-} from "./tokens.ts";
-import { decodeValue, type Fields, readString, readWholeNumber } from "./values.ts";
+import type { Json } from "@casement/topology";
+import type { ByteBatch } from "../api/input.ts";
+import { Found, Result, Verdict } from "./layout.ts";
+import { layOutPlaces, type WantedField } from "./places.ts";
+import { internText, parseBytes } from "./text.ts";
+import { type ScannerModule, scannerModule } from "./wasm.ts";
 
-export interface WantedField {
-  /** Its index in `Fields`. */
-  slot: number;
-  path: readonly string[];
-}
+/** Deeper values would overflow the stack of whatever writes or compares them. */
+export const MAX_DEPTH = 1000;
 
-export function valueAtPath(value: Json, path: readonly string[]): Json {
-  let found = value;
-  for (const name of path) found = getField(found, name);
-  return found;
-}
+/** Values by slot: null where the record lacks the field, and undefined where it wasn't looked for. */
+export type Fields = (Json | undefined)[];
+
+export const noFields: Fields = [];
+
+/** A group is small enough to stay in the processor's cache from being copied until its records are used. */
+const GROUP_RECORDS = 128;
+const GROUP_BYTES = 32 * 1024;
+
+// The module's memory holds the ranges, the places, the results and the records, in this order.
+const RANGES = 1024;
+const PLACES = RANGES + GROUP_RECORDS * 8;
+/** The module reads up to 16 bytes past what it looks at. */
+const PADDING = 32;
+
+/** Decoding turns any bytes that aren't UTF-8 into U+FFFD, so a name with it can't be compared as bytes. */
+const notComparable = /[\ufffd\p{Surrogate}]/u;
 
 /** Checks that bytes are JSON, as strictly as `JSON.parse`, while decoding only the wanted fields. */
 export class FieldScanner {
-  private readonly root = new Shape();
+  private readonly table: Uint8Array;
+  /** The slot of each of a record's results. */
+  private readonly slots: number[];
   private readonly blank: Fields;
+  private readonly resultsAt: number;
+  private readonly resultBytes: number;
+  private readonly recordsAt: number;
 
   constructor(wanted: readonly WantedField[]) {
-    const slots = new Set(wanted.map(({ slot }) => slot));
-    const length = Math.max(-1, ...slots) + 1;
-    this.blank = Array.from({ length }, (_, slot) => (slots.has(slot) ? null : undefined));
-    for (const { path, slot } of wanted) this.root.want(path, slot);
+    const comparable = wanted.filter(({ path }) => !path.some((name) => notComparable.test(name)));
+    const { table, slots } = layOutPlaces(comparable, PLACES);
+    this.table = table;
+    this.slots = slots;
+    this.blank = Array.from({ length: Math.max(-1, ...slots) + 1 }, () => undefined);
+    this.resultsAt = Math.ceil((PLACES + table.length) / Result.Bytes) * Result.Bytes;
+    this.resultBytes = slots.length * Result.Bytes;
+    this.recordsAt = this.resultsAt + GROUP_RECORDS * this.resultBytes;
   }
 
-  /** `view` covers the same memory as `bytes`. Gives null for what isn't JSON, or is nested too deeply. */
-  scan(bytes: Uint8Array, view: DataView, start: number, end: number): Fields | null {
-    const first = skipSpace(bytes, start);
-    if (byteAt(bytes, first) !== OPEN_BRACE) return this.scanOther(bytes.subarray(start, end));
+  /**
+   * The fields of one or more records from `from` on, as many as suits it. Null stands for a record that
+   * isn't JSON or is nested too deeply, and for a tombstone.
+   */
+  scan(batch: Pick<ByteBatch, "bytes" | "starts" | "ends" | "count">, from: number): (Fields | null)[] {
+    const { bytes, starts, ends } = batch;
+    const most = Math.min(GROUP_RECORDS, batch.count - from);
+    let low = bytes.length;
+    let high = 0;
+    let count = 0;
+    for (; count < most && high - low < GROUP_BYTES; count++) {
+      const start = starts[from + count] as number;
+      if (start < 0) continue;
+      low = Math.min(low, start);
+      high = Math.max(high, ends[from + count] as number);
+    }
+
+    const module = scannerModule();
+    const shift = this.recordsAt - low;
+    module.reserve(this.recordsAt + Math.max(0, high - low) + PADDING);
+    module.bytes.set(this.table, PLACES);
+    module.bytes.fill(0, this.resultsAt, this.resultsAt + count * this.resultBytes);
+    module.bytes.set(bytes.subarray(low, high), this.recordsAt);
+    const { words } = module;
+    for (let index = 0; index < count; index++) {
+      const start = starts[from + index] as number;
+      words[RANGES / 4 + index * 2] = start < 0 ? this.recordsAt : start + shift;
+      words[RANGES / 4 + index * 2 + 1] = start < 0 ? this.recordsAt : (ends[from + index] as number) + shift;
+    }
+
+    module.scan(PLACES, RANGES, count, this.resultsAt, this.resultBytes, MAX_DEPTH);
+
+    const group = new Array<Fields | null>(count);
+    for (let index = 0; index < count; index++) {
+      const verdict = words[RANGES / 4 + index * 2];
+      if (verdict === Verdict.Read)
+        group[index] = this.fieldsAt(module, this.resultsAt + index * this.resultBytes);
+      else group[index] = verdict === Verdict.Unsure ? noFields : null;
+    }
+    return group;
+  }
+
+  private fieldsAt(module: ScannerModule, results: number): Fields {
+    const { slots } = this;
     const fields = this.blank.slice();
-    let at = readObject(this.root, bytes, view, first, end, 0, fields);
-    if (at === INVALID) return null;
-    while (at < end && isSpace(byteAt(bytes, at))) at++;
-    return at === end ? fields : null;
-  }
-
-  /** A value that is no object has no fields. It is cut out, as a bare number would run on into what follows. */
-  private scanOther(bytes: Uint8Array): Fields | null {
-    const after = skipValue(bytes, viewOf(bytes), skipSpace(bytes, 0), 0);
-    return after !== INVALID && skipSpace(bytes, after) === bytes.length ? this.blank : null;
+    for (let index = 0; index < slots.length; index++) {
+      fields[slots[index] as number] = valueAt(module, results + index * Result.Bytes);
+    }
+    return fields;
   }
 }
 
-function readValue(
-  shape: Shape | null,
-  bytes: Uint8Array,
-  view: DataView,
-  start: number,
-  end: number,
-  depth: number,
-  fields: Fields,
-): number {
-  if (shape === null) return skipValue(bytes, view, start, depth);
-  if (shape.slot === -1) {
-    // Of two fields with one name the last counts, so what an earlier one gave is forgotten.
-    for (const { slot } of shape.paths) fields[slot] = null;
-    return byteAt(bytes, start) === OPEN_BRACE
-      ? readObject(shape, bytes, view, start, end, depth, fields)
-      : skipValue(bytes, view, start, depth);
-  }
-  const after = skipValue(bytes, view, start, depth);
-  if (after === INVALID) return INVALID;
-  const value = decodeValue(bytes, start, after);
-  if (shape.paths.length === 1) fields[shape.slot] = value;
-  else for (const { slot, path } of shape.paths) fields[slot] = valueAtPath(value, path);
-  return after;
-}
-
-function readObject(
-  shape: Shape,
-  bytes: Uint8Array,
-  view: DataView,
-  start: number,
-  end: number,
-  depth: number,
-  fields: Fields,
-): number {
-  let label = shape.opening;
-  let at = start;
-  for (;;) {
-    const guess = label.next;
-    if (guess?.standsAt(view, at, end)) {
-      label = guess;
-      at += guess.length;
-    } else {
-      const opening = at === start;
-      const next = skipSpace(bytes, opening ? at + 1 : at);
-      if (byteAt(bytes, next) === CLOSE_BRACE) return next + 1;
-      if (!opening && byteAt(bytes, next) !== COMMA) return INVALID;
-      const labelEnd = skipName(bytes, view, opening ? next : skipSpace(bytes, next + 1));
-      if (labelEnd === INVALID) return INVALID;
-      label = shape.learn(bytes, view, at, labelEnd, label);
-      at = labelEnd;
-    }
-
-    // Compact text and plain whole numbers are most of all input, and take the shortest way.
-    const first = byteAt(bytes, at);
-    const { slot, shape: wanted } = label;
-    let after = INVALID;
-    if (first === QUOTE) {
-      if (wanted === null) after = skipString(bytes, view, at);
-      else if (slot >= 0) after = readString(bytes, view, at, fields, slot);
-    } else if (wanted === null || slot >= 0) {
-      after = readWholeNumber(bytes, at, fields, slot);
-    }
-    if (after === INVALID)
-      after = readValue(wanted, bytes, view, skipSpace(bytes, at), end, depth + 1, fields);
-    if (after === INVALID) return INVALID;
-    at = after;
-    if (byteAt(bytes, at) === CLOSE_BRACE) return at + 1;
-  }
+function valueAt({ bytes, words, doubles }: ScannerModule, result: number): Json {
+  const found = words[(result + Result.Found) >> 2];
+  const start = words[(result + Result.Start) >> 2] as number;
+  if (found === Found.SmallInteger) return start;
+  if (found === Found.Number) return doubles[(result + Result.End) >> 3] as number;
+  const end = words[(result + Result.End) >> 2] as number;
+  if (found === Found.PlainText) return internText(bytes, start + 1, end - 1);
+  if (found === Found.Other) return parseBytes(bytes, start, end);
+  return found === Found.Null ? null : found === Found.True;
 }

@@ -1,7 +1,13 @@
+import { type Json, parseJson } from "@casement/topology";
+
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export function decodeText(bytes: Uint8Array, start: number, end: number): string {
   return decoder.decode(bytes.subarray(start, end));
+}
+
+export function parseBytes(bytes: Uint8Array, start: number, end: number): Json {
+  return parseJson(decodeText(bytes, start, end));
 }
 
 const LONGEST_INTERNED = 48;

@@ -1,6 +1,7 @@
 import type { Json, PlanNode } from "@casement/topology";
 import type { DropReason, NodeMetrics } from "../api/output.ts";
-import { FieldScanner, type WantedField } from "../decoding/scanner.ts";
+import type { WantedField } from "../decoding/places.ts";
+import { FieldScanner } from "../decoding/scanner.ts";
 import type { Operator, OperatorContext } from "../operators/operator.ts";
 import { ExpressionCompiler, type FieldSlots } from "../records/fields.ts";
 import type { StreamRecord } from "../records/record.ts";

@@ -40,8 +40,8 @@ export class PairMaker {
     writer.literal(CLOSING);
     const pair = writer.toRecord(key, timestamp);
     if (this.scans) {
-      const fields = this.context.scanner().scan(pair.bytes as Uint8Array, writer.view, pair.start, pair.end);
-      if (fields !== null) pair.fields = fields;
+      const batch = { bytes: pair.bytes as Uint8Array, starts: [pair.start], ends: [pair.end], count: 1 };
+      pair.fields = this.context.scanner().scan(batch, 0)[0] ?? pair.fields;
     }
     return pair;
   }

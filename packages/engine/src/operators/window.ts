@@ -68,6 +68,10 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     while (this.kind.openCount > 0) this.moveTo(Math.max(this.nextCloseAt, this.clock + 1));
   }
 
+  notices(): string[] {
+    return this.table.rows.notices;
+  }
+
   tick(nowMs: number): void {
     this.inspector.tick(nowMs);
   }

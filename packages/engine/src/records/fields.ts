@@ -9,7 +9,7 @@ import {
   type RecordAccess,
   setField,
 } from "@casement/topology";
-import { valueAtPath, type WantedField } from "../decoding/scanner.ts";
+import type { WantedField } from "../decoding/places.ts";
 import { decodeText } from "../decoding/text.ts";
 import { type CompactKey, keyFromValue } from "./keys.ts";
 import type { StreamRecord } from "./record.ts";
@@ -78,6 +78,10 @@ export class ExpressionCompiler {
       { ...wholeRecord, field },
     ];
   }
+}
+
+export function valueAtPath(value: Json, path: readonly string[]): Json {
+  return path.reduce(getField, value);
 }
 
 function fieldReader({ slot, path }: WantedField): Reader<Json> {

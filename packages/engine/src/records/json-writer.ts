@@ -1,6 +1,6 @@
 import { type Json, stringifyJson } from "@casement/topology";
-import { ZERO } from "../decoding/tokens.ts";
-import { CHUNK_BYTES, copyBytes, viewOf } from "./arena.ts";
+import { ZERO } from "../decoding/ascii.ts";
+import { CHUNK_BYTES, copyBytes } from "./arena.ts";
 import type { CompactKey } from "./keys.ts";
 import { StreamRecord } from "./record.ts";
 
@@ -14,14 +14,8 @@ export function literal(text: string): Uint8Array {
 /** Writes values as JSON piece by piece, into chunks that many records share. */
 export class JsonWriter {
   private chunk = new Uint8Array(0);
-  private chunkView = viewOf(this.chunk);
   private start = 0;
   private end = 0;
-
-  /** Covers the bytes of the record that was made last. */
-  get view(): DataView {
-    return this.chunkView;
-  }
 
   literal(bytes: Uint8Array): void {
     this.reserve(bytes.length);
@@ -80,7 +74,6 @@ export class JsonWriter {
     const begun = this.chunk.subarray(this.start, this.end);
     this.chunk = new Uint8Array(Math.max(CHUNK_BYTES, (begun.length + bytes) * 2));
     this.chunk.set(begun);
-    this.chunkView = viewOf(this.chunk);
     this.start = 0;
     this.end = begun.length;
   }

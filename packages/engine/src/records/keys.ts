@@ -1,6 +1,6 @@
 import { type Json, toKey } from "@casement/topology";
+import { isDigit, ZERO } from "../decoding/ascii.ts";
 import { internText } from "../decoding/text.ts";
-import { isDigit, ZERO } from "../decoding/tokens.ts";
 
 /**
  * A key's text, or a small whole number that stands for its digits: 42 and "42" are one key. Ids are the

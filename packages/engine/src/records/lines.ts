@@ -1,5 +1,5 @@
 import type { ByteBatch } from "../api/input.ts";
-import { isSpace } from "../decoding/tokens.ts";
+import { isSpace } from "../decoding/ascii.ts";
 
 const LINE_FEED = 0x0a;
 

@@ -1,5 +1,5 @@
 import type { Batch, ByteBatch, Header, KeyRanges, ValueBatch } from "../api/input.ts";
-import { viewOf } from "./arena.ts";
+import type { FieldScanner, Fields } from "../decoding/scanner.ts";
 import { type CompactKey, keyFromBytes } from "./keys.ts";
 
 const noBytes = new Uint8Array(0);
@@ -11,13 +11,15 @@ export class Origin {
   readonly values: ValueBatch["values"] | null;
   readonly raw: ValueBatch["raw"];
   readonly bytes: Uint8Array;
-  readonly view: DataView;
   readonly starts: ByteBatch["starts"];
   readonly ends: ByteBatch["ends"];
   readonly timestamps: Batch["timestamps"];
   readonly unreadable: Batch["unreadable"];
   readonly keyRanges: KeyRanges | null;
   private readonly keys: readonly (string | null)[] | null;
+  /** The fields of the group of records that was scanned last, from this index on. */
+  private scanned: (Fields | null)[] = [];
+  private scannedFrom = 0;
 
   constructor(
     readonly batch: Batch,
@@ -30,7 +32,6 @@ export class Origin {
     this.values = decoded?.values ?? null;
     this.raw = decoded?.raw;
     this.bytes = encoded ? plainBytes(encoded.bytes) : noBytes;
-    this.view = viewOf(this.bytes);
     this.starts = encoded?.starts ?? noRanges;
     this.ends = encoded?.ends ?? noRanges;
     this.timestamps = batch.timestamps;
@@ -38,6 +39,15 @@ export class Origin {
     const { keys } = batch;
     this.keyRanges = keys && "bytes" in keys ? { ...keys, bytes: plainBytes(keys.bytes) } : null;
     this.keys = keys && !("bytes" in keys) ? keys : null;
+  }
+
+  /** Null if the record isn't JSON. */
+  fieldsAt(index: number, scanner: FieldScanner): Fields | null {
+    if (index < this.scannedFrom || index >= this.scannedFrom + this.scanned.length) {
+      this.scanned = scanner.scan(this, index);
+      this.scannedFrom = index;
+    }
+    return this.scanned[index - this.scannedFrom] as Fields | null;
   }
 
   positionAt(index: number): number {

@@ -1,19 +1,20 @@
 import { type Json, stringifyJson } from "@casement/topology";
 import type { Header } from "../api/input.ts";
 import type { OutputRecord, PlainRecord } from "../api/output.ts";
-import { byteAt, literalStartingWith, skipSpace } from "../decoding/tokens.ts";
-import { type Fields, parseBytes } from "../decoding/values.ts";
+import { isSpace } from "../decoding/ascii.ts";
+import { noFields } from "../decoding/scanner.ts";
+import { parseBytes } from "../decoding/text.ts";
 import { Arena } from "./arena.ts";
 import { type CompactKey, keyText } from "./keys.ts";
 import type { Origin } from "./origin.ts";
 import { estimateBytes } from "./size.ts";
 
-export const noFields: Fields = [];
 const noHeaders: readonly Header[] = [];
 const encoded = new Arena();
 
 /** The record itself, and a typed array's own bookkeeping. */
 const OVERHEAD_BYTES = 200;
+const LETTER_N = 0x6e;
 
 /** A record on its way through the graph. Nothing changes it once it has been sent. */
 export class StreamRecord implements OutputRecord {
@@ -50,7 +51,9 @@ export class StreamRecord implements OutputRecord {
   get isTombstone(): boolean {
     const { bytes } = this;
     if (bytes === null) return this.value === null;
-    return literalStartingWith(byteAt(bytes, skipSpace(bytes, this.start))) === null;
+    let at = this.start;
+    while (isSpace(bytes[at] as number)) at++;
+    return bytes[at] === LETTER_N;
   }
 
   get headers(): readonly Header[] {

@@ -1,4 +1,4 @@
-import type { Aggregate, Json } from "@casement/topology";
+import { type Aggregate, type Json, stringifyJson } from "@casement/topology";
 import type { Accumulator, Extras } from "../aggregates/accumulator.ts";
 import { aggregateDefinitions } from "../aggregates/index.ts";
 import type { ExpressionCompiler, Reader } from "../records/fields.ts";
@@ -18,6 +18,8 @@ const BLANK = [0, 0, 0, 0, -Infinity];
 export class WindowRows extends RowTable {
   /** Some aggregate's state grows with the records. */
   readonly grows: boolean;
+  /** For each aggregate that has skipped something other than null, what the first such value was. */
+  readonly notices: string[] = [];
   private readonly accumulators: Accumulator[] = [];
   private readonly readers: Reader<Json>[] = [];
   /** By aggregate. A plain count needs none. */
@@ -26,6 +28,8 @@ export class WindowRows extends RowTable {
   /** What the aggregates take from the current record, worked out once for all of its windows. */
   private readonly inputs: Json[];
   private timestamp = 0;
+  /** By accumulator: the aggregate, while it wants numbers and has been given nothing else. */
+  private readonly trusting: (Aggregate | null)[] = [];
 
   constructor(aggregates: readonly Aggregate[], compile: ExpressionCompiler) {
     super([...BLANK, ...aggregates.flatMap(({ fn, of }) => (of ? aggregateDefinitions[fn].blank : []))]);
@@ -36,6 +40,7 @@ export class WindowRows extends RowTable {
       const accumulator = definition.create(this, column, aggregate);
       column += definition.blank.length;
       this.accumulators.push(accumulator);
+      this.trusting.push(definition.numeric ? aggregate : null);
       this.readers.push(compile.value(aggregate.of));
       return accumulator;
     });
@@ -64,8 +69,11 @@ export class WindowRows extends RowTable {
   /** Makes this the record that `addRecord` adds. */
   takeUp(record: StreamRecord): void {
     const { readers, inputs } = this;
-    for (let index = 0; index < readers.length; index++)
-      inputs[index] = (readers[index] as Reader<Json>)(record);
+    for (let index = 0; index < readers.length; index++) {
+      const value = (readers[index] as Reader<Json>)(record);
+      inputs[index] = value;
+      if (typeof value !== "number" && value !== null) this.noteOddValue(index, value);
+    }
     this.timestamp = record.timestamp;
   }
 
@@ -103,5 +111,15 @@ export class WindowRows extends RowTable {
     for (let column = START; column < this.width; column++) this.set(row, column, reader.number());
     for (const extras of this.extras) extras.read(row, reader);
     return row;
+  }
+
+  private noteOddValue(index: number, value: Json): void {
+    const aggregate = this.trusting[index];
+    if (!aggregate || typeof value === "bigint") return;
+    this.trusting[index] = null;
+    this.notices.push(
+      `"${aggregate.as}" skips values that are not numbers, such as ${stringifyJson(value).slice(0, 40)}. ` +
+        `To read text as a number, use number(${aggregate.of?.text}).`,
+    );
   }
 }

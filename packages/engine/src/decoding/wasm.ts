@@ -1,0 +1,48 @@
+import { moduleBase64 } from "./scanner.generated.ts";
+
+const PAGE_BYTES = 65_536;
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  scan(
+    root: number,
+    ranges: number,
+    count: number,
+    results: number,
+    resultBytes: number,
+    maxDepth: number,
+  ): void;
+}
+
+/** The compiled scanner and views of its memory, which is scratch space for one call at a time. */
+export class ScannerModule {
+  readonly scan: Exports["scan"];
+  bytes = new Uint8Array(0);
+  words = new Int32Array(0);
+  doubles = new Float64Array(0);
+  private readonly memory: WebAssembly.Memory;
+
+  constructor() {
+    const code = Uint8Array.from(atob(moduleBase64), (character) => character.charCodeAt(0));
+    const exports = new WebAssembly.Instance(new WebAssembly.Module(code)).exports as unknown as Exports;
+    this.scan = exports.scan;
+    this.memory = exports.memory;
+  }
+
+  reserve(length: number): void {
+    if (length <= this.bytes.length) return;
+    const { memory } = this;
+    memory.grow(Math.max(0, Math.ceil((length - memory.buffer.byteLength) / PAGE_BYTES)));
+    this.bytes = new Uint8Array(memory.buffer);
+    this.words = new Int32Array(memory.buffer);
+    this.doubles = new Float64Array(memory.buffer);
+  }
+}
+
+let shared: ScannerModule | undefined;
+
+/** All engines share one, as every WebAssembly memory reserves gigabytes of address space. */
+export function scannerModule(): ScannerModule {
+  shared ??= new ScannerModule();
+  return shared;
+}
