@@ -22,6 +22,7 @@ async function open(topology: object): Promise<void> {
 
 async function save(name: string, area = inspector.root, height = Number.POSITIVE_INFINITY): Promise<void> {
   await page.mouse.move(0, 0);
+  await page.evaluate("document.activeElement.blur()");
   await page.waitForTimeout(1000);
   const box = await area.boundingBox();
   const path = fileURLToPath(new URL(`../../../../docs/images/${name}.png`, import.meta.url));
@@ -45,7 +46,7 @@ try {
   }
 
   const trades = structuredClone(templates.find(({ id }) => id === "trades-tumbling").topology);
-  Object.assign(trades.nodes[0].config, { outOfOrder: 0.01, maxDelay: "15s" });
+  Object.assign(trades.nodes[0].config, { outOfOrder: 0.04, maxDelay: "15s" });
   await open(trades);
   await inspector.root.getByRole("slider").fill("6100");
   await save("timeline");

@@ -21,5 +21,7 @@ export function chartData(series: SeriesAnswer["series"], lines: number, stepMs:
     return values;
   });
   const times = [...new Set(columns.flatMap((values) => [...values.keys()]))].sort((a, b) => a - b);
-  return [times, ...columns.map((values) => times.map((time) => values.get(time)))];
+  // The chart breaks a line at null, and passes over undefined.
+  const missing = stepMs === null ? undefined : null;
+  return [times, ...columns.map((values) => times.map((time) => values.get(time) ?? missing))];
 }

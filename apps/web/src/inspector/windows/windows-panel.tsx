@@ -25,6 +25,9 @@ import { WindowTable } from "./window-table.tsx";
 import "../timeline/timeline.css";
 import "./windows.css";
 
+const RETENTION_HELP =
+  "How long closed windows stay here, memory allowing. Set it under the node's More options.";
+
 interface WindowsPanelProps {
   node: WindowPlan;
   onShowWhy: () => void;
@@ -87,13 +90,13 @@ export function WindowsPanel({ node, onShowWhy }: WindowsPanelProps): ReactNode 
           />
           <div className="timeline-footer">
             <Legend node={node.id} onShowWhy={onShowWhy} />
-            <span className="grow truncate timeline-kept">
+            <span className="grow truncate timeline-kept" title={model.error ?? RETENTION_HELP}>
               {model.error ??
                 (page?.sampled
                   ? "A sample: each task reports some of its keys"
                   : page?.trimmed
                     ? "Trimmed: older closed windows were let go"
-                    : `Retention shows closed windows for ${formatSpan(node.retentionMs)}`)}
+                    : `Retention: ${formatSpan(node.retentionMs)}`)}
             </span>
             <IconButton
               size="small"
