@@ -31,7 +31,8 @@ test("completes fields through the graph, underlines a misspelt one, and shows v
   await expect(editor.completions.first()).toHaveText("withTaxnumber");
   await editor.complete("withTax");
   await expect(condition).toHaveText("round(withTax)");
-  await expect(editor.settings.locator(".sample-value code")).toHaveText("8");
+  // The latest record to arrive has the amount 9.
+  await expect(editor.settings.locator(".sample-value code")).toHaveText("18");
 
   await condition.fill("amout > 5");
   await expect(condition.locator(".cm-lintRange")).toHaveText("amout");

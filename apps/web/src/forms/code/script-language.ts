@@ -4,7 +4,7 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from "@codemirror/autocomplete";
-import { completionPath, javascript, javascriptLanguage } from "@codemirror/lang-javascript";
+import { javascript, javascriptLanguage } from "@codemirror/lang-javascript";
 import { indentOnInput, syntaxTree } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 
@@ -45,13 +45,14 @@ const members = new Map<string, Completion[]>(
 /** `fieldsAt` gives the fields under a path into `record.value`. */
 export function scriptLanguage(fieldsAt: (path: readonly string[]) => Completion[]): Extension {
   function complete(context: CompletionContext): CompletionResult | null {
-    const found = completionPath(context);
-    if (!found || /Comment|String/.test(syntaxTree(context.state).resolveInner(context.pos, -1).name))
-      return null;
-    const [root, property, ...rest] = found.path;
-    const options =
-      root === "record" && property === "value" ? fieldsAt(rest) : members.get(found.path.join("."));
-    return options ? { from: context.pos - found.name.length, options, validFor: /^\w*$/ } : null;
+    // By the text, since on a busy machine the syntax tree lags behind the typing.
+    const path = context.matchBefore(/(?:[\w$]+\??\.)+[\w$]*/)?.text.split(/\??\./) ?? [];
+    const begun = path.pop();
+    const { name: token } = syntaxTree(context.state).resolveInner(context.pos, -1);
+    if (begun === undefined || /Comment|String/.test(token)) return null;
+    const [root, property, ...rest] = path;
+    const options = root === "record" && property === "value" ? fieldsAt(rest) : members.get(path.join("."));
+    return options ? { from: context.pos - begun.length, options, validFor: /^\w*$/ } : null;
   }
   return [
     javascript(),
