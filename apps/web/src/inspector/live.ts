@@ -11,9 +11,7 @@ import { restoreNumbers } from "./wire-numbers.ts";
 const TICK_MS = 40;
 const FLOWING_FOR_MS = 1000;
 const SHORTEST_REST_MS = 80;
-const LONGEST_REST_MS = 2000;
-/** Resting this many times as long as an answer took keeps an open inspector from slowing a deployment. */
-const REST_FACTOR = 8;
+const LONGEST_REST_MS = 1000;
 
 /** A deployment as the panels see it. Each waits for its answer before it asks again, so none piles up. */
 class LiveSubject implements Subject {
@@ -37,8 +35,9 @@ class LiveSubject implements Subject {
     return () => this.#listeners.delete(listener);
   }
 
+  /** A deployment rations its own time for queries. This rest spares the page and the runner. */
   restMs(tookMs: number): number {
-    return Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, REST_FACTOR * tookMs));
+    return Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, tookMs));
   }
 
   report(status: DeploymentStatus): void {

@@ -35,7 +35,6 @@ export function useAnswer<Answer>(
     latest.current = { subject, ask };
   });
 
-  const tookMs = useRef<number[]>([]);
   const [refresher] = useState(
     () =>
       new Refresher(async () => {
@@ -46,9 +45,7 @@ export function useAnswer<Answer>(
         } catch (error) {
           setAsked(({ answer }) => ({ answer, error: errorMessage(error) }));
         }
-        // The quickest of the last few is nearest to what an answer costs. The others also waited their turn.
-        tookMs.current = [...tookMs.current.slice(-3), performance.now() - began];
-        return subject.restMs(Math.min(...tookMs.current)) * (unhurried ? UNHURRIED_FACTOR : 1);
+        return subject.restMs(performance.now() - began) * (unhurried ? UNHURRIED_FACTOR : 1);
       }),
   );
 

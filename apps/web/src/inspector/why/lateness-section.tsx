@@ -43,7 +43,9 @@ export function LatenessSection({ node, lateness }: { node: string; lateness: La
             <strong>
               {formatSpan(offer.graceMs)} would keep {formatShare(offer.keptShare)}
             </strong>
-            {offer.graceMs > graceMs && <span className="muted">, and windows close that much later</span>}
+            {offer.graceMs > graceMs && (
+              <span className="muted">, and windows close {formatSpan(offer.graceMs - graceMs)} later</span>
+            )}
           </p>
           <Button size="small" variant="primary" disabled={readOnly} onClick={() => apply(offer.graceMs)}>
             Set grace to {formatSpan(offer.graceMs)}
@@ -67,7 +69,8 @@ interface HistogramProps {
 
 function Histogram({ lateness, markedMs, onPick }: HistogramProps): ReactNode {
   const buckets = histogramBars(lateness);
-  const tallest = Math.max(1, ...buckets.map((bucket) => bucket.count));
+  // The records that needed no grace would dwarf the rest, so their bar is cut short.
+  const tallest = Math.max(1, ...buckets.slice(1).map((bucket) => bucket.count));
   return (
     <fieldset className="histogram" aria-label="Records by the grace that they need">
       {buckets.map(({ graceMs, count, keptShare }) => {
@@ -83,7 +86,10 @@ function Histogram({ lateness, markedMs, onPick }: HistogramProps): ReactNode {
             onClick={() => onPick(graceMs)}
           >
             <small>{count > 0 && formatCompact(count)}</small>
-            <span style={{ height: count > 0 ? Math.max(2, (count / tallest) * 48) : 0 }} />
+            <span
+              data-cut={count > tallest}
+              style={{ height: count > 0 ? Math.max(2, Math.min(1.2, count / tallest) * 42) : 0 }}
+            />
             <small>{graceMs === 0 ? "0" : formatDuration(graceMs)}</small>
           </button>
         );
