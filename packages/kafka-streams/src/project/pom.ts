@@ -30,7 +30,7 @@ export function pomOf(artifactId: string, needs: { avro: boolean }): string {
     dependency(libraries.json),
     dependency(libraries.regex),
     ...(needs.avro ? [dependency(libraries.avro)] : []),
-    dependency(libraries.logger, "runtime"),
+    dependency(libraries.logger),
     dependency(libraries.testDriver, "test"),
     dependency(junit, "test"),
   ];

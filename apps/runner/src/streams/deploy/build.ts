@@ -68,7 +68,10 @@ export async function buildApplication(
       },
     });
     if (status !== 0) {
-      const errors = output.split("\n").filter((line) => line.includes("[ERROR]"));
+      const errors = output
+        .replaceAll(project, "")
+        .split("\n")
+        .filter((line) => line.includes("[ERROR]"));
       throw new CasementError(
         `Maven could not build the application.\n${errors.slice(0, 4).join("\n") || output.slice(-1000)}`,
       );
