@@ -50,7 +50,7 @@ export async function listOffset(
 }
 
 /** Commits without joining the group, as a consumer that assigns itself partitions does. */
-export function commitGroupOffsets(
+export async function commitGroupOffsets(
   client: KafkaClient,
   groupId: string,
   topic: string,
@@ -58,10 +58,8 @@ export function commitGroupOffsets(
 ): Promise<void> {
   const partitions = [...offsets].map(([partition, offset]) => ({ partition, offset: String(offset) }));
   const args = { groupId, groupGenerationId: -1, memberId: "", topics: [{ topic, partitions }] };
-  return client.retrying(async () => {
-    const answer = await request(await client.coordinator("group", groupId), "OffsetCommit", args);
-    for (const { errorCode } of answer.responses.flatMap((each) => each.partitions)) {
-      throwIfFailed(errorCode, `commit offsets for the group "${groupId}"`);
-    }
-  });
+  const answer = await request(await client.coordinator("group", groupId), "OffsetCommit", args);
+  for (const { errorCode } of answer.responses.flatMap((each) => each.partitions)) {
+    throwIfFailed(errorCode, `commit offsets for the group "${groupId}"`);
+  }
 }

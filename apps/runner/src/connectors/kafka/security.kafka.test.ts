@@ -9,7 +9,7 @@ import { casement } from "../../run/testing/command.ts";
 import { ConnectionStore } from "../../store/connections.ts";
 import { testConnection } from "./queries.ts";
 import { selfSigned } from "./testing/certificates.ts";
-import { catchUp, committedValues, follow, identified, kafkaSink, kafkaSource } from "./testing/pipelines.ts";
+import { committedValues, follow, identified, kafkaSink, kafkaSource } from "./testing/pipelines.ts";
 
 const [server, client, stranger] = [selfSigned("broker"), selfSigned("client"), selfSigned("stranger")];
 const elsewhere = selfSigned("elsewhere", "127.0.0.2");
@@ -116,11 +116,11 @@ test.each([
 test("runs exactly once over TLS and SCRAM, with only the documented rights", async () => {
   const { input, output, made } = await copying();
   const { options, name } = identified(made);
-  const { warnings } = await catchUp(made, { ...options, cluster: signedIn() });
+  const { warnings, untilRead } = follow(made, { ...options, cluster: signedIn() });
+  await untilRead(2);
   expect(await committedValues(output, broker.address)).toEqual([1, 2]);
+  await expect.poll(() => groupOffsets(broker.address, name, input)).toEqual([2]);
   expect(warnings()).toEqual([]);
-  await catchUp(made, { cluster: signedIn() });
-  expect(await groupOffsets(broker.address, name, input)).toEqual([2]);
 });
 
 test("the bundled command signs in with a password from the environment", async () => {

@@ -3,7 +3,9 @@ import type { Json, KafkaSourcePlan } from "@casement/topology";
 import { messageOf } from "../../../errors.ts";
 import type { Records } from "../../../kafka/records/decode.ts";
 import type { KafkaConnection } from "../../../store/connection-schema.ts";
+import type { Note } from "../../types.ts";
 import { readNumberKey } from "./keys.ts";
+import { formatWarnings } from "./mismatch.ts";
 import { Registry } from "./registry.ts";
 import { rawFormatOf } from "./schema-format.ts";
 import { SchemaReaders } from "./schema-readers.ts";
@@ -12,9 +14,12 @@ export type BatchDecoder = (records: Records) => Promise<Batch>;
 
 /** Turns fetched records into the engine's batches. JSON and text keys stay in the bytes that were fetched. */
 export function batchDecoder(
-  { format, keyFormat }: KafkaSourcePlan,
+  plan: KafkaSourcePlan,
   connection: KafkaConnection,
+  note: (note: Note) => void,
 ): BatchDecoder {
+  const { format, keyFormat } = plan;
+  let warned = false;
   let schemas: SchemaReaders | undefined;
   let rawFormat: string = format;
   if (format === "avro" || format === "protobuf") {
@@ -24,6 +29,10 @@ export function batchDecoder(
   }
 
   return async (records) => {
+    for (const warning of warned ? [] : formatWarnings(plan, records)) {
+      warned = true;
+      note(warning);
+    }
     const { count, bytes } = records;
     const unreadable = new Map<number, Unreadable>();
     const decodeEach = <T>(field: "key" | "value", decode: (bytes: Buffer) => T): (T | null)[] =>

@@ -6,6 +6,8 @@ import { commitGroupOffsets } from "../../../kafka/offsets.ts";
 import type { ConnectorContext } from "../../types.ts";
 import { nameInKafka } from "../cluster.ts";
 
+const retryPauseMs = 200;
+
 /** Publishes checkpointed positions for lag monitors. Recovery never reads them, so nothing waits for this. */
 export class GroupOffsets {
   /** Settles when the latest positions have been sent. */
@@ -35,8 +37,13 @@ export class GroupOffsets {
       try {
         await commitGroupOffsets(this.#client, group, this.#topic, offsets);
       } catch (error) {
-        if (isRetriable(error)) this.#unsent ??= offsets;
-        else this.#warn(error);
+        // A coordinator that is loading or away holds up no record, so it is no outage.
+        if (isRetriable(error)) {
+          this.#unsent ??= offsets;
+          await this.#client.pause(retryPauseMs);
+        } else {
+          this.#warn(error);
+        }
       }
     }
     this.sending = undefined;

@@ -16,11 +16,11 @@ export async function sampleTopic(
   limit: number,
 ): Promise<Sample> {
   const connection = kafkaConnection(context, plan.connection);
-  const decode = batchDecoder(plan, connection);
+  const sample: Sample = { batches: [], complete: true, notes: [] };
+  const decode = batchDecoder(plan, connection, (note) => sample.notes.push(note));
   const takesLast = plan.from === "latest";
   return withClient(connection, async (client) => {
     const starts = await findStarts(client, takesLast ? { ...plan, from: "earliest" } : plan, []);
-    const sample: Sample = { batches: [], complete: true, notes: [] };
     const shares = shareOut(starts, limit);
     for (const [{ partition, offset, end }, share] of shares) {
       const from = takesLast ? Math.max(offset, end - share) : offset;

@@ -69,6 +69,14 @@ describe("records", () => {
     ]);
   });
 
+  test("bring a warning when they seem to be in another format", async () => {
+    const topic = await topicOf([{ key: Buffer.alloc(8), value: Buffer.from([0, 0, 0, 0, 1, 2]) }]);
+    expect((await catchUp(reading(topic))).warnings()).toEqual([
+      expect.stringContaining("Set keyFormat to long."),
+      expect.stringContaining("Set format to avro or protobuf."),
+    ]);
+  });
+
   test("are read as text", async () => {
     const { values } = await catchUp(
       reading(await topicOf([{ value: "{é" }, { value: "" }, { value: null }]), { format: "text" }),
@@ -105,7 +113,9 @@ describe("where it starts", () => {
     const topic = await topicOf(numbers(3), 2);
     const made = reading(topic);
     const { options, name } = identified(made);
-    await catchUp(made, options);
+    const first = follow(made, options);
+    await expect.poll(() => groupOffsets(broker, name, topic)).toEqual([3, 0]);
+    await first.stop();
     await writeRecords(broker, topic, [{ value: 7, partition: 1 }]);
     expect((await catchUp(made)).status().metrics.read).toBe(4);
     expect(await groupOffsets(broker, name, topic)).toEqual([3, 1]);

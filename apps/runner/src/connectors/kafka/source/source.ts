@@ -19,7 +19,7 @@ const looksUntilDeleted = 3;
 
 export async function openKafkaSource(plan: KafkaSourcePlan, context: SourceContext): Promise<Source> {
   const connection = kafkaConnection(context, plan.connection);
-  const decode = batchDecoder(plan, connection);
+  const decode = batchDecoder(plan, connection, context.note);
   const client = await connectNode(connection, context);
   const source = new KafkaSource(plan, context, client, decode);
   await client.orClose(context.signal, () => source.start());
