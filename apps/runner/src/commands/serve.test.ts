@@ -1,18 +1,22 @@
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { peekAtStore } from "../checkpoints/store.ts";
 import { tempFolder } from "../pipeline/testing/folders.ts";
+import { chain, fileSink, node } from "../pipeline/testing/topologies.ts";
 import { casement, parseLines } from "../run/testing/command.ts";
-import { spawnRunner } from "../server/testing/runner.ts";
+import { EDITOR, spawnRunner } from "../server/testing/runner.ts";
 import { at, counted, postedCounts } from "../server/testing/topologies.ts";
 
 test("after kill -9 of the runner, its deployments come back with their open windows", async () => {
-  const first = await spawnRunner();
+  const env = { CASEMENT_TOKENS: `release:editor:${EDITOR}` };
+  const first = await spawnRunner({ env });
+  expect((await first.http("GET", "/metrics", { headers: {} })).status).toBe(401);
   const id = await first.deploy(postedCounts());
   await first.post(id, at("a", 1, 2));
   await first.kill("SIGKILL");
 
-  const { post, rows, until } = await spawnRunner({ data: first.data });
+  const { post, rows, until } = await spawnRunner({ data: first.data, env });
   await until(id, { state: "running" });
   await post(id, at("a", 3, 10));
   await expect.poll(async () => counted(await rows(id))).toEqual([["a", 0, 3]]);
@@ -20,23 +24,27 @@ test("after kill -9 of the runner, its deployments come back with their open win
 
 test("SIGTERM takes a last checkpoint, and a copy of the folder goes on from it", async () => {
   const first = await spawnRunner();
-  const id = await first.deploy(postedCounts());
-  // A paused deployment reads nothing, so the counts after the restore can only come from the checkpoint.
-  await first.post(id, at("a", 1, 2));
-  await first.until(id, { metrics: { read: 2 } });
-  await first.api.deployments.pause.mutate({ id });
+  const trades = node("in", "source", { connector: "generator", stream: "trades", rate: 100 });
+  const id = await first.deploy(chain(trades, fileSink()));
+  await first.until(id, { checkpoint: { current: false } });
   const { status, stderr } = await first.kill("SIGTERM");
   expect(status).toBe(0);
   expect(parseLines(stderr).slice(-2)).toMatchObject([
     { level: "info", deployment: id, state: "stopped", time: expect.stringMatching(/^\d{4}-.*Z$/) },
     { msg: "stopped" },
   ]);
+  const written = readFileSync(join(first.data, "files", "out.jsonl"), "utf8");
+  const { checkpoint } = await peekAtStore(join(first.data, "topologies", id, "state", "builtin"));
+  expect(checkpoint.sinks).toMatchObject([["saved", { saved: { length: Buffer.byteLength(written) } }]]);
 
   const data = join(tempFolder(), "restored");
   cpSync(first.data, data, { recursive: true });
-  const { until } = await spawnRunner({ data });
-  const { metrics } = await until(id, { state: "paused" });
-  expect(metrics).toMatchObject({ read: 2, nodes: { counts: { openWindows: 1 } } });
+  const { api, until } = await spawnRunner({ data });
+  const restored = await until(id, { state: "running" });
+  expect(restored.metrics.read).toBeGreaterThanOrEqual(parseLines(written).length);
+  const { metrics } = await api.deployments.stop.mutate({ id });
+  const all = readFileSync(join(data, "files", "out.jsonl"), "utf8");
+  expect([all.startsWith(written), parseLines(all).length]).toEqual([true, metrics.read]);
 });
 
 test("says what to do when the port or the folder is taken, or the folder is not ours", async () => {

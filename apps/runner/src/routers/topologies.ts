@@ -1,4 +1,4 @@
-import { emptyTopology, formatProblem, loadTopology } from "@casement/topology";
+import { emptyTopology, formatProblem, limits, loadTopology } from "@casement/topology";
 import { z } from "zod";
 import { Refusal } from "../store/refusal.ts";
 import { type SavedTopology, type TopologyStore, toDraft } from "../store/topologies.ts";
@@ -39,7 +39,7 @@ export const topologiesRouter = router({
     }),
 
   rename: editorProcedure
-    .input(byId.extend({ name: z.string().trim().min(1).max(200) }))
+    .input(byId.extend({ name: z.string().trim().min(1).max(limits.nameLength) }))
     .mutation(({ ctx, input }) => ctx.store.topologies.rename(input.id, input.name)),
 
   /** Copies the draft and the pinned samples, but not the versions or the deployment. */

@@ -74,11 +74,11 @@ test("guards every procedure, and lets a viewer change nothing", async () => {
   const procedures = Object.entries(appRouter._def.procedures);
   expect(procedures.length).toBeGreaterThan(30);
   // These take a POST only because a topology doesn't fit in a URL.
-  const readingMutations = /^(samples\.take|streams\.)/;
+  const readingMutations = ["samples.take", "streams.project"];
 
   for (const [path, { _def }] of procedures) {
     expect((await http("GET", `/trpc/${path}`, { headers: {} })).status, path).toBe(401);
-    if (_def.type !== "mutation" || readingMutations.test(path)) continue;
+    if (_def.type !== "mutation" || readingMutations.includes(path)) continue;
     for (const client of [viewer, httpClient(url, VIEWER)]) {
       const call = path.split(".").reduce((parent, name) => parent[name], client);
       await expect(call.mutate({}), path).rejects.toMatchObject(refusal("FORBIDDEN"));

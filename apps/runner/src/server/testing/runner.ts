@@ -40,8 +40,8 @@ export async function startRunner({ data = tempFolder(), child = {}, ...options 
 }
 
 /** `casement serve` as a process of its own, for what signals and the command line do. */
-export async function spawnRunner({ data = tempFolder(), args = [], env = {} } = {}) {
-  const command = startCasement(["serve", "--port", "0", "--data", data, ...args], {
+export async function spawnRunner({ data = tempFolder(), env = {} } = {}) {
+  const command = startCasement(["serve", "--port", "0", "--data", data], {
     env: { ...process.env, ...env },
   });
   await expect.poll(() => command.child.exitCode ?? command.output.stdout).toMatch(/running at/);
