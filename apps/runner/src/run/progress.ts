@@ -26,6 +26,7 @@ export class Progress {
   #update(): void {
     const status = this.#pipeline.status();
     this.#sayOutage(status);
+    this.#sayStuckTasks(status);
     this.#sayNotices(status);
     const earlier = this.#earlier;
     const now = status.metrics && { read: status.metrics.read, atMs: performance.now() };
@@ -39,6 +40,14 @@ export class Progress {
     if (outage !== null && outage !== this.#outage) this.#reporter.say(`warning: ${outage} Trying again.`);
     if (this.#outage !== null && state === "running") this.#reporter.say("note: The outage is over.");
     this.#outage = outage;
+  }
+
+  /** Or else a run would sit out its retries without a word. */
+  #sayStuckTasks({ tasks }: PipelineStatus): void {
+    for (const [node, { stuck }] of Object.entries(tasks)) {
+      for (const { reason } of stuck)
+        this.#reporter.sayOnce(`warning: node "${node}": A task is held up: ${reason}.`);
+    }
   }
 
   #sayNotices({ metrics }: PipelineStatus): void {

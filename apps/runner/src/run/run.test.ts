@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs
 import { tmpdir } from "node:os";
 import { PassThrough, Writable } from "node:stream";
 import { describe, expect, test } from "vitest";
+import { httpSink, startEndpoint } from "../connectors/http/testing/endpoint.ts";
 import {
   chain,
   countWindow,
@@ -121,6 +122,18 @@ test("a missing input doesn't cost a file sink its earlier output", async () => 
   writeFileSync(saved.at("out.jsonl"), "earlier\n");
   expect((await casement(["run", saved.path])).status).toBe(2);
   expect(readFileSync(saved.at("out.jsonl"), "utf8")).toBe("earlier\n");
+});
+
+test("says why tasks are held up, and an interrupt before the end of a file is a failure", async () => {
+  const endpoint = await startEndpoint(() => ({ status: 503, headers: { "retry-after": "3600" } }));
+  const run = startCasement(["run", project(chain(fileSource(), httpSink(endpoint)), at(1)).path]);
+  await expect
+    .poll(() => run.output.stderr)
+    .toContain('node "send": A task is held up: 503 Service Unavailable.');
+  expect(await run.kill("SIGINT")).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/Stopped before the end/),
+  });
 });
 
 describe("a stream without an end", () => {

@@ -1,5 +1,5 @@
 import { retryDelayMs } from "./backoff.ts";
-import type { Failure } from "./endpoint.ts";
+import type { Failure } from "./exchange.ts";
 import { Latencies } from "./latencies.ts";
 import type { Task } from "./outbox.ts";
 import { Queue } from "./queue.ts";

@@ -36,12 +36,12 @@ describe("order and concurrency", () => {
 
     open(200);
     await run.ended;
-    expect(endpoint.mostOpen).toBe(8);
+    expect(endpoint).toMatchObject({ mostOpen: 8, connections: 8 });
     expect(firstSuccessesByKey(endpoint)).toEqual(inOrderByKey(tasks(200, 20)));
   });
 
   test("keeps each key's order across retries, which repeat the same request", async () => {
-    const failures = [500, 503, 429];
+    const failures = [500, { hangUp: true }, 429];
     const endpoint = await startEndpoint(({ task, attempt }) =>
       task.n % 7 === 0 && attempt === 1 ? failures[task.n % 3] : 204,
     );
@@ -191,6 +191,13 @@ test("headers come from the connection, and a record can add none", async () => 
     "idempotency-key": expect.stringMatching(/^[\da-f-]+-0$/),
     "user-agent": "casement",
   });
+});
+
+test("an endpoint that closes each connection after its reply costs no retry", async () => {
+  const endpoint = await startEndpoint(() => ({ status: 200, headers: { connection: "close" } }));
+  const run = send(endpoint, tasks(30, 3), { retries: 0 });
+  await run.ended;
+  expect(run.tasks()).toMatchObject({ done: 30, failed: 0 });
 });
 
 test("with sinks off, nothing is sent", async () => {

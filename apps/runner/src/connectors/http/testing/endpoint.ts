@@ -6,10 +6,10 @@ import { node } from "../../../pipeline/testing/topologies.ts";
 
 /**
  * A server on loopback that notes each call. `answer` gets the call and gives a status, or
- * `{ status, headers, body }`, at once or later. `succeeded` lists the calls in the order of their 2xx.
+ * `{ status, headers, body }` or `{ hangUp: true }`, at once or later. `succeeded` lists the calls in the order of their 2xx.
  */
 export async function startEndpoint(answer = () => 200) {
-  const endpoint = { url: "", calls: [], succeeded: [], open: 0, mostOpen: 0 };
+  const endpoint = { url: "", calls: [], succeeded: [], open: 0, mostOpen: 0, connections: 0 };
   const attempts = new Map();
   const server = createServer(async (request, response) => {
     // A sender that is killed may leave half a request.
@@ -24,9 +24,11 @@ export async function startEndpoint(answer = () => 200) {
     const given = await answer(call);
     const reply = typeof given === "number" ? { status: given } : given;
     endpoint.open--;
+    if (reply.hangUp) return request.socket.destroy();
     if (reply.status < 300) endpoint.succeeded.push(call);
     response.writeHead(reply.status, reply.headers).end(reply.body);
   });
+  server.on("connection", () => endpoint.connections++);
   await once(server.listen(0, "127.0.0.1"), "listening");
   endpoint.url = `http://127.0.0.1:${server.address().port}/tasks`;
   onTestFinished(() => {

@@ -1,0 +1,85 @@
+import { STATUS_CODES } from "node:http";
+import type { Dispatcher } from "undici";
+import { codeOf } from "../../errors.ts";
+import { LinkLocalError } from "./addresses.ts";
+
+/** Why a request did not succeed. */
+export interface Failure {
+  message: string;
+  /** Null when no reply came. */
+  status: number | null;
+  /** The start of the reply's body. */
+  reply: string | null;
+  retryAfter: string | null;
+  /** Whether the same request might succeed later. */
+  passing: boolean;
+}
+
+/** The failure is null for a 2xx. Unless the reply is `complete`, the connection can't be used again. */
+type OnOutcome = (failure: Failure | null, complete: boolean) => void;
+
+const REPLY_BYTES = 2048;
+
+/** One request and its reply. undici's handler interface spares a stream and two promises for each. */
+export class Exchange implements Dispatcher.DispatchHandlers {
+  #onOutcome: OnOutcome | null;
+  readonly #timer: NodeJS.Timeout;
+  #status: number | null = null;
+  #retryAfter: string | null = null;
+  #reply: Buffer | null = null;
+
+  constructor(timeoutMs: number, onOutcome: OnOutcome) {
+    this.#onOutcome = onOutcome;
+    this.#timer = setTimeout(() => this.#settle(`No reply within ${timeoutMs} ms`), timeoutMs);
+  }
+
+  onConnect(): void {}
+
+  onHeaders(status: number, headers: Buffer[]): boolean {
+    if (status < 200) return true;
+    this.#status = status;
+    if (status >= 300) {
+      const at = headers.findIndex((name, index) => index % 2 === 0 && /^retry-after$/i.test(String(name)));
+      if (at >= 0) this.#retryAfter = String(headers[at + 1]);
+    }
+    return true;
+  }
+
+  onData(chunk: Buffer): boolean {
+    if (this.#status === null || this.#status < 300) return true;
+    this.#reply = Buffer.concat(this.#reply ? [this.#reply, chunk] : [chunk]);
+    if (this.#reply.length >= REPLY_BYTES) this.#settle("");
+    return true;
+  }
+
+  onComplete(): void {
+    this.#settle("", { complete: true });
+  }
+
+  onError(error: Error): void {
+    const why = error.message || (codeOf(error) ?? "The connection failed");
+    this.#settle(why, { passing: !(error instanceof LinkLocalError) });
+  }
+
+  #settle(why: string, { passing = true, complete = false } = {}): void {
+    const onOutcome = this.#onOutcome;
+    this.#onOutcome = null;
+    clearTimeout(this.#timer);
+    onOutcome?.(this.#failure(why, passing), complete);
+  }
+
+  /** Once a status has come it decides, whatever then happens to the body. */
+  #failure(why: string, passing: boolean): Failure | null {
+    const status = this.#status;
+    if (status === null) return { message: why, status, reply: null, retryAfter: null, passing };
+    if (status < 300) return null;
+    const redirect = status < 400 ? "; redirects are not followed" : "";
+    return {
+      message: `${status} ${STATUS_CODES[status] ?? "(unknown status)"}${redirect}`,
+      status,
+      reply: this.#reply?.toString("utf8", 0, REPLY_BYTES) ?? "",
+      retryAfter: this.#retryAfter,
+      passing: status >= 500 || status === 429 || status === 408,
+    };
+  }
+}
