@@ -214,13 +214,14 @@ test("the manual states the limits that hold", () => {
     names.split(" ").map((name) => (name.includes("Bytes") ? megabytes(source[name]) : source[name]));
   const actual = [
     `${limits.documentBytes / 1e6} MB`,
-    ...of(limits, "documentDepth nodes edges idLength listLength expressionLength expressionDepth"),
+    ...of(limits, "documentDepth nodes edges idLength listLength expressionLength expressionsLength"),
+    limits.expressionDepth,
     ...of(limits, "expressionOperations patternLength scriptLength windowsPerRecord copiesPerRecord"),
     ...[megabytes(maxRecordBytes), MAX_DEPTH, megabytes(MAX_INGEST_BYTES), limits.textLength],
     ...[runnerLimits.deployments, megabytes(defaultDeploySettings.memoryLimitMb * 2 ** 20)],
     ...of(runnerLimits, "uploadBytes requestBytes requestDepth requestsPerSecond requestBurst"),
     ...of(runnerLimits, "failedSignInsPerMinute sockets subscriptionsPerSocket unreadBytesPerSocket"),
-    ...[SAMPLE_RECORDS, ...of(runnerLimits, "sampleBytes waitingSamples")],
+    ...[SAMPLE_RECORDS, ...of(runnerLimits, "sampleBytes samplesBytes waitingSamples")],
   ];
   expect(stated).toEqual(actual.map((limit) => limit.toLocaleString("en-US")));
 });
