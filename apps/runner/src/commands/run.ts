@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { RunOptions } from "../run/options.ts";
 import { DEFAULT_DATA_FOLDER } from "../store/default-folder.ts";
@@ -22,7 +23,7 @@ export function addRunCommand(program: Command): void {
       'the Kafka brokers of the connection "default", with commas between',
       parseBrokers,
     )
-    .option("--state <folder>", "keep checkpoints here, and resume from them")
+    .option("--state <folder>", "keep checkpoints here, and resume from them", parseFolder)
     .option(
       "--checkpoint-ms <ms>",
       "the time between checkpoints and Kafka commits (default: 1000)",
@@ -55,6 +56,13 @@ export function addInput(text: string, earlier = new Map<string, string>()): Map
     throw new InvalidArgumentError("Write it as SOURCE_ID=FILE.");
   if (earlier.has(source)) throw new InvalidArgumentError(`The source "${source}" already has an input.`);
   return earlier.set(source, file);
+}
+
+function parseFolder(path: string): string {
+  if (path === "" || (existsSync(path) && !statSync(path).isDirectory())) {
+    throw new InvalidArgumentError("Name a folder, which need not exist yet.");
+  }
+  return path;
 }
 
 function parseInterval(text: string): number {

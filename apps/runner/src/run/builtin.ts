@@ -5,7 +5,7 @@ import { CasementError } from "../errors.ts";
 import { MemoryError } from "../pipeline/memory.ts";
 import { Pipeline } from "../pipeline/pipeline.ts";
 import type { Ending } from "../pipeline/pump.ts";
-import { describeDrops, findUnusableInput } from "./drops.ts";
+import { describeDrops, describeSilence, findUnusableInput } from "./drops.ts";
 import type { RunOutcome, RunSetting } from "./options.ts";
 import { Progress } from "./progress.ts";
 
@@ -48,13 +48,20 @@ export async function runOnBuiltinEngine(setting: RunSetting): Promise<RunOutcom
 
   const { metrics } = pipeline.status();
   if (metrics === null) return { engine: "builtin", read: 0, written: 0, dropped: {}, failure };
-  if (!failure) for (const line of describeDrops(plan, pipeline.engine)) reporter.say(line);
+  if (!failure) {
+    const { engine } = pipeline;
+    for (const line of [...describeDrops(plan, engine), ...describeSilence(plan, engine)]) reporter.say(line);
+  }
   return { ...metrics, engine: "builtin", failure };
 }
 
 /** Why a run that met no error still counts as failed. */
 function judge(ending: Ending, pipeline: Pipeline, { plan, options }: RunSetting): CasementError | undefined {
-  if (ending !== "stopped") return findUnusableInput(plan, pipeline.engine);
+  if (ending !== "stopped") {
+    const unusable = findUnusableInput(plan, pipeline.engine);
+    if (unusable && options.state) unusable.message += ` To read these again, delete ${options.state}.`;
+    return unusable;
+  }
   // A stream is meant to be stopped, but part of a bounded input's results must not pass for all of them.
   const onlyFiles = nodesOfType(plan, "source").every(({ connector }) => connector.kind === "file");
   if (!onlyFiles && !options.untilCaughtUp) return undefined;

@@ -1,5 +1,5 @@
 import type { DroppedRecord, Engine } from "@casement/engine";
-import { formatDuration, type Plan, type PlanNode, stringifyJson } from "@casement/topology";
+import { formatDuration, nodesOfType, type Plan, type PlanNode, stringifyJson } from "@casement/topology";
 import { InputError } from "../errors.ts";
 import { droppedTotal } from "./report.ts";
 
@@ -10,6 +10,19 @@ export function describeDrops(plan: Plan, engine: Inspectable): string[] {
   return plan.nodes.flatMap((node) =>
     dropsOf(node, engine).map((drops) => `Node "${node.id}" dropped ${drops}`),
   );
+}
+
+/** Why sinks got nothing, such as a filter on a field that no record has. */
+export function describeSilence(plan: Plan, engine: Inspectable): string[] {
+  const { nodes } = engine.metrics();
+  const unfed = nodesOfType(plan, "sink").filter(
+    // For what is dropped, nothing is the hoped-for result.
+    ({ id, inputs }) => nodes[id]?.in === 0 && inputs.some(({ fromPort }) => fromPort !== "dropped"),
+  );
+  return unfed.flatMap(({ id }) => {
+    const { cause } = engine.inspect({ type: "silence", node: id });
+    return cause === null ? [] : `note: node "${id}": ${cause.message}`;
+  });
 }
 
 /** The error for an input of which no record could be used, or undefined. */

@@ -106,6 +106,7 @@ describe("exits with 2 and names the cause", () => {
     ["an unknown source", counting, ["--input", "other=in.jsonl"], /"other", which is no source/],
     ["a malformed --input", counting, ["--input", "in.jsonl"], /SOURCE_ID=FILE/],
     ["a malformed --brokers", counting, ["--brokers", "nowhere"], /host:port/],
+    ["a file as the state folder", counting, ["--state", "in.jsonl"], /Name a folder/],
     ["a trial with state", counting, ["--sinks-off", "--state", "state"], /cannot be used with/],
     ["no connection", chain(topic, tableSink()), [], /no connection "default".*--brokers/],
     ["an HTTP source", chain(node("in", "source", { connector: "http" }), tableSink()), [], /--input/],

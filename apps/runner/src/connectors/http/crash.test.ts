@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { chain, fileSource, project, times } from "../../pipeline/testing/topologies.ts";
-import { startCasement } from "../../run/testing/command.ts";
+import { chain, fileSource, times } from "../../pipeline/testing/topologies.ts";
+import { spawnRunner } from "../../server/testing/runner.ts";
 import { firstSuccessesByKey, httpSink, inOrderByKey, startEndpoint } from "./testing/endpoint.ts";
 
 const KILLS = 10;
 const TASKS = 25_000;
 
-test("killed ten times, it loses no task, and each key's tasks first succeed in order", async () => {
+test("with the runner killed ten times, no task is lost, and each key's tasks first succeed in order", async () => {
   const tasks = times(TASKS, (n) => ({ k: `key${(n * 7) % 500}`, t: n, n }));
   const done = new Set();
   let calls = 0;
@@ -19,16 +19,22 @@ test("killed ten times, it loses no task, and each key's tasks first succeed in 
     onProgress();
     return 200;
   });
-  const { path, state } = project(chain(fileSource(), httpSink(endpoint, { concurrency: 200 })), tasks);
-  const start = () => startCasement(["run", path, "--state", state, "--checkpoint-ms", "50"]);
 
+  let runner = await spawnRunner();
+  await runner.upload("in.jsonl", tasks);
+  const id = await runner.create(chain(fileSource(), httpSink(endpoint, { concurrency: 200 })));
+  await runner.api.deployments.deploy.mutate({ id, confirmed: true });
   for (let kill = 1; kill <= KILLS; kill++) {
-    const run = start();
-    onProgress = () => done.size >= (kill * TASKS) / (KILLS + 2) && run.child.kill("SIGKILL");
-    expect((await run.ended).signal, run.output.stderr).toBe("SIGKILL");
+    // Counted from the tasks done so far, so that every kill falls while new ones are in flight.
+    const killAt = done.size + TASKS / (KILLS + 5);
+    await new Promise((resolve) => {
+      onProgress = () => done.size >= killAt && resolve();
+    });
+    await runner.kill("SIGKILL");
+    runner = await spawnRunner({ data: runner.data });
   }
-  const last = await start().ended;
-  expect(last.stderr).toContain(`read ${TASKS}, written ${TASKS}, dropped 0`);
+  const { metrics } = await runner.until(id, { state: "finished" });
+  expect([metrics.read, metrics.written]).toEqual([TASKS, TASKS]);
   expect(firstSuccessesByKey(endpoint)).toEqual(inOrderByKey(tasks));
 
   // Kills made it repeat tasks, and each task has had one key, which no other has had.
