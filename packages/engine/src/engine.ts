@@ -33,7 +33,11 @@ export function createEngine(plan: Plan, options: EngineOptions = {}): Engine {
       const { nowMs } = step;
       view.nowMs = nowMs;
       const result = lanes.process(step);
-      const timers = lanes.allOpen ? idleClosers.map((closer) => closer.run(lanes.open, nowMs)) : [];
+      // Input that only a limit holds back is not caught up.
+      const timers =
+        lanes.allOpen && result.stop !== "limit"
+          ? idleClosers.map((closer) => closer.run(lanes.open, nowMs))
+          : [];
       graph.tick(nowMs);
       return { ...result, wakeAtMs: timeOrNull(Math.min(lanes.wakeAtMs(nowMs), ...timers)) };
     },

@@ -69,7 +69,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   }
 
   notices(): string[] {
-    return this.table.rows.notices;
+    return this.table.rows.notices();
   }
 
   tick(nowMs: number): void {
@@ -99,14 +99,16 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   }
 
   save(): Json {
-    return [this.streamClock.save(), this.closedCount, this.lateness.save(), this.inspector.save()];
+    const { streamClock, closedCount, lateness, inspector, table } = this;
+    return [streamClock.save(), closedCount, lateness.save(), inspector.save(), table.rows.oddValues];
   }
 
   load(saved: Json): void {
-    const [clock, closedCount, lateness, inspector] = saved as [Json, number, Json, Json];
+    const [clock, closedCount, lateness, inspector, oddValues] = saved as [Json, number, Json, Json, Json];
     this.streamClock.load(clock);
     this.closedCount = closedCount;
     this.lateness.load(lateness);
+    this.table.rows.oddValues = oddValues as (string | null)[];
     this.table.resume();
     this.kind.resume();
     this.inspector.load(inspector);

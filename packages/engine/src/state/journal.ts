@@ -87,7 +87,7 @@ export class Journal {
       for (let index = 0; index < count; index++) {
         rows.push(isMasked(mask, index) ? GONE : this.codec.read(seek(index)));
       }
-      this.adopt(new Segment(key, rows)).hasMask = mask !== undefined;
+      this.adopt(new Segment(key, new Int32Array(rows))).hasMask = mask !== undefined;
       entries.delete(key);
     }
   }
@@ -101,7 +101,7 @@ export class Journal {
         rowStarts.push(writer.length);
         this.codec.write(rows[next++] as number, writer);
       }
-      const segment = this.adopt(new Segment(newKey(), rows.slice(first, next)));
+      const segment = this.adopt(new Segment(newKey(), new Int32Array(rows.slice(first, next))));
       changes.puts.push([segment.key, sealSegment(writer, rowStarts)]);
     }
   }
@@ -109,7 +109,7 @@ export class Journal {
   private adopt(segment: Segment): Segment {
     segment.rows.forEach((row, index) => {
       if (row === GONE) {
-        segment.live--;
+        segment.retire(index);
         return;
       }
       if (row >= this.marks.length) this.grow(row);
@@ -124,8 +124,7 @@ export class Journal {
   private retire(row: number): void {
     const segment = this.segmentOf[row];
     if (segment === undefined) return;
-    segment.rows[this.indexInSegment[row] as number] = GONE;
-    segment.live--;
+    segment.retire(this.indexInSegment[row] as number);
     this.storedRows--;
     this.segmentOf[row] = undefined;
     this.thinned.add(segment);

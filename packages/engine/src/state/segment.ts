@@ -12,12 +12,20 @@ export class Segment {
   /** How many of `rows` aren't GONE. */
   live: number;
   hasMask = false;
+  private readonly gone: Uint8Array;
 
   constructor(
     readonly key: string,
-    readonly rows: number[],
+    readonly rows: Int32Array,
   ) {
     this.live = rows.length;
+    this.gone = new Uint8Array(Math.ceil(rows.length / 8) + 4);
+  }
+
+  retire(index: number): void {
+    this.rows[index] = GONE;
+    this.gone[index >> 3] = (this.gone[index >> 3] as number) | (1 << (index & 7));
+    this.live--;
   }
 
   get maskKey(): string {
@@ -25,11 +33,7 @@ export class Segment {
   }
 
   mask(): Uint8Array {
-    const mask = new Uint8Array(Math.ceil(this.rows.length / 8) + 4);
-    this.rows.forEach((row, index) => {
-      if (row === GONE) mask[index >> 3] = (mask[index >> 3] as number) | (1 << (index & 7));
-    });
-    return seal(mask);
+    return seal(this.gone.slice());
   }
 }
 

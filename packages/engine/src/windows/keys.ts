@@ -1,3 +1,4 @@
+import type { StateReader, StateWriter } from "../state/encoding.ts";
 import { HeldKeys } from "../state/held-keys.ts";
 
 /** How many records the key has had. */
@@ -15,8 +16,22 @@ export class WindowKeys extends HeldKeys {
     super([0, -Infinity, -1, -1, -1]);
   }
 
-  count(key: number, records: number, time: number): void {
-    this.columns.add(key, RECORDS, records);
+  countRecord(key: number, time: number): void {
+    this.columns.add(key, RECORDS, 1);
     this.columns.raise(key, LAST_TIME, time);
+  }
+
+  /** A key is saved with each row that refers to it. The copy that was written last has the highest figures. */
+  write(key: number, writer: StateWriter): void {
+    writer.key(this.compactNameOf(key));
+    writer.number(this.columns.get(key, RECORDS));
+    writer.number(this.columns.get(key, LAST_TIME));
+  }
+
+  read(reader: StateReader): number {
+    const key = this.intern(reader.key());
+    this.columns.raise(key, RECORDS, reader.number());
+    this.columns.raise(key, LAST_TIME, reader.number());
+    return key;
   }
 }

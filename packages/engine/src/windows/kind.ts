@@ -44,8 +44,8 @@ export interface WindowKind {
   /** Sets its timers again, after the table and the clock have been restored. */
   resume(): void;
 
-  /** From the start of the key's first open window to the end of its last. */
-  openSpan(key: number): Bounds | null;
+  /** From the start of the first open window to the end of the last. Call it only while some are open. */
+  openSpan(): Bounds;
   /** The starts of the key's open windows that touch a range, ascending. */
   openStarts(key: number, from: number, to: number): number[];
   openWindow(key: number, start: number): WindowContents;

@@ -17,6 +17,7 @@ export class PanedWindows implements WindowKind {
   private readonly nextEnd = new Column(Infinity);
   private readonly timers = new TimerQueue();
   private readonly folds: PaneFolds;
+  private lastPane = 0;
 
   constructor(
     private readonly parts: WindowParts,
@@ -80,11 +81,8 @@ export class PanedWindows implements WindowKind {
     }
   }
 
-  openSpan(key: number): Bounds | null {
-    const size = this.parts.table.lists.size(key);
-    if (size === 0) return null;
-    const { end } = this.hops.lastWindow(this.paneAt(key, size - 1));
-    return { start: this.nextEnd.get(key) - this.hops.sizeMs, end };
+  openSpan(): Bounds {
+    return { start: this.nextDue() - this.hops.sizeMs, end: this.hops.lastWindow(this.lastPane).end };
   }
 
   openStarts(key: number, from: number, to: number): number[] {
@@ -124,6 +122,7 @@ export class PanedWindows implements WindowKind {
     const first = Math.max(this.firstOpenStart(pane), afterPrevious);
     const beyond = Math.min(hops.lastStart(pane) + hops.advanceMs, takenFrom);
     this.openCount += Math.max(0, (beyond - first) / hops.advanceMs);
+    this.lastPane = Math.max(this.lastPane, pane);
     if (index === 0) this.schedule(key, first);
   }
 

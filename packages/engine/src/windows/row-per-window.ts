@@ -14,6 +14,7 @@ export abstract class RowPerWindow {
   protected readonly clock: StreamClock;
   protected readonly events: WindowEvents;
   protected readonly timers = new TimerQueue();
+  private lastEnd = 0;
 
   constructor(
     { table, clock, events }: WindowParts,
@@ -55,14 +56,8 @@ export abstract class RowPerWindow {
     }
   }
 
-  openSpan(key: number): Bounds | null {
-    const size = this.lists.size(key);
-    if (size === 0) return null;
-    const end = this.rows.get(this.lists.at(key, size - 1), END);
-    if (!this.wouldBeOpen(end)) return null;
-    let first = 0;
-    while (!this.isOpen(this.lists.at(key, first))) first++;
-    return { start: this.rows.get(this.lists.at(key, first), START), end };
+  openSpan(): Bounds {
+    return { start: this.rows.get(this.timers.nextId, START), end: this.lastEnd };
   }
 
   openStarts(key: number, from: number, to: number): number[] {
@@ -120,6 +115,7 @@ export abstract class RowPerWindow {
 
   private opened(row: number): void {
     this.openCount++;
+    this.lastEnd = Math.max(this.lastEnd, this.rows.get(row, END));
     this.setTimer(row);
   }
 }

@@ -1,4 +1,4 @@
-import { type Aggregate, type Json, stringifyJson } from "@casement/topology";
+import { type Aggregate, isNumeric, type Json, stringifyJson } from "@casement/topology";
 import type { Accumulator, Extras } from "../aggregates/accumulator.ts";
 import { aggregateDefinitions } from "../aggregates/index.ts";
 import type { ExpressionCompiler, Reader } from "../records/fields.ts";
@@ -18,8 +18,8 @@ const BLANK = [0, 0, 0, 0, -Infinity];
 export class WindowRows extends RowTable {
   /** Some aggregate's state grows with the records. */
   readonly grows: boolean;
-  /** For each aggregate that has skipped something other than null, what the first such value was. */
-  readonly notices: string[] = [];
+  /** By accumulator: the first value it was given that was neither a number nor null, as short text. */
+  oddValues: (string | null)[];
   private readonly accumulators: Accumulator[] = [];
   private readonly readers: Reader<Json>[] = [];
   /** By aggregate. A plain count needs none. */
@@ -28,8 +28,8 @@ export class WindowRows extends RowTable {
   /** What the aggregates take from the current record, worked out once for all of its windows. */
   private readonly inputs: Json[];
   private timestamp = 0;
-  /** By accumulator: the aggregate, while it wants numbers and has been given nothing else. */
-  private readonly trusting: (Aggregate | null)[] = [];
+  /** By accumulator. */
+  private readonly aggregates: Aggregate[];
 
   constructor(aggregates: readonly Aggregate[], compile: ExpressionCompiler) {
     super([...BLANK, ...aggregates.flatMap(({ fn, of }) => (of ? aggregateDefinitions[fn].blank : []))]);
@@ -40,11 +40,12 @@ export class WindowRows extends RowTable {
       const accumulator = definition.create(this, column, aggregate);
       column += definition.blank.length;
       this.accumulators.push(accumulator);
-      this.trusting.push(definition.numeric ? aggregate : null);
       this.readers.push(compile.value(aggregate.of));
       return accumulator;
     });
     this.extras = this.accumulators.flatMap(({ extras }) => extras ?? []);
+    this.aggregates = aggregates.filter(({ of }) => of !== null);
+    this.oddValues = this.readers.map(() => null);
     this.inputs = this.readers.map(() => null);
     this.grows = aggregates.some(({ fn }) => aggregateDefinitions[fn].grows);
   }
@@ -72,7 +73,7 @@ export class WindowRows extends RowTable {
     for (let index = 0; index < readers.length; index++) {
       const value = (readers[index] as Reader<Json>)(record);
       inputs[index] = value;
-      if (typeof value !== "number" && value !== null) this.noteOddValue(index, value);
+      if (!isNumeric(value) && value !== null) this.oddValues[index] ??= stringifyJson(value).slice(0, 40);
     }
     this.timestamp = record.timestamp;
   }
@@ -113,13 +114,13 @@ export class WindowRows extends RowTable {
     return row;
   }
 
-  private noteOddValue(index: number, value: Json): void {
-    const aggregate = this.trusting[index];
-    if (!aggregate || typeof value === "bigint") return;
-    this.trusting[index] = null;
-    this.notices.push(
-      `"${aggregate.as}" skips values that are not numbers, such as ${stringifyJson(value).slice(0, 40)}. ` +
-        `To read text as a number, use number(${aggregate.of?.text}).`,
-    );
+  /** A sentence for each aggregate that has skipped a value which the user probably meant it to take. */
+  notices(): string[] {
+    return this.aggregates.flatMap(({ as, fn, of }, index) => {
+      const example = this.oddValues[index];
+      if (!example || !aggregateDefinitions[fn].numeric) return [];
+      const remedy = `To read text as a number, use number(${of?.text}).`;
+      return `"${as}" skips values that are not numbers, such as ${example}. ${remedy}`;
+    });
   }
 }

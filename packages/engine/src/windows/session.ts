@@ -55,6 +55,18 @@ export class SessionWindows extends RowPerWindow implements WindowKind {
     return Infinity;
   }
 
+  /** Sessions differ in length, so the first to close need not be the first that started. */
+  override openSpan(): Bounds {
+    const { rows, lists, table } = this;
+    const span = { start: Infinity, end: 0 };
+    for (const key of table.keys.all()) {
+      if (lists.size(key) === 0) continue;
+      span.start = Math.min(span.start, rows.get(lists.at(key, 0), START));
+      span.end = Math.max(span.end, rows.get(table.lastRow(key), END));
+    }
+    return span;
+  }
+
   lastChance(time: number): Bounds {
     return { start: time, end: time };
   }

@@ -25,14 +25,13 @@ export class WindowTable {
     this.lists = new RowLists(rows, START);
     this.journal = context.journal(layout, {
       write(row, writer) {
-        writer.key(keys.compactNameOf(rows.getId(row, KEY)));
+        keys.write(rows.getId(row, KEY), writer);
         rows.write(row, writer);
       },
       read: (reader) => {
-        const key = keys.intern(reader.key());
+        const key = keys.read(reader);
         const row = rows.read(key, reader);
         keys.hold(key);
-        keys.count(key, rows.get(row, COUNT), rows.get(row, LATEST));
         this.lists.append(key, row);
         return row;
       },

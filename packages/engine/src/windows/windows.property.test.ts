@@ -55,6 +55,8 @@ function expectSameWindows(driver, model) {
   const modelled = model.windows.map(({ key, start, end, records }) => {
     return { key, start, end, aggregates: model.aggregatesOf({ records }), closed: model.isClosed({ end }) };
   });
+  const [from, to] = [Math.min(...shown.map(({ start }) => start)), Math.max(...shown.map(({ end }) => end))];
+  expect(driver.inspect("timeline").extent).toEqual(shown.length > 0 ? { from, to } : null);
   expect(asMultiset(shown)).toEqual(asMultiset(modelled));
 }
 
@@ -72,6 +74,9 @@ describe.each(Object.keys(shapes))("%s windows", (kind) => {
         expect([openWindows, out, dropped.late ?? 0]).toEqual([open.length, model.output.length, model.late]);
       }
       expectSameWindows(driver, model);
+      const { rows } = driver.inspect("timeline");
+      const entered = stream.filter(({ record }) => record.k !== null).length - model.late;
+      expect(rows.reduce((sum, { records }) => sum + records, 0)).toBe(entered);
       driver.finish();
       model.moveTo(Infinity);
       expect(asMultiset(results(driver))).toEqual(asMultiset(model.output));

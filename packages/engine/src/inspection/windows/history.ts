@@ -151,7 +151,6 @@ export class History {
       const { cells } = this.pageOf(number) as Page;
       const at = this.offsetOf(number);
       this.link(cells, at, number);
-      this.keys.count(this.cell(number, KEY) | 0, this.cell(number, COUNT), this.cell(number, END));
     }
     while (this.first < first) this.removeOldest();
   }
@@ -196,7 +195,7 @@ export class History {
     writer.count(beyond - from);
     for (let number = from; number < beyond; number++) {
       const at = this.offsetOf(number);
-      writer.key(this.keys.compactNameOf((cells[at + KEY] as number) | 0));
+      this.keys.write((cells[at + KEY] as number) | 0, writer);
       for (let column = START; column < this.width; column++) {
         if (column !== PREVIOUS) writer.number(cells[at + column] as number);
       }
@@ -211,7 +210,7 @@ export class History {
     const page = this.newPage(Math.floor(from / PAGE_WINDOWS));
     for (let number = from; number < beyond; number++) {
       const at = this.offsetOf(number);
-      page.cells[at + KEY] = this.keys.intern(reader.key());
+      page.cells[at + KEY] = this.keys.read(reader);
       for (let column = START; column < this.width; column++) {
         if (column !== PREVIOUS) page.cells[at + column] = reader.number();
       }

@@ -54,7 +54,7 @@ export class WindowInspector {
 
   entered(key: number, record: StreamRecord): void {
     const { table } = this;
-    table.keys.count(key, 1, record.timestamp);
+    table.keys.countRecord(key, record.timestamp);
     if (this.historyBytes > 0) this.samples.offer(key, record, table.lastCount, this.clock.horizon);
   }
 

@@ -146,15 +146,8 @@ function lateMarksOf({ lateMarks }: WindowInspector, page: number[], range: Rang
   return marks;
 }
 
-function extentOf({ table, kind, history }: WindowInspector): TimelineAnswer["extent"] {
-  const closed = history.span();
-  let from = closed?.start ?? Infinity;
-  let to = closed?.end ?? -Infinity;
-  for (const key of table.keys.all()) {
-    const open = kind.openSpan(key);
-    if (open === null) continue;
-    from = Math.min(from, open.start);
-    to = Math.max(to, open.end);
-  }
-  return from <= to ? { from, to } : null;
+function extentOf({ kind, history }: WindowInspector): TimelineAnswer["extent"] {
+  const spans = [history.span(), kind.openCount > 0 ? kind.openSpan() : null].filter((span) => span !== null);
+  if (spans.length === 0) return null;
+  return { from: Math.min(...spans.map(({ start }) => start)), to: Math.max(...spans.map(({ end }) => end)) };
 }
