@@ -138,8 +138,6 @@ export interface Sink {
   /** Makes all writes so far safe, and gives what `start` will need, such as a file's length. */
   prepare(entries: EntryWriter): Promise<Json>;
   committed?(): void;
-  /** The input has ended for good. The time to write a trailer; a checkpoint follows. */
-  finish?(): void;
   /** Only for a sink that works through its records after they are checkpointed. */
   readonly tasks?: TaskControl;
   /** Lets go of everything. What no checkpoint covers may be abandoned. */
@@ -165,13 +163,7 @@ export interface Transaction {
   /** Fences any earlier copy, then gives the id of the last checkpoint that committed, or null. */
   recover(): Promise<string | null>;
   /** Commits the output so far together with the checkpoint's id. */
-  commit(checkpoint: CommitRequest): Promise<void>;
-}
-
-export interface CommitRequest {
-  id: string;
-  /** Of all sources: for the offsets that lag monitors read. */
-  positions: readonly LanePosition[];
+  commit(checkpointId: string): Promise<void>;
 }
 
 export interface TaskControl {

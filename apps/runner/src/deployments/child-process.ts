@@ -11,9 +11,9 @@ import type {
   Result,
   StartOptions,
 } from "../pipeline/protocol.ts";
+import { redactor } from "../store/redact.ts";
 import { Refusal } from "../store/refusal.ts";
 import type { DeploymentEngine, Instance, Launch, Report } from "./instance.ts";
-import { redactor } from "./redact.ts";
 
 export interface ChildOptions {
   /** The script to fork. The bundle's chunks and entries all stand in one folder. */

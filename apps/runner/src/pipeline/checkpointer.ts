@@ -53,10 +53,11 @@ export class Checkpointer {
   async take(): Promise<void> {
     const { engine, sources, sinks, wiring, store } = this.#parts;
     const startedAt = performance.now();
+    // Read first: a task that is done while the sinks prepare may be missing from this checkpoint.
+    const progress = this.#progress();
     const savedSinks = await sinks.prepare(engine);
     if (wiring.failure) throw wiring.failure.error;
     wiring.checkpointRequested = false;
-    const progress = this.#progress();
     const sinkChanges = sinks.entries.takeChanges();
     const { transaction } = sinks;
     const id = nextId(this.#last?.id);
@@ -70,7 +71,7 @@ export class Checkpointer {
       const summary = { id, at, transactional: !!transaction, snapshot: state.snapshot, sinks: savedSinks };
       bytes = await store.stage(summary, allChanges(state, sinkChanges));
     }
-    await transaction?.commit({ id, positions });
+    await transaction?.commit(id);
     await store?.apply();
     sinks.committed();
     await sources.committed(positions);

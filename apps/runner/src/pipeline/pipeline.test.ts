@@ -1,8 +1,18 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { gate, httpSink, startEndpoint } from "../connectors/http/testing/endpoint.ts";
 import { connectors } from "../connectors/index.ts";
 import { FencedError, OutageError } from "../errors.ts";
 import { startPipeline } from "./testing/pipelines.ts";
-import { chain, countWindow, fileSink, fileSource, node, project, times } from "./testing/topologies.ts";
+import {
+  chain,
+  countWindow,
+  fileSink,
+  fileSource,
+  node,
+  project,
+  times,
+  withBranch,
+} from "./testing/topologies.ts";
 
 const records = times(20_000, (n) => ({ k: "a", t: n * 100 }));
 const topicSink = node("topic", "sink", { connector: "kafka", topic: "out" });
@@ -12,13 +22,14 @@ const topicSink = node("topic", "sink", { connector: "kafka", topic: "out" });
  * be made to do. `interfere` is called before and after each commit takes effect.
  */
 function transactionalSystem(interfere) {
-  const system = { committedId: null, output: [] };
-  const openSink = async () => {
+  const system = { committedId: null, output: [], prepare: async () => null };
+  const openSink = async (_node, { requestCheckpoint }) => {
+    system.requestCheckpoint = requestCheckpoint;
     const pending = [];
     return {
       transaction: {
         recover: async () => system.committedId,
-        async commit({ id }) {
+        async commit(id) {
           const writes = pending.length > 0;
           if (writes) interfere("before");
           system.committedId = id;
@@ -29,7 +40,7 @@ function transactionalSystem(interfere) {
       start: async () => {},
       write: ({ value }) => pending.push([value.windowStart, value.n]),
       isFull: () => false,
-      prepare: async () => null,
+      prepare: () => system.prepare(),
       close: async () => {},
     };
   };
@@ -72,6 +83,36 @@ describe("with a sink that has transactions", () => {
     await expect(run.ended).rejects.toBe(error);
     expect(run.status()).toMatchObject({ state: "failed", problem: { kind } });
   });
+});
+
+test("a task that is done while a checkpoint is being taken gets into the next one", async () => {
+  const { opened, open } = gate();
+  const endpoint = await startEndpoint(() => opened);
+  const inbox = node("in", "source", { connector: "http" });
+  const saved = project(withBranch(chain(inbox, httpSink(endpoint)), "in", "out", topicSink));
+  const system = transactionalSystem(() => {});
+  const first = startPipeline(saved);
+  const post = (body) => first.pipeline.ingest("in", Buffer.from(body));
+  await expect.poll(() => first.status().state).toBe("running");
+  await post("1");
+  await expect.poll(() => endpoint.open).toBe(1);
+
+  // The second sink prepares after the HTTP sink has saved the task as unfinished.
+  system.prepare = async () => {
+    open(200);
+    await expect.poll(() => first.status().tasks.send.done).toBe(1);
+    return null;
+  };
+  first.pipeline.setPaused(true);
+  system.requestCheckpoint();
+  await expect
+    .poll(() => first.status())
+    .toMatchObject({ tasks: { send: { done: 1 } }, checkpoint: { current: true } });
+  await first.stop();
+
+  const second = startPipeline(saved, { paused: true });
+  await expect.poll(() => second.status().state).toBe("paused");
+  expect(second.status().tasks.send).toMatchObject({ done: 1, queued: 0 });
 });
 
 test("with nothing to do, it leaves the disk and the processor alone", async () => {

@@ -51,7 +51,6 @@ export class Pump {
       engine.finish();
       sinks.flush(engine);
       if (!(await this.#finishTasks())) return this.#stop();
-      sinks.finish();
     }
     await this.#checkpointer.take();
     return finished ? "finished" : "caught-up";

@@ -106,10 +106,6 @@ export class Sinks {
     for (const { sink } of this.#open) sink.committed?.();
   }
 
-  finish(): void {
-    for (const { sink } of this.#open) sink.finish?.();
-  }
-
   /** All that counts was made safe by a checkpoint, so a sink that fails to close has nothing to lose. */
   async close(): Promise<void> {
     await Promise.allSettled(this.#open.map(({ sink }) => sink.close()));

@@ -1,9 +1,9 @@
 import { checkTopology } from "@casement/topology";
 import { z } from "zod";
-import { redactor } from "../deployments/redact.ts";
 import { messageOf } from "../errors.ts";
 import { connectionSchema } from "../store/connection-schema.ts";
 import { connectionUses } from "../store/connections.ts";
+import { redactor } from "../store/redact.ts";
 import { Refusal } from "../store/refusal.ts";
 import { editorProcedure, router, viewerProcedure } from "./trpc.ts";
 

@@ -18,7 +18,8 @@ export interface Failure {
 /** The failure is null for a 2xx. Unless the reply is `complete`, the connection can't be used again. */
 type OnOutcome = (failure: Failure | null, complete: boolean) => void;
 
-const REPLY_BYTES = 2048;
+/** Well above what is shown of a reply, so that a secret is blanked whole before the text is cut. */
+const REPLY_BYTES = 16 * 1024;
 
 /** One request and its reply. undici's handler interface spares a stream and two promises for each. */
 export class Exchange implements Dispatcher.DispatchHandlers {

@@ -193,6 +193,20 @@ test("headers come from the connection, and a record can add none", async () => 
   });
 });
 
+test("a secret that the endpoint quotes is blanked, also where the reply is cut", async () => {
+  const secret = "token-0123456789";
+  const filler = "x".repeat(2028);
+  const endpoint = await startEndpoint(() => ({ status: 401, body: `${secret} ${filler} ${secret}` }));
+  const api = {
+    kind: "http",
+    origin: new URL(endpoint.url).origin,
+    headers: { Authorization: `Bearer ${secret}` },
+  };
+  const run = send(endpoint, tasks(1, 1), { connection: "api" }, { connections: { api } });
+  await run.ended;
+  expect(run.rows()[0].value.reply).toBe(`[secret] ${filler} [secret]`);
+});
+
 test("an endpoint that closes each connection after its reply costs no retry", async () => {
   const endpoint = await startEndpoint(() => ({ status: 200, headers: { connection: "close" } }));
   const run = send(endpoint, tasks(30, 3), { retries: 0 });

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { OutputRecord } from "@casement/engine";
 import { type HttpSinkPlan, type Json, parseJson } from "@casement/topology";
 import { InputError } from "../../errors.ts";
+import { redactor } from "../../store/redact.ts";
 import type { ConnectorContext, EntryWriter, Sink, SinkStart, TaskControl } from "../types.ts";
 import { Endpoint } from "./endpoint.ts";
 import type { Failure } from "./exchange.ts";
@@ -14,6 +15,7 @@ import { resolveTarget } from "./target.ts";
 type Saved = { series: string; nextSequence: number; done: number; failed: number; retries: number };
 
 const SHOWN_STUCK_KEYS = 20;
+const SHOWN_REPLY_LENGTH = 2048;
 
 /** Posts each record as a task: in order per key, at least once, and only from a checkpointed outbox. */
 export class HttpSink implements Sink, TaskControl {
@@ -21,6 +23,8 @@ export class HttpSink implements Sink, TaskControl {
   readonly #context: ConnectorContext;
   readonly #endpoint: Endpoint;
   readonly #scheduler: Scheduler;
+  /** An endpoint may quote the credentials that it refuses. */
+  readonly #redact: (text: string) => string;
   readonly #outbox = new Outbox();
   #saved: Saved = { series: randomUUID(), nextSequence: 0, done: 0, failed: 0, retries: 0 };
   #reject: SinkStart["reject"] | null = null;
@@ -31,6 +35,7 @@ export class HttpSink implements Sink, TaskControl {
   constructor(plan: HttpSinkPlan, context: ConnectorContext) {
     this.#context = context;
     this.#endpoint = new Endpoint(resolveTarget(plan, context), plan.timeoutMs);
+    this.#redact = redactor(plan.connection === null ? [] : [context.connection(plan.connection)]);
     this.#scheduler = new Scheduler({
       settings: { concurrency: plan.concurrency, rateLimit: plan.rateLimit },
       retries: plan.retries,
@@ -71,7 +76,8 @@ export class HttpSink implements Sink, TaskControl {
 
   flush(): void {
     for (const { task, failure, attempts, release } of this.#failures.splice(0)) {
-      const { message, status, reply } = failure;
+      const { message, status } = failure;
+      const reply = failure.reply && this.#redact(failure.reply).slice(0, SHOWN_REPLY_LENGTH);
       this.#reject?.(
         { key: task.key, timestamp: task.timestamp, value: parseJson(task.body.toString()) },
         { message, status, reply, attempts, idempotencyKey: this.#idempotencyKey(task) },

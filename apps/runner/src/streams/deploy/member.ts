@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { javaProgram } from "../../broker/java.ts";
-import { redactor } from "../../deployments/redact.ts";
+import { redactor } from "../../store/redact.ts";
 import { type Application, connectionOf } from "./application.ts";
 import type { Build } from "./build.ts";
 import { securitySettings, toEnvironment } from "./environment.ts";

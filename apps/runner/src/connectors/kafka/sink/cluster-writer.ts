@@ -2,7 +2,7 @@ import { FencedError } from "../../../errors.ts";
 import type { KafkaClient } from "../../../kafka/client.ts";
 import { isProducerLost } from "../../../kafka/errors.ts";
 import { Producer, type ProducerOptions } from "../../../kafka/producer.ts";
-import type { CommitRequest, ConnectorContext, Transaction } from "../../types.ts";
+import type { ConnectorContext, Transaction } from "../../types.ts";
 import { closeAfter, nameInKafka, translate, translated } from "../cluster.ts";
 import { ControlTopic } from "./control-topic.ts";
 import { Ownership } from "./ownership.ts";
@@ -58,7 +58,7 @@ export class ClusterWriter implements Transaction {
     );
   }
 
-  async commit({ id }: CommitRequest): Promise<void> {
+  async commit(id: string): Promise<void> {
     const producer = await this.producer();
     this.#control.append(producer, "checkpoint", id);
     await producer.commit().catch(async (error: unknown) => {

@@ -1,4 +1,4 @@
-import { type Connection, secretsOf } from "../store/connection-schema.ts";
+import { type Connection, secretsOf } from "./connection-schema.ts";
 
 /** A shorter secret is likely to be an ordinary word, and blanking it in a sentence would give it away. */
 const MIN_LENGTH = 8;
