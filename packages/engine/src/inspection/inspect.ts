@@ -12,6 +12,7 @@ import type { Port } from "../graph/port.ts";
 import type { IdleCloser } from "../input/idle-closer.ts";
 import type { Lanes } from "../input/lanes.ts";
 import { timeOrNull } from "../state/stream-clock.ts";
+import { withMissingField } from "./missing-field.ts";
 import { explainSilence } from "./silence.ts";
 
 export interface EngineView {
@@ -70,8 +71,9 @@ function clockOf({ lanes, idleClosers, nowMs, finished }: EngineView, node: Grap
   };
 }
 
-function dropsOf({ drops, operator }: GraphNode): DropsAnswer {
-  const latest = drops.newestFirst();
+function dropsOf(node: GraphNode): DropsAnswer {
+  const { drops, operator } = node;
+  const latest = drops.newestFirst().map((drop) => withMissingField(drop, node));
   const lateness = operator.answers?.lateness?.() ?? null;
   return { counts: { ...drops.counts }, latest, trimmed: latest.length < drops.total, lateness };
 }

@@ -1,4 +1,5 @@
 import { closest, type Expression, isJsonObject, type Json, matchField } from "@casement/topology";
+import type { DroppedRecord } from "../api/inspection.ts";
 import { upstreamOf } from "../graph/graph.ts";
 import type { GraphNode } from "../graph/node.ts";
 import type { Port } from "../graph/port.ts";
@@ -43,6 +44,31 @@ export function findMissingField(node: GraphNode): MissingField | undefined {
     default:
       return undefined;
   }
+}
+
+/** Adds to a drop's message the field that its time or key was to come from, if the record lacks it. */
+export function withMissingField(drop: DroppedRecord, node: GraphNode): DroppedRecord {
+  const missing = expressionsBehind(drop, node).map((expression) =>
+    missingFrom([drop.value], expression, node),
+  );
+  const [first] = missing;
+  if (first === undefined || missing.includes(undefined)) return drop;
+  const hint = first.similar ? ` Did you mean \`${first.similar}\`?` : "";
+  const message = `${drop.details.message} The record has no field \`${first.field}\`.${hint}`;
+  return { ...drop, details: { ...drop.details, message } };
+}
+
+/** The expressions of which one gave the dropped record no time or no key. */
+function expressionsBehind({ reason }: DroppedRecord, node: GraphNode): (Expression | null)[] {
+  const { plan } = node;
+  if (plan.type === "source") return reason === "bad-time" ? [plan.time] : [];
+  if (plan.type !== "window" || reason !== "no-key") return [];
+  if (plan.groupBy) return [plan.groupBy];
+  const upstream = upstreamOf(node)
+    .slice(1)
+    .map((other) => other.plan);
+  const isUnchanged = upstream.every(({ type }) => ["source", "filter", "route"].includes(type));
+  return isUnchanged ? upstream.flatMap((other) => (other.type === "source" ? [other.key] : [])) : [];
 }
 
 function missingSourceKey(node: GraphNode): MissingField | undefined {

@@ -138,3 +138,17 @@ test("a question about a node that doesn't exist, or of another type, is refused
   expect(() => driver.inspect("timeline")).toThrow(InspectionError);
   expect(() => driver.inspect("clock", { node: "nope" })).toThrow(InspectionError);
 });
+
+test("a record with no time or no key is told the field that it lacks", () => {
+  const window = { kind: "session", gap: 1, aggregates: [count] };
+  const driver = new Driver(through("window", window, { time: "time_hour", key: "usr" }));
+  driver.send("in", { "Time Hour": 1 }, { time_hour: null }, { time_hour: 1, user: "x" });
+  const messages = (node) => driver.inspect("drops", { node }).latest.map(({ details }) => details.message);
+  expect(messages("in")).toEqual([
+    "The time is missing.",
+    "The time is missing. The record has no field `time_hour`. Did you mean `Time Hour`?",
+  ]);
+  expect(messages("node")).toEqual([
+    "The key is missing. The record has no field `usr`. Did you mean `user`?",
+  ]);
+});
