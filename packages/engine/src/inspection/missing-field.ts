@@ -54,7 +54,7 @@ export function withMissingField(drop: DroppedRecord, node: GraphNode): DroppedR
   const [first] = missing;
   if (first === undefined || missing.includes(undefined)) return drop;
   const hint = first.similar ? ` Did you mean \`${first.similar}\`?` : "";
-  const message = `${drop.details.message} The record has no field \`${first.field}\`.${hint}`;
+  const message = `${drop.details.message} There is no field \`${first.field}\`.${hint}`;
   return { ...drop, details: { ...drop.details, message } };
 }
 

@@ -146,9 +146,7 @@ test("a record with no time or no key is told the field that it lacks", () => {
   const messages = (node) => driver.inspect("drops", { node }).latest.map(({ details }) => details.message);
   expect(messages("in")).toEqual([
     "The time is missing.",
-    "The time is missing. The record has no field `time_hour`. Did you mean `Time Hour`?",
+    "The time is missing. There is no field `time_hour`. Did you mean `Time Hour`?",
   ]);
-  expect(messages("node")).toEqual([
-    "The key is missing. The record has no field `usr`. Did you mean `user`?",
-  ]);
+  expect(messages("node")).toEqual(["The record has no key. There is no field `usr`. Did you mean `user`?"]);
 });

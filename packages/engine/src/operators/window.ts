@@ -125,7 +125,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   private receive(record: StreamRecord): void {
     const name = this.groupOf === null ? record.compactKey : this.groupOf(record);
     if (name === null) {
-      const message = this.groupOf === null ? "The key is missing." : "groupBy gave no key.";
+      const message = this.groupOf === null ? "The record has no key." : "groupBy gave no key.";
       this.context.drop(record.withKey(null), "no-key", { message });
       return;
     }
