@@ -69,8 +69,8 @@ export class Inspector {
     return point;
   }
 
-  async clickWindow(key: string, time: number): Promise<void> {
-    const { x, y } = await this.pointAt(key, time);
+  async clickWindow(key: string, time: number, down?: number): Promise<void> {
+    const { x, y } = await this.pointAt(key, time, down);
     await this.page.mouse.click(x, y);
   }
 

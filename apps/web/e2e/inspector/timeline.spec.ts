@@ -81,6 +81,20 @@ test("shows windows by state, and one window's figures, records and closing time
   expect(await inspector.range()).toEqual(before);
 });
 
+test("draws hopping windows in lanes, so that each of those over one time can be clicked", async ({
+  runner,
+  open,
+  inspector,
+}) => {
+  await open(
+    chain(await fileSource(runner, at("a", 7)), counting({ kind: "hopping", advance: "5s" }), table),
+  );
+  await inspector.clickWindow("a", 7000, 0.3);
+  await expect(inspector.details).toContainText("00:00:00 – 00:00:10");
+  await inspector.clickWindow("a", 7000, 0.7);
+  await expect(inspector.details).toContainText("00:00:05 – 00:00:15");
+});
+
 test("gets only what is in view of 100,000 keys, and scrolls and searches them all", async ({
   runner,
   open,

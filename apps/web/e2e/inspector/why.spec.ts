@@ -1,3 +1,4 @@
+import type { Runner } from "../support/runner.ts";
 import { expect, expectAccessible } from "../support/test.ts";
 import { chain, table } from "../support/topologies.ts";
 import { at, counting, fileSource, test } from "./support.ts";
@@ -27,14 +28,7 @@ test("says how late a record was, and keeps it with one click", async ({
   await expect(inspector.figure("n")).toHaveText("2");
 });
 
-test("explains a join: the match rate, what waits, and each miss", async ({
-  runner,
-  open,
-  inspector,
-  page,
-}) => {
-  const left = [...at("met", 10), ...at("near", 11), ...at("alone", 12), ...at("waits", 60)];
-  const right = [...at("met", 12), ...at("near", 19)];
+async function joined(runner: Runner, left: object[], right: object[]): Promise<object> {
   const { nodes } = chain(
     await fileSource(runner, left, "views"),
     await fileSource(runner, right, "clicks"),
@@ -46,7 +40,28 @@ test("explains a join: the match rate, what waits, and each miss", async ({
     { from: "clicks", to: "pair", toPort: "right" },
     { from: "pair", to: "out" },
   ];
-  await open({ nodes, edges });
+  return { nodes, edges };
+}
+
+test("samples joined sources where they meet, though that is past the first 10,000 records", async ({
+  runner,
+  open,
+  inspector,
+}) => {
+  const views = Array.from({ length: 15_000 }, (_, n) => ({ k: `k${n}`, t: n * 1000 }));
+  await open(await joined(runner, views, views.slice(12_000, 12_500)));
+  await expect(inspector.root).toContainText("Right: 100% of 500 records matched");
+});
+
+test("explains a join: the match rate, what waits, and each miss", async ({
+  runner,
+  open,
+  inspector,
+  page,
+}) => {
+  const left = [...at("met", 10), ...at("near", 11), ...at("alone", 12), ...at("waits", 60)];
+  const right = [...at("met", 12), ...at("near", 19)];
+  await open(await joined(runner, left, right));
   const side = inspector.root.getByRole("region", { name: "Left side" });
   await expect(side).toContainText("25% of 4 records matched");
   await expect(side.getByRole("list", { name: "Waiting for a partner" })).toContainText(

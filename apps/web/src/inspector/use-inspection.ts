@@ -30,18 +30,20 @@ export function useAnswer<Answer>(
 ): Asked<Answer> {
   const subject = useSubject();
   const [asked, setAsked] = useState<Asked<Answer>>({ answer: null, error: null });
-  const latest = useRef({ subject, ask });
+  const latest = useRef({ subject, ask, frozen });
   useLayoutEffect(() => {
-    latest.current = { subject, ask };
+    latest.current = { subject, ask, frozen };
   });
 
   const [refresher] = useState(
     () =>
       new Refresher(async () => {
-        const { subject, ask } = latest.current;
+        const { subject, ask, frozen: wasFrozen } = latest.current;
         const began = performance.now();
         try {
-          setAsked({ answer: await ask(subject), error: null });
+          const answer = await ask(subject);
+          // An answer that was on its way when the user froze the view would move it once more.
+          if (wasFrozen || !latest.current.frozen) setAsked({ answer, error: null });
         } catch (error) {
           setAsked(({ answer }) => ({ answer, error: errorMessage(error) }));
         }
