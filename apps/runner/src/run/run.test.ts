@@ -59,6 +59,16 @@ test("--input replaces any connector by a file in the working folder, and keeps 
   expect(counts(await casement(["run", path, "--input", "in=in.jsonl"], { cwd }))).toEqual([[0, 2]]);
 });
 
+test("says why a sink got nothing", async () => {
+  const { path } = project(
+    chain(fileSource(), node("big", "filter", { where: "t > 5000" }), tableSink()),
+    at(1, 2),
+  );
+  expect((await casement(["run", path])).stderr).toMatch(
+    /node "out": "big" has had 2 records.* true for none/,
+  );
+});
+
 test("--sinks-off writes only to tables", async () => {
   const saved = project(withBranch(counting, "counts", "out", fileSink()), at(1));
   expect(counts(await casement(["run", saved.path, "--sinks-off"]))).toEqual([[0, 1]]);
