@@ -1,6 +1,8 @@
+import { createHash } from "node:crypto";
 import { constants } from "node:fs";
 import { type FileHandle, mkdir, open, readdir, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { readAt } from "../../checkpoints/durable-files.ts";
 import { InputError } from "../../errors.ts";
 
 /** What a checkpoint holds of a file. `edition` counts how often it was rewritten. */
@@ -8,6 +10,8 @@ export interface FileMark {
   length: number;
   edition: number;
 }
+
+const endingBytes = 4096;
 
 /**
  * A file that can go back to any checkpoint. Appends are undone by cutting them off. A rewrite goes to a
@@ -25,7 +29,8 @@ export class OutputFile {
     this.publishedEdition = mark.edition;
   }
 
-  static async open(path: string, mark: FileMark): Promise<OutputFile> {
+  /** `ending` is what `ending()` gave at that mark. With it, nothing is cut off a file that took its place. */
+  static async open(path: string, mark: FileMark, ending: string | null): Promise<OutputFile> {
     const folder = dirname(path);
     await mkdir(folder, { recursive: true });
     for (const name of await readdir(folder)) {
@@ -35,10 +40,16 @@ export class OutputFile {
       else await rm(join(folder, name));
     }
     const handle = await open(path, constants.O_RDWR | constants.O_CREAT);
+    const file = new OutputFile(path, handle, { ...mark });
     try {
       if ((await handle.stat()).size < mark.length) {
         throw new InputError(
           "it is shorter than at the last checkpoint. Restore it, or reset and reprocess.",
+        );
+      }
+      if (ending !== null && ending !== (await file.ending())) {
+        throw new InputError(
+          "something else has written to it since the last checkpoint. Restore it, or reset and reprocess.",
         );
       }
       await handle.truncate(mark.length);
@@ -46,7 +57,14 @@ export class OutputFile {
       await handle.close();
       throw error;
     }
-    return new OutputFile(path, handle, { ...mark });
+    return file;
+  }
+
+  /** A hash of the last bytes before the mark. */
+  async ending(): Promise<string> {
+    const length = Math.min(this.mark.length, endingBytes);
+    const bytes = await readAt(this.handle, this.mark.length - length, length);
+    return createHash("sha256").update(bytes).digest("base64url");
   }
 
   async append(bytes: Uint8Array): Promise<void> {

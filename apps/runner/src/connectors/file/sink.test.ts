@@ -41,6 +41,16 @@ test("a fresh run replaces the file, and a resumed one cuts off what no checkpoi
   expect(content()).toBe('{"n":1}\n{"n":3}\n');
 });
 
+test("a resumed run cuts nothing off a file that has taken the place of its own", async () => {
+  const { folder, start, content } = setUp("jsonl");
+  const first = await start();
+  const saved = await first.prepare({ n: 1 });
+  await first.sink.close();
+  writeFileSync(join(folder, "out"), "somebody else's longer output\n");
+  await expect(start(saved)).rejects.toThrow(/something else has written to it/);
+  expect(content()).toBe("somebody else's longer output\n");
+});
+
 test("a CSV gains a column for a field that first shows up late", async () => {
   const { folder, start, content } = setUp("csv");
   const { sink, prepare } = await start();

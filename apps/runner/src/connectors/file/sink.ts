@@ -55,7 +55,8 @@ class FileSink implements Sink {
     const isSameFile = getField(saved, "path") === path && getField(saved, "format") === format;
     const resumed = (name: string) => (isSameFile ? getField(saved, name) : null);
     const mark = { length: Number(resumed("length")), edition: Number(resumed("edition")) };
-    this.file = await this.explained(() => OutputFile.open(this.path, mark));
+    const ending = resumed("ending") as string | null;
+    this.file = await this.explained(() => OutputFile.open(this.path, mark, ending));
     this.reject = reject;
     if (format === "jsonl") return;
     const columns = resumed("columns");
@@ -88,9 +89,15 @@ class FileSink implements Sink {
 
   async prepare(): Promise<Json> {
     await this.writeOut();
-    if (this.context.durable) await this.inTurn((file) => file.sync());
+    let ending: string | null = null;
+    if (this.context.durable) {
+      await this.inTurn(async (file) => {
+        await file.sync();
+        ending = await file.ending();
+      });
+    }
     const { path, format } = this.settings;
-    return { path, format, ...this.file?.mark, columns: this.table?.columns ?? null };
+    return { path, format, ...this.file?.mark, ending, columns: this.table?.columns ?? null };
   }
 
   committed(): void {
