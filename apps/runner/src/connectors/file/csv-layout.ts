@@ -1,14 +1,14 @@
 import type { FileSourcePlan } from "@casement/topology";
 import { InputError } from "../../errors.ts";
 import type { Note } from "../types.ts";
-import { type DecimalMark, markShownBy, typeCell } from "./csv-cells.ts";
+import { type CellReader, cellReaders } from "./csv-decimals.ts";
 import { cellSplitter, rowFramer } from "./csv-rows.ts";
 import { guessLineEnd } from "./framing.ts";
 import { decodeRecord, type TextStream } from "./text-stream.ts";
 
 export interface Column {
   name: string;
-  marks: DecimalMark[];
+  read: CellReader;
 }
 
 /** How a table is written, as far as the start of its file shows. */
@@ -20,7 +20,6 @@ export interface CsvLayout {
   columns: Column[];
   /** The program that wrote the file leaves out empty cells at the end of a row. */
   hasShortRows: boolean;
-  notes: Note[];
 }
 
 interface Row {
@@ -36,7 +35,11 @@ const delimiterNames = new Map([
 ]);
 
 /** Null for a file that has no rows. */
-export function guessLayout(text: TextStream, options: FileSourcePlan): CsvLayout | null {
+export function guessLayout(
+  text: TextStream,
+  options: FileSourcePlan,
+  note: (note: Note) => void,
+): CsvLayout | null {
   const declared = /^"?sep=(.)"?\s*[\r\n]/i.exec(text.head.toString("latin1", 0, 20))?.[1];
   const rowsBy = (delimiter: string, limit: number): Row[] =>
     readRows(text, options, delimiter, limit).filter((row) => !(declared && row.line === 1));
@@ -47,20 +50,20 @@ export function guessLayout(text: TextStream, options: FileSourcePlan): CsvLayou
 
   const body = rows.filter((row) => row.line > header.line);
   const width = Math.max(filledWidth(header), Math.min(header.cells.length, widest(body)));
-  const { marks, notes } = guessMarks(body, width, delimiter, options.decimal);
   const names = columnNames(header.cells.slice(0, width));
   if (options.delimiter === null) {
     const message = `Read as a table whose cells are separated by ${delimiterNames.get(delimiter) ?? delimiter}.`;
-    notes.unshift({ subject: "delimiter", level: "info", message });
+    note({ subject: "delimiter", level: "info", message });
   }
-  if (options.headerRow === null) notes.push(...headerNotes(header, rows));
+  if (options.headerRow === null) headerNotes(header, rows).forEach(note);
+  const cells = names.map((_, column) => body.map((row) => row.cells[column] ?? ""));
+  const readers = cellReaders(cells, delimiter, options.decimal, note);
   return {
     delimiter,
     padded: header.cells.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" ")),
     header,
-    columns: names.map((name, column) => ({ name, marks: marks[column] ?? ["."] })),
+    columns: readers.map((read, column) => ({ name: names[column] ?? "", read })),
     hasShortRows: body.filter((row) => row.cells.length > 1 && row.cells.length < width).length > 2,
-    notes,
   };
 }
 
@@ -134,39 +137,6 @@ function headerNotes(header: Row, rows: Row[]): Note[] {
   if (header === rows[0]) return [];
   const message = `The header is on line ${header.line}. The lines above it are taken as a title.`;
   return [{ subject: "headerRow", level: "info", message }];
-}
-
-/** A column goes by its own cells, then by the other columns, and last by the custom of its delimiter. */
-function guessMarks(body: Row[], width: number, delimiter: string, chosen: DecimalMark | null) {
-  const notes: Note[] = [];
-  if (chosen) return { marks: Array.from({ length: width }, () => [chosen]), notes };
-  const shown = Array.from({ length: width }, (_, at) => body.map((row) => markShownBy(row.cells[at] ?? "")));
-  const proven = (cells: ReturnType<typeof markShownBy>[]): DecimalMark | null => {
-    const commas = cells.filter((mark) => mark === ",").length;
-    const points = cells.filter((mark) => mark === ".").length;
-    if (commas + points === 0) return null;
-    return commas > points ? "," : ".";
-  };
-  const ofFile = proven(shown.flat());
-  const custom = ofFile ?? (delimiter === ";" ? "," : ".");
-  const marks = shown.map((cells, at): DecimalMark[] => {
-    const unsettled = ofFile === null ? body[cells.indexOf("either")]?.cells[at] : undefined;
-    // With nothing else to go by, 1.234 is what it is to a program, whatever the delimiter.
-    const mark = proven(cells) ?? (unsettled?.includes(".") ? "." : custom);
-    if (unsettled !== undefined && (delimiter === ";" || unsettled.includes(","))) {
-      const message =
-        `"${unsettled}" is read as ${typeCell(unsettled, [mark])}, though nothing in the file shows its ` +
-        'decimal mark. If that is wrong, set "decimal".';
-      notes.splice(0, 1, { subject: "decimal", level: "warning", message });
-    }
-    if (mark === ",") return [",", "."];
-    // Between commas, a quoted "1,5" in a column that has shown no decimal comma is more likely a list.
-    return delimiter === "," ? ["."] : [".", ","];
-  });
-  if (shown.some((cells) => proven(cells) === ",")) {
-    notes.push({ subject: "decimal", level: "info", message: "Numbers are read with a decimal comma." });
-  }
-  return { marks, notes };
 }
 
 function columnNames(cells: string[]): string[] {

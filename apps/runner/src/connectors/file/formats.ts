@@ -2,7 +2,6 @@ import { isAscii, isUtf8 } from "node:buffer";
 import type { Batch, Unreadable } from "@casement/engine";
 import { type FileSourcePlan, type Json, type JsonObject, parseJson, setField } from "@casement/topology";
 import type { Note } from "../types.ts";
-import { typeCell } from "./csv-cells.ts";
 import { type CsvLayout, guessLayout } from "./csv-layout.ts";
 import { cellSplitter, rowFramer } from "./csv-rows.ts";
 import { endOfValue, type Framer, type Frames, guessLineEnd, lineFramer, valueFramer } from "./framing.ts";
@@ -15,47 +14,51 @@ export interface FileFormat {
   preambleBytes: number;
   frame: Framer;
   toBatch(bytes: Buffer, frames: Frames): Batch;
-  notes: Note[];
 }
 
 /** Gives a record's value, or undefined for a row that is no record. Throws if it is unreadable. */
 type RecordReader = (text: string, position: number) => Json | undefined;
 
 /** Goes by what the file holds, and by its name only where that leaves a doubt. */
-export function chooseFormat(text: TextStream, options: FileSourcePlan): FileFormat {
+export function chooseFormat(
+  text: TextStream,
+  options: FileSourcePlan,
+  note: (note: Note) => void,
+): FileFormat {
   const start = text.head.toString("latin1", 0, 4096).trimStart();
   const namedAsJson = /\.(jsonl?|ndjson)(\.gz)?$/i.test(options.path);
   const looksLikeJson = /^(\{\s*["}]|\[\s*[{[\]"\d-])/.test(start) || /\n\{".*\}\r?\n/.test(start);
   if (options.format === null ? namedAsJson || looksLikeJson : options.format !== "csv") {
-    return jsonFormat(text, options);
+    return jsonFormat(text, options, note);
   }
-  const layout = guessLayout(text, options);
-  return layout ? csvFormat(text, layout, options) : jsonFormat(text, options);
+  const layout = guessLayout(text, options, note);
+  return layout ? csvFormat(text, layout, options) : jsonFormat(text, options, note);
 }
 
-function jsonFormat({ head }: TextStream, options: FileSourcePlan): FileFormat {
+function jsonFormat({ head }: TextStream, options: FileSourcePlan, note: (note: Note) => void): FileFormat {
   const toBatch = (bytes: Buffer, frames: Frames): Batch => {
     const isReadyAsIs = options.encoding === "windows-1252" ? isAscii : isUtf8;
     if (!isReadyAsIs(bytes.subarray(0, frames.used))) return decodeEach(bytes, frames, options, parseJson);
     const { starts, ends, positions } = frames;
     return { count: starts.length, positions, bytes, starts, ends };
   };
-  const told = (name: string): Note[] => [{ subject: "format", level: "info", message: `Read as ${name}.` }];
+  const tell = (name: string) => note({ subject: "format", level: "info", message: `Read as ${name}.` });
 
   const start = head.toString("latin1");
   const first = start.search(/\S/);
   const firstEnd = endOfValue(head, first);
   const isAlone = firstEnd < 0 || start.slice(firstEnd).trim() === "";
   if (options.format !== "jsonl" && isAlone && /^\s*\[\s*([{[\]"\d-]|true|false|null|$)/.test(start)) {
-    const notes = told("a JSON array");
-    return { positionName: "item", preambleBytes: first + 1, frame: valueFramer, toBatch, notes };
+    tell("a JSON array");
+    return { positionName: "item", preambleBytes: first + 1, frame: valueFramer, toBatch };
   }
   if (options.format !== "jsonl" && /^\s*\{\s*[\r\n]\s*"/.test(start)) {
-    const notes = told("JSON objects, one after another");
-    return { positionName: "item", preambleBytes: 0, frame: valueFramer, toBatch, notes };
+    tell("JSON objects, one after another");
+    return { positionName: "item", preambleBytes: 0, frame: valueFramer, toBatch };
   }
+  tell("JSON Lines");
   const frame = lineFramer(guessLineEnd(head));
-  return { positionName: "line", preambleBytes: 0, frame, toBatch, notes: told("JSON Lines") };
+  return { positionName: "line", preambleBytes: 0, frame, toBatch };
 }
 
 function csvFormat({ head }: TextStream, layout: CsvLayout, options: FileSourcePlan): FileFormat {
@@ -74,9 +77,9 @@ function csvFormat({ head }: TextStream, layout: CsvLayout, options: FileSourceP
       cells.length < columns.length ? layout.hasShortRows : cells.slice(columns.length).every(isBlank);
     if (!fits) throw new SyntaxError(`This row has ${cells.length} cells, and the header ${columns.length}.`);
     const value: JsonObject = {};
-    columns.forEach(({ name, marks }, at) => {
+    columns.forEach(({ name, read }, at) => {
       const cell = cells[at] ?? "";
-      setField(value, name, typeCell(padded ? cell.trim() : cell, marks));
+      setField(value, name, read(padded ? cell.trim() : cell));
     });
     return value;
   };
@@ -85,7 +88,6 @@ function csvFormat({ head }: TextStream, layout: CsvLayout, options: FileSourceP
     preambleBytes: 0,
     frame: rowFramer(layout.delimiter, guessLineEnd(head)),
     toBatch: (bytes, frames) => decodeEach(bytes, frames, options, readRow),
-    notes: layout.notes,
   };
 }
 

@@ -33,7 +33,6 @@ export async function openRecords(
   const text = await openText(path, file.encoding);
   const close = async () => void (await text.chunks.return());
   try {
-    const format = chooseFormat(text, file);
     const noteEncoding = (encoding: Encoding) => {
       if (file.encoding !== null || encoding === "utf-8") return;
       const name =
@@ -41,7 +40,7 @@ export async function openRecords(
       options.note({ subject: "encoding", level: "info", message: `The text is read as ${name}.` });
     };
     noteEncoding(text.encoding);
-    for (const note of format.notes) options.note(note);
+    const format = chooseFormat(text, file, options.note);
     const start = findStart(text.head, format, options.resumeFrom ?? null);
     const batches = readBatches(text, format, start, () => noteEncoding("windows-1252"));
     return { positionName: format.positionName, progress: text.progress, batches, close };

@@ -99,6 +99,17 @@ describe("guesses", () => {
     expect((await read(content, { decimal: "," })).values[0]).toEqual({ item: "a", weight: 1234 });
   });
 
+  test.each([
+    [";", "1.234", 1.234],
+    [";", "1,234", 1.234],
+    ["\t", "1,234", 1234],
+  ])("warn between %j of a %s that comes after many whole numbers", async (delimiter, cell, weight) => {
+    const rows = ["item|weight", ...Array(100_000).fill("a|7"), `b|${cell}`];
+    const { values, notes } = await read(rows.join("\n").replaceAll("|", delimiter));
+    expect(values.at(-1)).toEqual({ item: "b", weight });
+    expect(notes).toContainEqual(expect.objectContaining({ subject: "decimal", level: "warning" }));
+  });
+
   test("notice a Windows-1252 accent that comes after much plain text", async () => {
     const content = `n,city\n${"1,Oslo\n".repeat(100_000)}2,Zürich\n`;
     const { values, notes } = await read(iconv.encode(content, "windows-1252"));

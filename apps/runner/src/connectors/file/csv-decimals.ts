@@ -1,0 +1,59 @@
+import type { Json } from "@casement/topology";
+import type { Note } from "../types.ts";
+import { type DecimalMark, markShownBy, typeCell } from "./csv-cells.ts";
+
+export type CellReader = (cell: string) => Json;
+
+/**
+ * A reader for each column, given its cells in the start of the file. A column's decimal mark goes by its
+ * own cells, then by the other columns, and last by the custom of the delimiter.
+ */
+export function cellReaders(
+  columns: string[][],
+  delimiter: string,
+  chosen: DecimalMark | null,
+  note: (note: Note) => void,
+): CellReader[] {
+  const readerFor = (marks: DecimalMark[]) => (cell: string) => typeCell(cell, marks);
+  if (chosen) return columns.map(() => readerFor([chosen]));
+  const marksLedBy = (mark: DecimalMark): DecimalMark[] => {
+    if (mark === ",") return [",", "."];
+    // Between commas, a quoted "1,5" in a column that has shown no decimal comma is more likely a list.
+    return delimiter === "," ? ["."] : [".", ","];
+  };
+
+  const shown = columns.map((cells) => cells.map(markShownBy));
+  const ofFile = provenBy(shown.flat());
+  if (ofFile !== null) {
+    if (shown.some((marks) => provenBy(marks) === ",")) {
+      note({ subject: "decimal", level: "info", message: "Numbers are read with a decimal comma." });
+    }
+    return shown.map((marks) => readerFor(marksLedBy(provenBy(marks) ?? ofFile)));
+  }
+
+  // The first number that could be meant either way may come long after the start, so each cell is judged.
+  const customary = marksLedBy(delimiter === ";" ? "," : ".");
+  let warned = false;
+  const readUnsettled: CellReader = (cell) => {
+    const usual = typeCell(cell, customary);
+    if (typeof usual !== "number" || markShownBy(cell) !== "either") return usual;
+    // With nothing else to go by, 1.234 is what it is to a program, whatever the delimiter.
+    const value = cell.includes(".") ? typeCell(cell, ["."]) : usual;
+    if (!warned && (delimiter === ";" || cell.includes(","))) {
+      warned = true;
+      const message =
+        `"${cell}" is read as ${value}, though the start of the file doesn't show its decimal mark. ` +
+        'If that is wrong, set "decimal".';
+      note({ subject: "decimal", level: "warning", message });
+    }
+    return value;
+  };
+  return columns.map(() => readUnsettled);
+}
+
+function provenBy(shown: ReturnType<typeof markShownBy>[]): DecimalMark | null {
+  const commas = shown.filter((mark) => mark === ",").length;
+  const points = shown.filter((mark) => mark === ".").length;
+  if (commas + points === 0) return null;
+  return commas > points ? "," : ".";
+}
