@@ -17,7 +17,7 @@ final class DateSpellings {
   private static final String YEAR = "(?<year>\\d{4}|\\d\\d)";
   private static final String FRACTION = "(?:[.,](?<fraction>\\d+))?";
   private static final String CLOCK = "(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)" + FRACTION + ")?";
-  private static final String HALF = "(?: ?(?<half>[ap])\\.?m\\.?)?";
+  private static final String HALF = "(?: ?(?<half>[ap])\\.?m(?![a-z]*/)\\.?)?";
   private static final String ZONE = "(?: ?(?<zone>[-+][\\d:]+|[a-z][\\w/+:-]*))?";
   private static final String REMARK = "(?: \\([^)]*\\)|\\[[\\w/+-]+\\]|(?<=[-+]\\d{4}) [a-z]{3,5})?";
   private static final String TIME = "(?:(?:T|:|_|,? |,? at | - )" + CLOCK + HALF + ZONE + REMARK + "|(?<utc>Z))?";

@@ -121,8 +121,13 @@ export const fileSink: ConnectorDefinition<FileSinkPlan> = {
     },
   ],
   summarize: (config) => `Writes ${textOf(config, "path", "a file")}`,
-  read(values) {
+  read(values, report) {
     const path = values.text("path");
+    if (/\.(gz|zip|xlsx?|parquet|avro)$/i.test(path)) {
+      const message = "A file sink writes plain text, whatever the name's ending says.";
+      const remedy = "End the name in .jsonl, .csv or .tsv.";
+      report({ severity: "warning", code: "misleading-name", field: "path", message, remedy });
+    }
     const byEnding = /\.csv$/i.test(path) ? "csv" : /\.tsv$/i.test(path) ? "tsv" : "jsonl";
     return {
       kind: "file",

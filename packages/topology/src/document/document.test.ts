@@ -166,6 +166,13 @@ describe("--input", () => {
     });
   });
 
+  test("keeps how a file is laid out, and its format for a file of the same kind", () => {
+    const layout = { encoding: "windows-1252", delimiter: ";", decimal: ",", headerRow: 3 };
+    const configFor = (path, format) => replaced(source({ ...layout, path, format })).nodes[0].config;
+    expect(configFor("in.csv.gz", "csv")).toMatchObject({ ...layout, path: "other.csv", format: "csv" });
+    expect(configFor("in.jsonl", "jsonl")).not.toHaveProperty("format");
+  });
+
   test("keeps a generator's own key and time, and a misspelt option's error", () => {
     const generated = planNode(
       replaced(node("in", "source", { connector: "generator", stream: "trades" })),
@@ -201,4 +208,10 @@ describe("the JSON Schema", () => {
 
 test("the parser, the schema and the docs' tables are as npm run generate makes them", () => {
   for (const [file, text] of generatedFiles()) expect(readFileSync(file, "utf8"), file.pathname).toBe(text);
+});
+
+test("warns of a file sink whose name promises what it doesn't write", () => {
+  const writing = (path) => problemsOf(chain(source(), node("out", "sink", { connector: "file", path })));
+  expect(writing("out.csv.gz")).toEqual(["warning misleading-name out path"]);
+  expect(writing("out.csv")).toEqual([]);
 });

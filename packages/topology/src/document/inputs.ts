@@ -7,13 +7,19 @@ import type { Topology } from "./topology.ts";
 
 const connectorOptionNames = new Set(source.options.filter(({ when }) => when).map(({ name }) => name));
 
-/** For `--input`: points sources (by id) at files, keeping their key and time options. Check the result. */
+/** What a file source was told in place of a guess. Without these, `--input` would guess again in silence. */
+const layoutOptionNames = ["encoding", "delimiter", "decimal", "headerRow"];
+
+/** For `--input`: points sources (by id) at files, keeping how their records are read. Check the result. */
 export function withInputs(topology: Topology, paths: ReadonlyMap<string, string>): Topology {
   const nodes = topology.nodes.map((node) => {
     const path = paths.get(node.id);
     if (node.type !== "source" || path === undefined) return node;
+    const layout = layoutKept(node.config, path);
     // An unknown option stays, so that it is still reported.
-    const kept = Object.entries(node.config).filter(([name]) => !connectorOptionNames.has(name));
+    const kept = Object.entries(node.config).filter(
+      ([name]) => !connectorOptionNames.has(name) || layout.includes(name),
+    );
     const config = {
       ...generatorDefaults(node.config),
       ...Object.fromEntries(kept),
@@ -23,6 +29,13 @@ export function withInputs(topology: Topology, paths: ReadonlyMap<string, string
     return { ...node, config };
   });
   return { ...topology, nodes };
+}
+
+function layoutKept(config: JsonObject, path: string): string[] {
+  if (config.connector !== "file") return [];
+  const endingOf = (name: string) => /\.(\w+)(?:\.gz)?$/.exec(name.toLowerCase())?.[1];
+  const isSameKind = endingOf(path) === endingOf(textOf(config, "path"));
+  return isSameKind ? [...layoutOptionNames, "format"] : layoutOptionNames;
 }
 
 /** A generator's own key and time are also fields of its values, so a file of those values needs no more. */

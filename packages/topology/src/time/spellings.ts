@@ -10,7 +10,8 @@ const month = String.raw`(?<month>[a-z]{3,9})\.?`;
 const day = String.raw`(?<day>\d\d?)(?:st|nd|rd|th)?`;
 const year = String.raw`(?<year>\d{4}|\d\d)`;
 const clock = String.raw`(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?`;
-const half = String.raw`(?: ?(?<half>[ap])\.?m\.?)?`;
+/** Not the "Am" of "America/New_York". */
+const half = String.raw`(?: ?(?<half>[ap])\.?m(?![a-z]*/)\.?)?`;
 const zone = String.raw`(?: ?(?<zone>[-+][\d:]+|[a-z][\w/+:-]*))?`;
 /** What follows an offset and only repeats it: "(CEST)", "[Europe/Berlin]", "UTC". */
 const remark = String.raw`(?: \([^)]*\)|\[[\w/+-]+\]|(?<=[-+]\d{4}) [a-z]{3,5})?`;
