@@ -47,3 +47,9 @@ export function describeError(error: unknown): string {
   const node = error instanceof CasementError ? error.node : undefined;
   return node === undefined ? messageOf(error) : `Node "${node}": ${messageOf(error)}`;
 }
+
+/** For text that may hold a password, which the JSON parser's own message would quote. */
+export function notJson(error: unknown): string {
+  const position = /position (\d+)/.exec(messageOf(error))?.[1];
+  return `not JSON${position ? ` (at character ${position})` : ""}`;
+}

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { chain, fileSource, node, project } from "../pipeline/testing/topologies.ts";
+import { chain, fileSource, node, project, toLines } from "../pipeline/testing/topologies.ts";
 import { casement } from "../run/testing/command.ts";
 import { startEndpoint } from "../server/testing/endpoint.ts";
 import { EDITOR, startRunner, tokens, VIEWER } from "../server/testing/runner.ts";
@@ -52,6 +53,20 @@ test("uploads inputs, and writes outside only with --yes", async () => {
   expect(await api.topologies.list.query()).toEqual([]);
   expect(await command("deploy", path, "--yes")).toMatchObject({ status: 0 });
   await expect.poll(() => endpoint.requests).toHaveLength(1);
+});
+
+test("runs a finished topology again when its uploaded input has changed, and only then", async () => {
+  const { api, until, url } = await startRunner();
+  const { path } = project(fileCounts(), at("a", 1));
+  const deploy = () => against(url)("deploy", path, "--upload");
+  await deploy();
+  const [{ id }] = await api.topologies.list.query();
+  await until(id, { state: "finished" });
+  expect(await deploy()).toMatchObject(ending(0, "stdout", /is unchanged at version 1/));
+
+  writeFileSync(join(dirname(path), "in.jsonl"), toLines(at("b", 1, 2)));
+  expect(await deploy()).toMatchObject(ending(0, "stdout", /is deployed as version 2/));
+  await until(id, { state: "finished", metrics: { read: 2 } });
 });
 
 test("keeps a draft that was edited in the app, and fails for a deployment that does", async () => {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Runner } from "../server/runner.ts";
 import { Refusal } from "../store/refusal.ts";
 import { toDraft } from "../store/topologies.ts";
+import { filesOf } from "./file-uses.ts";
 import { behaviourOf, planOf } from "./plans.ts";
 import type { Review } from "./review.ts";
 import type { DeploymentStatus } from "./status.ts";
@@ -58,8 +59,9 @@ async function deployOver(
   const { revision } = store.topologies.summary(id);
   const same =
     version?.sinksOff === choices.sinksOff && behaviourOf(version.topology) === behaviourOf(topology);
+  const isStale = before?.state === "finished" && hasNewerInput(store, topology, before.version.deployedAt);
   // So that a job can deploy every file of a repository on each commit, and disturb only what changed.
-  if (before !== null && same && active && !choices.reset)
+  if (before !== null && same && active && !isStale && !choices.reset)
     return { outcome: "unchanged", deployment: before };
 
   const review = await deployments.review(id, topology, choices);
@@ -75,4 +77,10 @@ async function deployOver(
     store.topologies.save(id, topology, revision);
   }
   return { outcome: "deployed", review, deployment: deployment.status() ?? status };
+}
+
+function hasNewerInput({ files }: Runner["store"], topology: Topology, sinceMs: number): boolean {
+  return filesOf(planOf(topology), "source").some(
+    ({ path }) => files.hasContent(path) && Math.floor(files.info(path).modifiedAt) > sinceMs,
+  );
 }

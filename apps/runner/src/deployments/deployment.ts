@@ -66,6 +66,17 @@ export class Deployment {
     return this.#record.wanted !== "stopped" && this.#supervisor.state !== "failed";
   }
 
+  /** Whether it is active and has not reached the end of its input. */
+  get unfinished(): boolean {
+    return this.active && this.#supervisor.state !== "finished";
+  }
+
+  /** Whether a reset of the real state was asked for, and no version has got to carry it out. */
+  get owesReset(): boolean {
+    const { resetPending, resetOwed = false } = this.#record;
+    return resetOwed || (resetPending && this.#version?.sinksOff === false);
+  }
+
   /** How far the real state has read. A trial with sinks off doesn't move it. */
   get lanes(): Report["lanes"] {
     const reported = this.#version?.sinksOff === false ? this.#supervisor.report.lanes : {};

@@ -191,3 +191,32 @@ test("a change to an HTTP sink's settings outlasts a restart, but not a deploy",
   await api.deployments.deploy.mutate({ id });
   await until(id, { state: "running", tasks: { send: { settings: { concurrency: 5 } } } });
 });
+
+test("asks again when a source takes the place of another, since it reads everything anew", async () => {
+  const endpoint = await startEndpoint();
+  const { api, deploy, edit } = await startRunner();
+  const send = node("send", "sink", { connector: "http", url: endpoint.url });
+  const id = await deploy(chain(httpSource(), send));
+  expect(await api.deployments.review.query({ id })).toMatchObject({ needsConfirmation: false });
+  await edit(id, chain({ ...httpSource(), id: "again" }, send));
+  expect(await api.deployments.review.query({ id })).toMatchObject({ needsConfirmation: true });
+});
+
+test("a reset that no version got to carry out is still owed after a trial", async () => {
+  const { api, deploy, edit, post, until, upload } = await startRunner();
+  const id = await deploy(postedCounts());
+  await post(id, at("a", 1));
+  await until(id, { metrics: { read: 1 } });
+
+  await upload("in.jsonl", "%PDF-1.7");
+  await edit(id, fileCounts());
+  await api.deployments.deploy.mutate({ id, reset: true });
+  await until(id, { state: "failed" });
+  await edit(id, postedCounts());
+  await api.deployments.deploy.mutate({ id, sinksOff: true });
+  await until(id, { state: "running" });
+
+  expect(await api.deployments.deploy.mutate({ id })).toMatchObject({ version: { reset: true } });
+  await until(id, { state: "running" });
+  expect(await api.deployments.review.query({ id })).toMatchObject({ startsOver: null });
+});

@@ -1,9 +1,12 @@
-import { formatProblem, isError, type Topology } from "@casement/topology";
+import { formatProblem, isError, type Problem, type Topology } from "@casement/topology";
 import { messageOf } from "../errors.ts";
 import { runnerLimits } from "../server/limits.ts";
 import { Refusal } from "../store/refusal.ts";
 import { Deployment, type Runtime } from "./deployment.ts";
-import { type DeployChoices, type Review, reviewDeploy } from "./review.ts";
+import { findFileUser } from "./file-uses.ts";
+import { findObstacles } from "./obstacles.ts";
+import { planOf } from "./plans.ts";
+import { type DeployChoices, type Review, type ReviewContext, reviewDeploy } from "./review.ts";
 import type { DeploymentStatus } from "./status.ts";
 
 export interface DeployRequest extends DeployChoices {
@@ -55,16 +58,22 @@ export class Deployments {
   }
 
   review(id: string, topology: Topology, choices: DeployChoices): Promise<Review> {
-    const others = this.active().filter((other) => other.id !== id);
-    return reviewDeploy({ ...this.#runtime, deployment: this.get(id), others }, topology, choices);
+    return reviewDeploy(this.#contextOf(this.get(id)), topology, choices);
+  }
+
+  /** A sink whose file was replaced or deleted would go on writing to one that nobody can see. */
+  checkNotWritten(path: string): void {
+    const unfinished = this.active().filter((deployment) => deployment.unfinished);
+    const by = findFileUser(this.#runtime.store.files, unfinished, "sink", path);
+    if (by === undefined) return;
+    throw new Refusal("CONFLICT", `"${path}" is written by the deployment "${by}". Stop that first.`);
   }
 
   deploy(id: string, request: DeployRequest): Promise<DeploymentStatus> {
     return this.#change(id, async (deployment) => {
       const { topology, sinksOff = false } = request;
       const review = await this.review(id, topology, { ...request, askBrokers: false });
-      const errors = review.problems.filter(isError);
-      if (errors.length > 0) throw new Refusal("BAD_REQUEST", errors.map(formatProblem).join("\n"));
+      refuseErrors(review.problems);
       const destinations = review.outsideSinks.map(({ destination }) => destination);
       if (review.needsConfirmation && !request.confirmed) {
         const message = `This deploy would write to ${destinations.join(", ")}. Confirm it, or turn sinks off.`;
@@ -85,11 +94,11 @@ export class Deployments {
       const live = {
         stateVersion: version.number,
         inputEnded: false,
+        resetOwed: false,
         confirmed: [...new Set([...record.confirmed, ...destinations])],
       };
-      // A reset that an earlier version never got to carry out is still owed, unless it was a trial's.
-      const resetPending = reset || (record.resetPending && deployment.version?.sinksOff === false);
-      const changes = { ...(sinksOff ? {} : live), resetPending, taskSettings: {} };
+      const trial = { resetOwed: deployment.owesReset };
+      const changes = { ...(sinksOff ? trial : live), resetPending: reset, taskSettings: {} };
       await deployment.switchTo(version, changes, request.canary ?? false);
     });
   }
@@ -101,6 +110,11 @@ export class Deployments {
   resume(id: string): Promise<DeploymentStatus> {
     return this.#change(id, (deployment) => {
       this.#checkRoom(deployment);
+      const { version, active } = deployment;
+      // While it was stopped, another deployment may have taken its file.
+      if (version !== null && !active) {
+        refuseErrors(findObstacles(this.#contextOf(deployment), planOf(version.topology), version.sinksOff));
+      }
       return deployment.resume();
     });
   }
@@ -123,6 +137,10 @@ export class Deployments {
     const suspensions = [...this.#all.values()].map((each) => this.#inTurn(each.id, () => each.suspend()));
     this.#closing = true;
     await Promise.all(suspensions);
+  }
+
+  #contextOf(deployment: Deployment): ReviewContext {
+    return { ...this.#runtime, deployment, others: this.active().filter((other) => other !== deployment) };
   }
 
   #checkRoom(deployment: Deployment): void {
@@ -151,4 +169,9 @@ export class Deployments {
       if (this.#turns.get(id) === turn) this.#turns.delete(id);
     }
   }
+}
+
+function refuseErrors(problems: Problem[]): void {
+  const errors = problems.filter(isError);
+  if (errors.length > 0) throw new Refusal("BAD_REQUEST", errors.map(formatProblem).join("\n"));
 }

@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
-import { checkTopology, nodesOfType, type Plan, type Problem } from "@casement/topology";
+import type { Plan, Problem } from "@casement/topology";
 import { CasementError } from "../errors.ts";
 import { connectionUses } from "../store/connections.ts";
+import { filesOf, findFileUser } from "./file-uses.ts";
 import type { ReviewContext } from "./review.ts";
 
 /** What keeps a valid plan from running on this runner: its files, its connections, its other deployments. */
@@ -27,26 +27,23 @@ export function findObstacles({ store, others }: ReviewContext, plan: Plan, sink
     attempt({ code: "missing-file", node, field: "path" }, () => store.files.info(path));
   }
 
-  const written = others.flatMap(({ version }) => {
-    const other = version && !version.sinksOff && checkTopology(version.topology).plan;
-    return other ? filesOf(other, "sink").map(({ path }) => ({ path, by: other.name })) : [];
-  });
-  const inFull = (path: string): string => resolve(store.files.folder, path);
   for (const { node, path } of sinksOff ? [] : filesOf(plan, "sink")) {
     attempt({ code: "unusable-path", node, field: "path" }, () => {
       store.files.resolve(path);
-      const by = written.find((each) => inFull(each.path) === inFull(path))?.by;
+      const writer = findFileUser(store.files, others, "sink", path);
+      const reader = findFileUser(
+        store.files,
+        others.filter(({ unfinished }) => unfinished),
+        "source",
+        path,
+      );
+      const by = writer ?? reader;
       if (by === undefined) return;
-      throw new CasementError(`"${path}" is written by the deployment "${by}". Write to another file.`);
+      const use = writer === undefined ? "being read" : "written";
+      throw new CasementError(`"${path}" is ${use} by the deployment "${by}". Write to another file.`);
     });
   }
   return problems;
-}
-
-function filesOf(plan: Plan, type: "source" | "sink"): { node: string; path: string }[] {
-  return nodesOfType(plan, type).flatMap(({ id, connector }) =>
-    connector.kind === "file" ? [{ node: id, path: connector.path }] : [],
-  );
 }
 
 /** An error's last sentence is its remedy. */

@@ -18,6 +18,8 @@ export interface DeploymentRecord {
   wanted: "running" | "paused" | "stopped";
   /** A reset was asked for and has not yet been carried out. */
   resetPending: boolean;
+  /** The real state's reset was still pending when a trial took its place. */
+  resetOwed?: boolean;
   /** The outside destinations that someone has agreed to write to. */
   confirmed: string[];
   taskSettings: Record<string, Partial<TaskSettings>>;

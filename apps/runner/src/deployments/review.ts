@@ -10,6 +10,7 @@ import {
 } from "@casement/topology";
 import { type Backlog, measureBacklog } from "./backlog.ts";
 import type { Deployment, Runtime } from "./deployment.ts";
+import { filesOf } from "./file-uses.ts";
 import { findObstacles } from "./obstacles.ts";
 
 export interface DeployChoices {
@@ -68,15 +69,14 @@ export async function reviewDeploy(
     stateVersion === null
       ? null
       : checkTopology(store.versions.get(deployment.id, stateVersion).topology).plan;
-  const startsOver = whyStartOver({ ...choices, inputEnded }, deployed, plan);
+  const reset = choices.reset || deployment.owesReset;
+  const startsOver = whyStartOver({ ...choices, reset, inputEnded }, deployed, plan);
   const state =
     deployed === null ? [] : compareState(deployed, plan).map((change) => afresh(change, startsOver));
 
   const outsideSinks = choices.sinksOff ? [] : nodesOfType(plan, "sink").flatMap(asOutsideSink);
   const resumed = state.filter(({ outcome }) => outcome === "kept").map(({ node }) => node);
-  const readsAgain = nodesOfType(plan, "source").some(({ id }) =>
-    state.some(({ node, outcome }) => node === id && outcome === "reset"),
-  );
+  const readsAgain = deployed !== null && mayReadAgain(deployed, plan, state);
   const needsConfirmation = outsideSinks.some(
     ({ destination }) => startsOver !== null || readsAgain || !confirmed.includes(destination),
   );
@@ -85,9 +85,11 @@ export async function reviewDeploy(
     needsConfirmation && obstacles.length === 0 && choices.askBrokers !== false
       ? await measureBacklog(context, topology, plan, resumed)
       : { backlog: [], warnings: [] };
+  const writes = !choices.sinksOff && obstacles.length === 0;
+  const replaced = writes ? replacedFiles(context, startsOver === null ? null : deployed, plan, resumed) : [];
 
   return {
-    problems: [...obstacles, ...problems, ...warnings],
+    problems: [...obstacles, ...problems, ...warnings, ...replaced],
     state,
     startsOver,
     outsideSinks,
@@ -112,6 +114,32 @@ function whyStartOver(
     return "State can't be moved from one engine to the other.";
   }
   return null;
+}
+
+/** A source that takes the place of a removed one has no position either, though it may read the same. */
+function mayReadAgain(deployed: Plan, next: Plan, state: StateChange[]): boolean {
+  const someSource = (plan: Plan, wanted: StateChange["outcome"]) =>
+    nodesOfType(plan, "source").some(({ id }) =>
+      state.some(({ node, outcome }) => node === id && outcome === wanted),
+    );
+  return someSource(next, "reset") || (someSource(next, "new") && someSource(deployed, "removed"));
+}
+
+/** Warns of each file that a sink would empty, but for the output of a run that is `redone` as a whole. */
+function replacedFiles({ store }: Runtime, redone: Plan | null, plan: Plan, resumed: string[]): Problem[] {
+  const own = redone ? filesOf(redone, "sink").map(({ path }) => path) : [];
+  return filesOf(plan, "sink")
+    .filter(
+      ({ node, path }) => !resumed.includes(node) && !own.includes(path) && store.files.hasContent(path),
+    )
+    .map(({ node, path }) => ({
+      severity: "warning",
+      code: "replaces-file",
+      node,
+      field: "path",
+      message: `This deploy replaces the file "${path}".`,
+      remedy: "To keep what it holds, download it first or write to another file.",
+    }));
 }
 
 function isPostedTo(plan: Plan): boolean {

@@ -25,15 +25,3 @@ export interface DeploymentStatus extends Omit<Report, "state"> {
   retryAt: number | null;
   pid: number | null;
 }
-
-export const emptyReport: Report = {
-  state: "starting",
-  problem: null,
-  metrics: null,
-  lanes: {},
-  tasks: {},
-  notes: [],
-  fullSinks: [],
-  checkpoint: null,
-  memory: { usedBytes: 0, limitBytes: null },
-};

@@ -1,8 +1,9 @@
 import { CasementError, messageOf } from "../errors.ts";
 import type { PipelineProblem } from "../pipeline/status.ts";
+import { emptyStatus } from "../pipeline/status.ts";
 import type { Log } from "../server/log.ts";
 import type { Instance, Report } from "./instance.ts";
-import { type DeploymentState, emptyReport } from "./status.ts";
+import type { DeploymentState } from "./status.ts";
 
 export interface SupervisorHooks {
   launch(onReport: (report: Report) => void): Instance;
@@ -34,7 +35,7 @@ export class Supervisor {
 
   constructor(hooks: SupervisorHooks, lastReport: Report | null) {
     this.#hooks = hooks;
-    this.report = lastReport ?? emptyReport;
+    this.report = lastReport ?? emptyStatus();
     this.state = lastReport?.state === "failed" ? "failed" : "stopped";
   }
 
@@ -42,7 +43,7 @@ export class Supervisor {
   start(keepCounts: boolean): void {
     this.restarts = 0;
     this.#crashesInARow = 0;
-    this.report = { ...emptyReport, metrics: keepCounts ? this.report.metrics : null };
+    this.report = { ...emptyStatus(), metrics: keepCounts ? this.report.metrics : null };
     this.#launch();
   }
 

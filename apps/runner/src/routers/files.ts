@@ -5,7 +5,8 @@ import { editorProcedure, router, viewerProcedure } from "./trpc.ts";
 export const filesRouter = router({
   list: viewerProcedure.query(({ ctx }) => ctx.store.files.list()),
 
-  delete: editorProcedure
-    .input(z.object({ path: z.string() }))
-    .mutation(({ ctx, input }) => ctx.store.files.delete(input.path)),
+  delete: editorProcedure.input(z.object({ path: z.string() })).mutation(({ ctx, input }) => {
+    ctx.deployments.checkNotWritten(input.path);
+    ctx.store.files.delete(input.path);
+  }),
 });

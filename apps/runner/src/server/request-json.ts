@@ -1,5 +1,5 @@
 import { type Json, parseJson } from "@casement/topology";
-import { messageOf } from "../errors.ts";
+import { notJson } from "../errors.ts";
 import { Refusal } from "../store/refusal.ts";
 import { runnerLimits } from "./limits.ts";
 
@@ -11,12 +11,7 @@ export function readRequestJson(text: string): Json {
   try {
     return parseJson(text);
   } catch (error) {
-    // The parser's own message quotes the text, which may hold a password.
-    const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    throw new Refusal(
-      "BAD_REQUEST",
-      `The request is not JSON${position ? ` (at character ${position})` : ""}.`,
-    );
+    throw new Refusal("BAD_REQUEST", `The request is ${notJson(error)}.`);
   }
 }
 

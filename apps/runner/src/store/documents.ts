@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { isJsonObject, parseJson, stringifyJson } from "@casement/topology";
-import { CasementError, codeOf, messageOf } from "../errors.ts";
+import { CasementError, codeOf, messageOf, notJson } from "../errors.ts";
 
 /*
  * The runner stores small JSON documents, one to a file. They are read and written synchronously, so that a
@@ -28,7 +28,7 @@ export function readDocument<T>(path: string): T | null {
     stored = parseJson(readFileSync(path, "utf8"));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return null;
-    throw unreadable(path, messageOf(error));
+    throw unreadable(path, error instanceof SyntaxError ? `it is ${notJson(error)}` : messageOf(error));
   }
   if (!isJsonObject(stored) || typeof stored.format !== "number")
     throw unreadable(path, "it names no format");

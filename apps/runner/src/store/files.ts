@@ -1,5 +1,5 @@
-import { randomUUID } from "node:crypto";
-import { constants, copyFileSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { createHash, randomUUID } from "node:crypto";
+import { constants, copyFileSync, createReadStream, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { confinedTo, type PathResolver } from "../connectors/paths.ts";
@@ -63,6 +63,11 @@ export class FileStore {
     return { path, bytes: stats.size, modifiedAt: stats.mtimeMs };
   }
 
+  hasContent(path: string): boolean {
+    const target = this.resolve(path);
+    return existsSync(target) && lstatSync(target).size > 0;
+  }
+
   /** The file appears whole or not at all, and one that it replaces stays until then. */
   async receive(path: string, content: AsyncIterable<Uint8Array>): Promise<FileInfo> {
     const target = this.resolve(path);
@@ -76,7 +81,9 @@ export class FileStore {
         await file.close();
       }
       await mkdir(dirname(target), { recursive: true });
-      await rename(staged, target);
+      // The time of the last change tells a deploy whether there is new input, so a repeat must not move it.
+      if (await haveSameContent(staged, target)) await rm(staged);
+      else await rename(staged, target);
       syncFolder(dirname(target));
     } catch (error) {
       await rm(staged, { force: true });
@@ -88,6 +95,18 @@ export class FileStore {
   delete(path: string): void {
     rmSync(this.resolve(this.info(path).path));
   }
+}
+
+async function haveSameContent(path: string, other: string): Promise<boolean> {
+  const stats = lstatSync(other, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size !== lstatSync(path).size) return false;
+  return (await digestOf(path)) === (await digestOf(other));
+}
+
+async function digestOf(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest("hex");
 }
 
 function explain(error: unknown, path: string): unknown {

@@ -50,7 +50,8 @@ async function reviewed(choices: DeployChoices): Promise<ReviewedDeploy> {
 /** One click is enough for a first deploy that stays inside the runner. */
 function needsAnswer({ input, review }: ReviewedDeploy): boolean {
   const unusual = input.version !== undefined || input.reset || input.sinksOff;
-  return unusual || review.needsConfirmation || review.state.length > 0 || review.problems.some(isError);
+  const grave = review.problems.some((problem) => isError(problem) || problem.code === "replaces-file");
+  return unusual || grave || review.needsConfirmation || review.state.length > 0;
 }
 
 export async function requestDeploy(choices: DeployChoices = {}): Promise<void> {

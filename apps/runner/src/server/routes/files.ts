@@ -10,7 +10,11 @@ import { asDownload } from "./replies.ts";
 
 type FileRoute = { Params: { "*": string } };
 
-export function fileRoutes(app: FastifyInstance, { store }: Runner, { uploadBytes }: AppOptions): void {
+export function fileRoutes(
+  app: FastifyInstance,
+  { store, deployments }: Runner,
+  { uploadBytes }: AppOptions,
+): void {
   // The body goes straight to disk, whatever type it claims.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", (_request, _body, done) => done(null));
@@ -18,6 +22,7 @@ export function fileRoutes(app: FastifyInstance, { store }: Runner, { uploadByte
   app.put<FileRoute>("/api/v1/files/*", { config: { access: "editor" } }, async (request, reply) => {
     // A refusal then ends the transfer, in place of reading the rest.
     reply.header("connection", "close");
+    deployments.checkNotWritten(request.params["*"]);
     return store.files.receive(request.params["*"], withinLimit(request.raw, uploadBytes));
   });
 

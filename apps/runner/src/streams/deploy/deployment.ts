@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
 import { rollingObstacle, streamsVersion } from "@casement/kafka-streams";
 import type { Instance, Launch, Report } from "../../deployments/instance.ts";
-import { emptyReport } from "../../deployments/status.ts";
 import { InputError, messageOf } from "../../errors.ts";
 import { KafkaError } from "../../kafka/errors.ts";
 import { STATUS_INTERVAL_MS } from "../../pipeline/protocol.ts";
+import { emptyStatus } from "../../pipeline/status.ts";
 import { redactor } from "../../store/redact.ts";
 import { followTelemetry } from "../telemetry/follow.ts";
 import type { TelemetryReport } from "../telemetry/reports.ts";
@@ -178,7 +178,7 @@ export class StreamsDeployment implements Instance {
     const jar = fleet && { host: hostname(), path: fleet.target.jar };
     const trial: Record<string, string> = this.#launch.sinksOff ? { "pipeline.sinks": "off" } : {};
     return {
-      ...emptyReport,
+      ...emptyStatus(),
       state: outage === null ? calm : "outage",
       problem: outage === null ? null : { kind: "outage", message: outage, node: null },
       metrics: this.#view.metrics(),

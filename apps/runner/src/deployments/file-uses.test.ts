@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { chain, fileSink, node } from "../pipeline/testing/topologies.ts";
+import { refusal, startRunner } from "../server/testing/runner.ts";
+import { at, httpSource } from "../server/testing/topologies.ts";
+
+const writing = (path) => chain(httpSource(), fileSink(path));
+
+test("a file that a sink is writing can't be replaced, deleted, or taken by a deployment that resumes", async () => {
+  const { api, deploy, http } = await startRunner();
+  const first = await deploy(writing("out.jsonl"));
+  await api.deployments.stop.mutate({ id: first });
+  await deploy(writing("out.jsonl"));
+
+  const taken = /written by the deployment/;
+  await expect(api.deployments.resume.mutate({ id: first })).rejects.toMatchObject(
+    refusal("BAD_REQUEST", taken),
+  );
+  await expect(api.files.delete.mutate({ path: "./out.jsonl" })).rejects.toMatchObject(
+    refusal("CONFLICT", taken),
+  );
+  expect(await http("PUT", "/api/v1/files/out.jsonl", { body: "{}" })).toMatchObject({ status: 409 });
+});
+
+test("a sink can't take a file that another deployment is still reading", async () => {
+  const { api, create, deploy, upload } = await startRunner();
+  await upload("in.jsonl", at("a", ...Array(1000).keys()));
+  const slowly = node("in", "source", { connector: "file", path: "in.jsonl", time: "t", speed: 0.001 });
+  await deploy(chain(slowly, fileSink()));
+  await expect(
+    api.deployments.deploy.mutate({ id: await create(writing("in.jsonl")) }),
+  ).rejects.toMatchObject(refusal("BAD_REQUEST", /being read by the deployment/));
+});
+
+test("the review warns of a file that would be emptied, and not of one that is carried on", async () => {
+  const { api, create, edit, http, post, until, upload } = await startRunner();
+  const codes = async (id) => (await api.deployments.review.query({ id })).problems.map(({ code }) => code);
+  await upload("out.jsonl", at("uploaded", 1));
+  const id = await create(writing("out.jsonl"));
+  expect(await codes(id)).toEqual(["replaces-file"]);
+
+  await api.deployments.deploy.mutate({ id });
+  await until(id, { state: "running" });
+  await post(id, at("posted", 1));
+  await expect.poll(async () => (await http("GET", "/api/v1/files/out.jsonl")).text).toMatch(/posted/);
+  expect(await codes(id)).toEqual([]);
+
+  await edit(id, chain(httpSource(), node("renamed", "sink", { connector: "file", path: "out.jsonl" })));
+  expect(await codes(id)).toEqual(["replaces-file"]);
+});
