@@ -24,6 +24,9 @@ function wordsFor({ input, review }: ReviewedDeploy): { title: string; descripti
     const description = "What is sent can't be taken back. To see the results first, run with sinks off.";
     return { title: "Write to an outside system?", description, action: "Deploy" };
   }
+  if (review.state.length === 0) {
+    return { title: "Deploy?", description: "Read the warnings first.", action: "Deploy" };
+  }
   return {
     title: "Deploy a new version?",
     description: "It takes over from the last one.",
@@ -39,7 +42,12 @@ export function ReviewDialog({ deploy }: { deploy: ReviewedDeploy }): ReactNode 
   );
   const { mutate, error, isPending, variables } = useMutation({
     mutationFn: (sinksOff: boolean | undefined) =>
-      api.deployments.deploy.mutate({ ...input, sinksOff, canary, confirmed: !sinksOff }),
+      api.deployments.deploy.mutate({
+        ...input,
+        sinksOff,
+        canary,
+        confirmed: review.needsConfirmation && !sinksOff,
+      }),
     onSuccess: closeDeployDialogs,
   });
 
