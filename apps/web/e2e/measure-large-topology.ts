@@ -5,7 +5,7 @@ import { centreOf, Editor } from "./support/editor.ts";
 import { Runner } from "./support/runner.ts";
 import { manyChains } from "./support/topologies.ts";
 
-const runs = 5;
+const runs = Number(process.argv[2] ?? 5);
 const dragSteps = 120;
 const topology = { format: 1, name: "Large", ...manyChains(200) };
 
@@ -13,55 +13,69 @@ function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 }
 
-/** From the request for the page, with an empty cache, to the frame after the one with every card and edge. */
-async function timeToOpen(page: Page, url: string): Promise<number> {
-  await page.goto(url, { waitUntil: "commit" });
-  const drawn = `document.querySelectorAll(".react-flow__edge").length === ${topology.edges.length}`;
-  await page.waitForFunction(drawn);
-  return page.evaluate("new Promise((done) => requestAnimationFrame(() => done(performance.now())))");
+/** The CPU time of the page's main thread, which a busy machine disturbs less than it does the clock. */
+async function cpuClock(page: Page): Promise<() => Promise<number>> {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  };
 }
 
-/** The times between frames while a connected card is dragged, with the whole topology in view. */
-async function framesOfDrag(page: Page): Promise<number[]> {
+async function measure(browser: Browser, runner: Runner): Promise<Record<string, number>> {
+  const { id } = await runner.api().topologies.create.mutate({ topology });
+  // A page of its own starts with an empty cache.
+  const page = await browser.newPage({ viewport: config.use?.viewport });
   const editor = new Editor(page);
-  await editor.figure("sink0", "written").waitFor();
+  const cpuMs = await cpuClock(page);
+
+  await page.goto(`${runner.url}/topologies/${id}`, { waitUntil: "commit" });
+  await page.waitForFunction(
+    (edges) => document.querySelectorAll(".react-flow__edge").length === edges,
+    topology.edges.length,
+  );
+  const openMs = await page.evaluate(
+    () => new Promise<number>((done) => setTimeout(() => done(performance.now()))),
+  );
+  const openCpuMs = await cpuMs();
+
+  // With the preview's counts on every card, and the whole topology in view.
+  await editor.figure("sink0", "written").waitFor({ timeout: 300_000 });
   const { x, y } = await centreOf(editor.card("window0"));
   await page.mouse.move(x, y);
   await page.mouse.down();
-  await page.mouse.move(x + 5, y + 5);
+  await page.mouse.move(x + 10, y + 10, { steps: 10 });
   await page.evaluate(`window.stamps = [];
     requestAnimationFrame(function note(time) { stamps.push(time); requestAnimationFrame(note); });`);
-  await page.mouse.move(x + 240, y + 120, { steps: dragSteps });
+  const beforeDrag = await cpuMs();
+  await page.mouse.move(x + 250, y + 130, { steps: dragSteps });
   const stamps: number[] = await page.evaluate("stamps");
-  await page.mouse.up();
-  await editor.saved();
-  return stamps.slice(1).map((time, at) => time - stamps[at]);
-}
-
-async function measure(browser: Browser, runner: Runner) {
-  const { id } = await runner.api().topologies.create.mutate({ topology });
-  const page = await browser.newPage({ viewport: config.use?.viewport });
-  const openMs = await timeToOpen(page, `${runner.url}/topologies/${id}`);
-  const frames = await framesOfDrag(page);
+  const dragCpuMs = (await cpuMs()) - beforeDrag;
+  const reached = await centreOf(editor.card("window0"));
+  if (reached.x < x + 200) throw new Error("The card did not follow the pointer.");
   await page.close();
-  return { openMs, medianFrameMs: percentile(frames, 0.5), p95FrameMs: percentile(frames, 0.95) };
+
+  const frames = stamps.slice(1).map((time, at) => time - stamps[at]);
+  return {
+    "open, until every card and edge is drawn": openMs,
+    "open, main thread's CPU time": openCpuMs,
+    "drag, median frame": percentile(frames, 0.5),
+    "drag, 95th percentile frame": percentile(frames, 0.95),
+    "drag, main thread's CPU time for each move": dragCpuMs / dragSteps,
+  };
 }
 
 const browser = await chromium.launch(config.use?.launchOptions);
 const runner = await Runner.start();
 try {
-  const results: Awaited<ReturnType<typeof measure>>[] = [];
+  const results: Record<string, number>[] = [];
   for (let run = 0; run < runs; run++) results.push(await measure(browser, runner));
-  const median = (name: keyof (typeof results)[0]) =>
-    percentile(
-      results.map((result) => result[name]),
-      0.5,
-    ).toFixed(0);
   console.log(`${topology.nodes.length} nodes, median of ${runs} runs`);
-  console.log(`opens in ${median("openMs")} ms`);
-  console.log(
-    `a frame while dragging: ${median("medianFrameMs")} ms, and ${median("p95FrameMs")} ms at the 95th percentile`,
-  );
+  for (const name of Object.keys(results[0])) {
+    const values = results.map((result) => result[name]);
+    console.log(`${name}: ${percentile(values, 0.5).toFixed(1)} ms`);
+  }
 } finally {
   await browser.close();
   await runner.dispose();
