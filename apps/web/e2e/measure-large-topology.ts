@@ -41,7 +41,10 @@ async function measure(browser: Browser, runner: Runner): Promise<Record<string,
   const openCpuMs = await cpuMs();
 
   // With the preview's counts on every card, and the whole topology in view.
-  await editor.figure("sink0", "written").waitFor({ timeout: 300_000 });
+  await editor
+    .figure("trades", "read")
+    .filter({ hasText: "10,000" })
+    .waitFor({ state: "attached", timeout: 300_000 });
   const { x, y } = await centreOf(editor.card("window0"));
   await page.mouse.move(x, y);
   await page.mouse.down();

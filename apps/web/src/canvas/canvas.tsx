@@ -1,5 +1,5 @@
 import "@xyflow/react/dist/base.css";
-import { Background, type OnNodeDrag, ReactFlow, SelectionMode } from "@xyflow/react";
+import { Background, type OnNodeDrag, ReactFlow, SelectionMode, useViewportStore } from "@xyflow/react";
 import { MousePointer2 } from "lucide-react";
 import { type MouseEvent, type ReactNode, useCallback, useState } from "react";
 import { moveNodes, spliceNode } from "../editor/actions.ts";
@@ -90,12 +90,16 @@ function Flow(): ReactNode {
   );
 }
 
+/** Below this zoom no text can be read, so cards show only their icon, and are quicker to paint. */
+const farZoom = 0.3;
+
 export function Canvas(): ReactNode {
   const isEmpty = useEditor((state) => state.topology.nodes.length === 0);
+  const isFar = useViewportStore(({ transform: [, , zoom] }) => zoom < farZoom);
   useShortcuts();
   useClipboard();
   return (
-    <section className="canvas" aria-label="Canvas" {...useFileDrop()}>
+    <section className="canvas" aria-label="Canvas" data-far={isFar} {...useFileDrop()}>
       <Flow />
       {isEmpty && (
         <div className="canvas-hint">

@@ -1,11 +1,12 @@
-import { type Preset, portsOf, type TopologyNode } from "@casement/topology";
+import { type Preset, portsOf } from "@casement/topology";
 import { type ReactFlowInstance, useReactFlow } from "@xyflow/react";
 import { useMemo } from "react";
 import { type Attachment, addNode, canAttach } from "../editor/actions.ts";
 import { canSplice, mainOutput, type Point } from "../editor/graph.ts";
-import { cardHeight, cardWidth, columnWidth, freeSpot } from "../editor/layout.ts";
+import { cardWidth, columnWidth, freeSpot } from "../editor/layout.ts";
 import { findNode, selectedEdge, selectedNode, selectNode, useEditor } from "../editor/store.ts";
 import { canvasBounds, edgeNear, focusCard, isOnCanvas } from "./elements.ts";
+import { reveal } from "./reveal.ts";
 import { setDropEdge } from "./view-state.ts";
 
 /** From a card's top to its ports. */
@@ -20,23 +21,6 @@ export interface Placing {
   addNext(preset: Preset): void;
   /** Selects a node and brings it into view. */
   goTo(id: string): void;
-}
-
-function reveal(flow: ReactFlowInstance, node: TopologyNode | undefined): void {
-  if (!node?.position) return;
-  const { x, y } = node.position;
-  const view = canvasBounds();
-  const near = flow.flowToScreenPosition({ x, y });
-  const far = flow.flowToScreenPosition({ x: x + cardWidth, y: y + cardHeight(node) });
-  const margin = 32;
-  const shift = (low: number, high: number, min: number, max: number): number =>
-    low < min ? min + margin - low : high > max ? max - margin - high : 0;
-  const viewport = flow.getViewport();
-  void flow.setViewport({
-    ...viewport,
-    x: viewport.x + shift(near.x, far.x, view.left, view.right),
-    y: viewport.y + shift(near.y, far.y, view.top, view.bottom),
-  });
 }
 
 function nextPlace(flow: ReactFlowInstance, preset: Preset): { position: Point; attachment?: Attachment } {
@@ -65,7 +49,7 @@ function placing(flow: ReactFlowInstance): Placing {
     at && canSplice(preset) && isOnCanvas(at) ? edgeNear(at) : null;
 
   function show(id: string): string {
-    reveal(flow, findNode(useEditor.getState().topology, id));
+    reveal(flow, id);
     focusCard(id);
     return id;
   }
