@@ -2,6 +2,7 @@ import { type Batch, MAX_DEPTH, type SampleRecord } from "@casement/engine";
 import {
   isError,
   type Json,
+  nestingOf,
   nodesOfType,
   parseJson,
   type SourcePlan,
@@ -11,7 +12,6 @@ import {
 import { CasementError, InputError, messageOf } from "../errors.ts";
 import { loadConnector } from "../pipeline/wiring.ts";
 import { megabytes, runnerLimits } from "../server/limits.ts";
-import { isDeeperThan } from "../server/request-json.ts";
 import type { Store } from "../store/store.ts";
 import { checkFragment } from "./fragment.ts";
 import type { SourceSample } from "./sample.ts";
@@ -112,7 +112,7 @@ function contentOf(batch: Batch, index: number): Pick<SampleRecord, "value" | "u
 }
 
 function readValue(text: string): Json {
-  if (isDeeperThan(text, MAX_DEPTH)) throw new Error(`The JSON is nested more than ${MAX_DEPTH} deep.`);
+  if (nestingOf(text) > MAX_DEPTH) throw new Error(`The JSON is nested more than ${MAX_DEPTH} deep.`);
   return parseJson(text);
 }
 

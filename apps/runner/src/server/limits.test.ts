@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { MAX_DEPTH } from "@casement/engine";
-import { defaultDeploySettings, limits, stringifyJson } from "@casement/topology";
+import { defaultDeploySettings, limits, nestingOf, stringifyJson } from "@casement/topology";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
@@ -11,7 +11,6 @@ import { chain, node, times } from "../pipeline/testing/topologies.ts";
 import { SAMPLE_RECORDS } from "../samples/sample.ts";
 import { megabytes, runnerLimits } from "./limits.ts";
 import { RateLimit } from "./rate-limit.ts";
-import { isDeeperThan } from "./request-json.ts";
 import { bearer } from "./testing/client.ts";
 import { collect, refusal, startRunner, tokens, VIEWER } from "./testing/runner.ts";
 import { at, postedCounts } from "./testing/topologies.ts";
@@ -198,10 +197,7 @@ test("measures the depth of any JSON text as that of its value", () => {
   fc.assert(
     fc.property(fc.tuple(tricky, fc.jsonValue(), tricky), (value) => {
       const text = JSON.stringify(value);
-      expect([isDeeperThan(text, depthOf(value)), isDeeperThan(text, depthOf(value) - 1)]).toEqual([
-        false,
-        true,
-      ]);
+      expect(nestingOf(text)).toBe(depthOf(value));
     }),
     { seed: 8, numRuns: 500 },
   );

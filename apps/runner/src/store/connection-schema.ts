@@ -2,8 +2,6 @@ import { z } from "zod";
 
 /** A Kafka cluster as a connector gets it, with its secrets. */
 export type KafkaConnection = KafkaConnectionOf<string>;
-/** Credentials for an HTTP sink as a connector gets them, with their secrets. */
-export type HttpConnection = HttpConnectionOf<string>;
 export type Connection = ConnectionOf<string>;
 
 /** A secret as it is stored: its text, or the environment variable of the runner that holds it. */

@@ -1,7 +1,7 @@
 import { getField, isJsonObject, type Json, matchField } from "../json/json.ts";
 import type { Ast, Expression, VariableName } from "./ast.ts";
 import { bindFunction } from "./functions/index.ts";
-import { arithmeticOperators, boundedValue, comparisonOperators, isIn, negate, toKey } from "./operators.ts";
+import { arithmeticOperators, boundedValue, comparisonOperators, isIn, negate } from "./operators.ts";
 
 type Reader<R> = (record: R) => Json;
 
@@ -26,11 +26,6 @@ export function compileExpression<R>(expression: Expression, access: RecordAcces
 export function compileCondition<R>(expression: Expression, access: RecordAccess<R>): (record: R) => boolean {
   const read = compileExpression(expression, access);
   return (record) => read(record) === true;
-}
-
-export function compileKey<R>(expression: Expression, access: RecordAccess<R>): (record: R) => string | null {
-  const read = compileExpression(expression, access);
-  return (record) => toKey(read(record));
 }
 
 interface Scope<R> {
