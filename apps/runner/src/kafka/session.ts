@@ -68,10 +68,14 @@ export class Session {
     return this.failure !== undefined || (this.stage === "working" && !this.connection.isConnected());
   }
 
+  offers(apiKey: number, version: number): boolean {
+    const offered = this.broker.versions?.[apiKey];
+    return offered !== undefined && version >= offered.minVersion && version <= offered.maxVersion;
+  }
+
   /** Sends a request's body without copying it, and gives the answer's body. */
   async exchange(apiKey: number, version: number, body: Uint8Array[]): Promise<Buffer> {
-    const offered = this.broker.versions?.[apiKey];
-    if (!offered || version < offered.minVersion || version > offered.maxVersion) {
+    if (!this.offers(apiKey, version)) {
       const message = `Kafka at ${formatAddress(this.address)} lacks version ${version} of API ${apiKey}. Casement needs Kafka 2.4 or later.`;
       throw new KafkaError("broker", message);
     }

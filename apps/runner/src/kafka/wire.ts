@@ -35,8 +35,16 @@ export class WireReader {
 
   /** A view, not a copy. */
   bytes(): Buffer {
-    const length = Math.max(0, this.int32());
+    return this.fixed(Math.max(0, this.int32()));
+  }
+
+  fixed(length: number): Buffer {
     return this.source.subarray(this.take(length), this.at);
+  }
+
+  unsignedVarint(): number {
+    const byte = this.source.readUInt8(this.take(1));
+    return byte < 0x80 ? byte : (byte & 0x7f) + 128 * this.unsignedVarint();
   }
 
   array<T>(readItem: () => T): T[] {

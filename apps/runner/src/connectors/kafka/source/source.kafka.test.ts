@@ -147,6 +147,19 @@ describe("where it starts", () => {
     await withAdmin(broker, (admin) => admin.deleteTopics({ topics: [topic] }));
     await expect(running.ended).rejects.toThrow("was deleted while it was being read");
     await createNamed(await connect(), { name: topic });
+    await writeRecords(broker, topic, numbers(9));
+    await expect(catchUp(made)).rejects.toThrow("is not the one that was read so far");
+  });
+
+  test("stops when a partition ends before its checkpoint", async () => {
+    const topic = await createTopic(broker, "a-long-name".repeat(20));
+    const made = reading(topic, { from: "latest" });
+    await writeRecords(broker, topic, numbers(5));
+    await catchUp(made);
+    await withAdmin(broker, (admin) => admin.deleteTopics({ topics: [topic] }));
+    const client = await connect();
+    await expect.poll(() => client.findTopic(topic)).toBeNull();
+    await createNamed(client, { name: topic });
     await expect(catchUp(made)).rejects.toThrow("ends at offset 0, but was read up to 5");
   });
 

@@ -4,6 +4,7 @@ import type { KafkaClient } from "../../../kafka/client.ts";
 import { ErrorCode, KafkaError } from "../../../kafka/errors.ts";
 import { type FetchedPartition, recordsOf } from "../../../kafka/fetch.ts";
 import { listOffset, listOffsets } from "../../../kafka/offsets.ts";
+import { topicId } from "../../../kafka/topic-id.ts";
 import type { Source, SourceContext } from "../../types.ts";
 import { closeAfter, connectNode, kafkaConnection, translate } from "../cluster.ts";
 import { type BatchDecoder, batchDecoder } from "../formats/decode.ts";
@@ -36,6 +37,8 @@ class KafkaSource implements Source {
   readonly #fetcher: Fetcher;
   readonly #group: GroupOffsets;
   #looksMissed = 0;
+  /** Saved with each position, as offsets mean nothing in another topic of the same name. */
+  #topicId: string | null = null;
 
   constructor(plan: KafkaSourcePlan, context: SourceContext, client: KafkaClient, decode: BatchDecoder) {
     this.#plan = plan;
@@ -55,6 +58,7 @@ class KafkaSource implements Source {
   async start(): Promise<void> {
     this.#addLanes(await findStarts(this.#client, this.#plan, this.#context.resume));
     this.#fetcher.leaders = (await this.#client.topic(this.#plan.topic)).leaders;
+    await this.#requireSameTopic();
     for (const lane of this.lanes) if (lane.offset > lane.end) await this.#requireOffsetReached(lane);
     this.#client.every(watchIntervalMs, () => this.#watch()).catch(this.#fail);
   }
@@ -83,7 +87,7 @@ class KafkaSource implements Source {
     const records = await recordsOf(this.#plan.topic, fetched, lane.offset, lane.stopAt);
     lane.end = Math.max(lane.end, fetched.stableEnd);
     if (records.nextOffset === lane.offset) lane.foundNothing(fetched);
-    else lane.deliver(await this.#decode(records), records.nextOffset);
+    else lane.deliver({ ...(await this.#decode(records)), hint: this.#topicId }, records.nextOffset);
   }
 
   /** The gap becomes one dropped record, so that it stays counted when the warning has gone with a restart. */
@@ -99,7 +103,20 @@ class KafkaSource implements Source {
       "Raise the topic's retention to outlast a stop.";
     this.#context.note({ subject: `lost offsets ${partition}`, level: "warning", message });
     const unreadable = new Map([[0, { text: "", message }]]);
-    lane.deliver({ count: 1, values: [null], positions: offset, nextPosition: start, unreadable }, start);
+    const gap = { count: 1, values: [null], positions: offset, nextPosition: start, unreadable };
+    lane.deliver({ ...gap, hint: this.#topicId }, start);
+  }
+
+  async #requireSameTopic(): Promise<void> {
+    const { topic } = this.#plan;
+    const id = await topicId(this.#client, topic);
+    this.#topicId = id;
+    if (id === null || this.#context.resume.every(({ hint }) => hint === null || hint === id)) return;
+    throw new KafkaError(
+      "topic",
+      `The topic "${topic}" is not the one that was read so far: it was made anew, or the connection now ` +
+        "leads to another cluster. Reset the state and reprocess.",
+    );
   }
 
   async #requireOffsetReached({ partition, offset }: PartitionLane): Promise<void> {
