@@ -101,3 +101,16 @@ test("tidies the layout, shows the minimap, and lists the shortcuts", async ({ p
   await page.keyboard.press("?");
   await expect(editor.dialog).toContainText("Paste, also from another tab");
 });
+
+test("makes a source of a file that is dropped on the canvas", async ({ page, editor, open }) => {
+  await open();
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["user\nann\nbob\n"], "März #1.csv"));
+    return transfer;
+  });
+  const { x, y } = await centreOf(editor.canvas);
+  await editor.canvas.dispatchEvent("drop", { dataTransfer, clientX: x, clientY: y });
+  await expect(editor.card("source")).toContainText("Reads März #1.csv");
+  await expect(editor.figure("source", "read")).toHaveText("2");
+});

@@ -36,7 +36,7 @@ test("completes fields through the graph, underlines a misspelt one, and shows v
 
   await condition.fill("amout > 5");
   await expect(condition.locator(".cm-lintRange")).toHaveText("amout");
-  await expect(editor.settings).toContainText(/did you mean .amount.\?/i);
+  await expect(editor.settings).toContainText("Did you mean amount?");
   await expect(editor.card("keep")).toContainText("amout");
   await condition.fill("amount > 5");
   await expect(editor.figure("keep", "out")).toHaveText("2");

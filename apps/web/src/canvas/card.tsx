@@ -11,6 +11,7 @@ import { memo, type ReactNode, useEffect, useRef } from "react";
 import { useFeed } from "../editor/feed.ts";
 import { useNodeProblems } from "../editor/problems.ts";
 import { findNode, nodeName, useEditor } from "../editor/store.ts";
+import { Worded } from "../forms/worded.tsx";
 import { nodeIcons } from "../palette/icons.ts";
 import { toneIcons } from "../widgets/index.ts";
 import { CardCounts } from "./card-counts.tsx";
@@ -54,7 +55,7 @@ function CardNote({ id }: { id: string }): ReactNode {
     <p className="card-note" data-tone={tone} title={problem ? `${text} ${problem.remedy}` : text}>
       <Icon aria-hidden />
       <span>
-        {text}
+        <Worded text={text} />
         {others.length > 0 && ` (+${others.length})`}
       </span>
     </p>

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { errorsFirst } from "../editor/problems.ts";
 import { findNode, nodeName } from "../editor/store.ts";
 import { problemKey } from "../forms/problem-lines.tsx";
+import { Worded } from "../forms/worded.tsx";
 import { Ago, Badge, formatBytes, Notice, plural, type Tone } from "../widgets/index.ts";
 
 const outcomes: Record<StateChange["outcome"], { label: string; tone: Tone }> = {
@@ -73,7 +74,7 @@ export function ReviewSections({ review, topology }: { review: Review; topology:
       {errorsFirst(review.problems).map((problem) => (
         <Notice key={problemKey(problem)} tone={problem.severity}>
           {problem.node !== undefined && <strong>{nameOf(problem.node)}: </strong>}
-          {problem.message} {problem.remedy}
+          <Worded text={`${problem.message} ${problem.remedy}`} />
         </Notice>
       ))}
       {[review.startsOver ?? [], review.remarks].flat().map((remark) => (

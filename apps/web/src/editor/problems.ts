@@ -8,7 +8,7 @@ export function errorsFirst(problems: readonly Problem[]): Problem[] {
   return problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
 }
 
-export function problemsOf(problems: Problem[], nodeId: string): Problem[] {
+function problemsOf(problems: Problem[], nodeId: string): Problem[] {
   let index = indexes.get(problems);
   if (!index) {
     index = new Map();

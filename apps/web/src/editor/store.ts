@@ -157,7 +157,7 @@ export function findNode({ nodes }: Topology, id: string): TopologyNode | undefi
   return index.get(id);
 }
 
-export function findEdge(topology: Topology, id: string): TopologyEdge | undefined {
+function findEdge(topology: Topology, id: string): TopologyEdge | undefined {
   return topology.edges.find((edge) => edgeId(edge) === id);
 }
 

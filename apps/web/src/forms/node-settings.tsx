@@ -15,6 +15,7 @@ import { problemKey } from "./problem-lines.tsx";
 import { Guesses } from "./source/guesses.tsx";
 import { HttpAddress } from "./source/http-address.tsx";
 import { SampleFields } from "./source/sample-fields.tsx";
+import { Worded } from "./worded.tsx";
 
 function Header({ node }: { node: TopologyNode }): ReactNode {
   const readOnly = useEditor((state) => state.readOnly);
@@ -29,6 +30,7 @@ function Header({ node }: { node: TopologyNode }): ReactNode {
         aria-label="Name of the node"
         title={`Its id is ${node.id}`}
         placeholder={node.id}
+        maxLength={200}
         value={node.label ?? ""}
         readOnly={readOnly}
         onChange={(event) => renameNode(node.id, event.target.value)}
@@ -81,7 +83,7 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
             );
             return (
               <Notice key={problemKey(problem)} tone={problem.severity} action={action}>
-                {problem.message} {problem.remedy}
+                <Worded text={`${problem.message} ${problem.remedy}`} />
               </Notice>
             );
           })}

@@ -7,6 +7,7 @@ import { remove } from "../editor/actions.ts";
 import { errorsFirst } from "../editor/problems.ts";
 import { findNode, nodeName, useEditor } from "../editor/store.ts";
 import { problemKey } from "../forms/problem-lines.tsx";
+import { Worded } from "../forms/worded.tsx";
 import { Button, plural, toneIcons } from "../widgets/index.ts";
 
 const useIsOpen = create(() => false);
@@ -33,7 +34,10 @@ function Entry({ problem, onGo }: { problem: Problem; onGo: (node: string) => vo
           </button>
         )}
         <p>
-          {problem.message} <span className="muted">{problem.remedy}</span>
+          <Worded text={problem.message} />{" "}
+          <span className="muted">
+            <Worded text={problem.remedy} />
+          </span>
         </p>
       </div>
       {edge !== undefined && !readOnly && (

@@ -3,6 +3,7 @@ import { activeOptions, nodeDefinitions, type TopologyNode } from "@casement/top
 import type { ReactNode } from "react";
 import { useEditor } from "../../editor/store.ts";
 import { Notice } from "../../widgets/index.ts";
+import { Worded } from "../worded.tsx";
 import { useSourceSample } from "./source-sample.ts";
 import { timeNotes } from "./time-notes.ts";
 
@@ -37,7 +38,7 @@ function NoteList({
         );
         return (
           <Notice key={subject + message} tone={level === "warning" ? level : "neutral"} action={change}>
-            {message}
+            <Worded text={message} />
           </Notice>
         );
       })}
@@ -53,7 +54,12 @@ export function Guesses({ under, ...props }: GuessesProps & { under: string }): 
   if (under === "time")
     return <NoteList {...props} title="How the time is read" notes={timeNotes(node, sample)} />;
   if ((under !== "path" && under !== "topic") || node.config[under] === undefined) return null;
-  if (sample.error) return <Notice tone="error">{sample.error}</Notice>;
+  if (sample.error)
+    return (
+      <Notice tone="error">
+        <Worded text={sample.error} />
+      </Notice>
+    );
   return (
     <NoteList
       {...props}
