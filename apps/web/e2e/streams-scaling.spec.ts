@@ -33,8 +33,11 @@ const test = base.extend({
     await use(broker.address);
     await broker.stop();
   },
-  async load({ broker }, use) {
-    const load = await startLoad(broker);
+  async load({ broker, api }, use) {
+    const load = await startLoad(
+      broker,
+      async () => (await api.deployments.list.query())[0]?.metrics?.read ?? 0,
+    );
     await use(load);
     await load.stop();
   },
@@ -103,8 +106,6 @@ test("three instances lose one, gain one and roll out a version, with the built-
   expect((await status()).problem).toBeNull();
   await expect(running).toHaveCount(3);
   await expect(running.first()).toContainText(/partitions? \d.*lag \d/);
-  await inspector.show("perKey");
-  await page.keyboard.press("Escape");
   await expectWindowsToGoOn();
 
   const { streams } = await status();
@@ -130,8 +131,6 @@ test("three instances lose one, gain one and roll out a version, with the built-
   await expect(editor.dialog).toContainText("rolling restart: one instance at a time");
   await editor.dialog.getByLabel("Pause after the first instance").check();
   await editor.dialog.getByRole("button", { name: "Deploy" }).click();
-  await inspector.show("perKey");
-  await page.keyboard.press("Escape");
   await expect(banner).toContainText("Version 2 runs on 1 of 3 instances");
   await expectWindowsToGoOn();
   await expect(running.filter({ hasText: "Version 1" })).toHaveCount(3);

@@ -6,9 +6,10 @@ const PARTITIONS = 4;
 const KEYS = 200;
 const GROUPS = 40;
 const BATCH = 250;
+const MAX_BACKLOG = 5000;
 const START_MS = Date.UTC(2024, 0, 1);
 
-const at = (x: number, y: number) => ({ position: { x: 280 * x, y: 130 * y } });
+const at = (x: number, y: number) => ({ position: { x: 280 * x, y: 170 * y } });
 
 /** Windows and a join on the topic's own key, and a window behind a repartition. `sinkOf` gives each sink's options. */
 export function scalingTopology(topic: string, release: number, sinkOf: (id: string) => object) {
@@ -56,20 +57,21 @@ export function scalingTopology(topic: string, release: number, sinkOf: (id: str
 }
 
 /** Writes records to a new topic, 5 ms of event time apart and a little out of order, until it is stopped. */
-export async function startLoad(broker: string) {
+export async function startLoad(broker: string, readSoFar: () => Promise<number>) {
   const topic = await createTopic(broker, "trades", PARTITIONS);
   const dice = new Dice(5);
   const load = { topic, written: 0, stop, closeWindows };
   let stopped = false;
   const writing = (async () => {
-    while (!stopped) {
+    for (; !stopped; await sleep(250)) {
+      // On a busy machine, a backlog that only grew would keep the test from ending.
+      if (load.written - (await readSoFar()) > MAX_BACKLOG) continue;
       const records = dice.some(BATCH, BATCH, () => ({
         key: `k${dice.int(1, KEYS)}`,
         value: { id: load.written, qty: dice.int(1, 9), group: `g${dice.int(1, GROUPS)}` },
         timestamp: START_MS + 5 * load.written++ - dice.int(0, 900),
       }));
       await writeRecords(broker, topic, records);
-      await sleep(250);
     }
   })();
 
