@@ -26,7 +26,7 @@ test("with the runner killed ten times, no task is lost, and each key's tasks fi
   await runner.api.deployments.deploy.mutate({ id, confirmed: true });
   for (let kill = 1; kill <= KILLS; kill++) {
     // Counted from the tasks done so far, so that every kill falls while new ones are in flight.
-    const killAt = done.size + TASKS / (KILLS + 5);
+    const killAt = done.size + TASKS / (2 * KILLS);
     await new Promise((resolve) => {
       onProgress = () => done.size >= killAt && resolve();
     });
