@@ -26,6 +26,7 @@ const parts: Record<string, (settings: Settings) => Promise<void>> = {
   recovery: script("recovery.ts"),
   screen: script("screen.ts"),
   preview: script("preview.ts"),
+  canvas: script("canvas.ts"),
   tasks: script("http-tasks.ts"),
 };
 

@@ -1,17 +1,14 @@
-// Measures how a 200-node topology opens and drags: npx tsx apps/web/e2e/measure-large-topology.ts
+// How a 200-node topology opens and drags.
 import { type Browser, chromium, type Page } from "@playwright/test";
-import config from "../../../playwright.config.ts";
-import { centreOf, Editor } from "./support/editor.ts";
-import { Runner } from "./support/runner.ts";
-import { manyChains } from "./support/topologies.ts";
+import { centreOf, Editor } from "../apps/web/e2e/support/editor.ts";
+import { Runner } from "../apps/web/e2e/support/runner.ts";
+import { manyChains } from "../apps/web/e2e/support/topologies.ts";
+import config from "../playwright.config.ts";
+import { percentile } from "./figures.ts";
 
-const runs = Number(process.argv[2] ?? 5);
+const runs = 5;
 const dragSteps = 120;
 const topology = { format: 1, name: "Large", ...manyChains(200) };
-
-function percentile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
-}
 
 /** The CPU time of the page's main thread, which a busy machine disturbs less than it does the clock. */
 async function cpuClock(page: Page): Promise<() => Promise<number>> {
@@ -59,12 +56,12 @@ async function measure(browser: Browser, runner: Runner): Promise<Record<string,
   if (reached.x < x + 200) throw new Error("The card did not follow the pointer.");
   await page.close();
 
-  const frames = stamps.slice(1).map((time, at) => time - stamps[at]);
+  const frames = stamps.slice(1).map((time, at) => time - (stamps[at] ?? time));
   return {
     "open, until every card and edge is drawn": openMs,
     "open, main thread's CPU time": openCpuMs,
-    "drag, median frame": percentile(frames, 0.5),
-    "drag, 95th percentile frame": percentile(frames, 0.95),
+    "drag, median frame": percentile(frames, 50),
+    "drag, 95th percentile frame": percentile(frames, 95),
     "drag, main thread's CPU time for each move": dragCpuMs / dragSteps,
   };
 }
@@ -75,9 +72,9 @@ try {
   const results: Record<string, number>[] = [];
   for (let run = 0; run < runs; run++) results.push(await measure(browser, runner));
   console.log(`${topology.nodes.length} nodes, median of ${runs} runs`);
-  for (const name of Object.keys(results[0])) {
-    const values = results.map((result) => result[name]);
-    console.log(`${name}: ${percentile(values, 0.5).toFixed(1)} ms`);
+  for (const name of Object.keys(results[0] ?? {})) {
+    const values = results.map((result) => result[name] ?? Number.NaN);
+    console.log(`${name}: ${percentile(values, 50).toFixed(1)} ms`);
   }
 } finally {
   await browser.close();
