@@ -20,7 +20,9 @@ test("keeps an edit through a reload at once, and through a runner that is away"
   expect(await savedCondition()).toBe("qty > 1");
 
   await editor.select("large");
+  await editor.deploy();
   await runner.kill();
+  await expect(editor.deploymentState).toHaveText("State unknown");
   await expect(page.locator(".banner")).toContainText("The runner can't be reached");
   await editor.field("Condition").fill("qty > 2");
   await expect(editor.saveState).toHaveText("Kept in this browser");
@@ -29,7 +31,7 @@ test("keeps an edit through a reload at once, and through a runner that is away"
   await expect(page.locator(".banner")).toHaveCount(0);
   expect(await savedCondition()).toBe("qty > 2");
   // The status comes over the socket, so this shows that it has come back too.
-  await editor.deploy();
+  await expect(editor.deploymentState).toContainText("Running");
 });
 
 test("reports a stale tab's save as a conflict, and loses neither draft", async ({

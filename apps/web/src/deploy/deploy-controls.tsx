@@ -2,7 +2,7 @@ import type { DeploymentState } from "@casement/runner/api";
 import { useMutation } from "@tanstack/react-query";
 import { type LucideIcon, Pause, Play, Rocket, Square } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { api } from "../api/index.ts";
+import { api, useOnline } from "../api/index.ts";
 import { commandKey } from "../canvas/keyboard.ts";
 import { useEditor } from "../editor/store.ts";
 import { Badge, Button, IconButton, Tooltip, toastError } from "../widgets/index.ts";
@@ -77,13 +77,15 @@ function DeployButton(): ReactNode {
 
 export function DeployControls(): ReactNode {
   const readOnly = useEditor((editor) => editor.readOnly);
+  const online = useOnline();
   const state = useDeployment((status) => status?.state);
   const version = useDeployment((status) => status?.version.number);
   const sinksOff = useDeployment((status) => status?.version.sinksOff);
   return (
     <>
       <span className="top-bar-group" role="status" aria-label="Deployment">
-        {state && <StateBadge state={state} version={version} />}
+        {state &&
+          (online ? <StateBadge state={state} version={version} /> : <Badge dot>State unknown</Badge>)}
         {sinksOff && <Badge tone="warning">Sinks off</Badge>}
       </span>
       {state && !readOnly && (

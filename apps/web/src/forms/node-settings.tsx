@@ -1,4 +1,4 @@
-import { activeOptions, nodeDefinitions, type Option, type TopologyNode } from "@casement/topology";
+import { activeOptions, limits, nodeDefinitions, type Option, type TopologyNode } from "@casement/topology";
 import { ChevronRight, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { focusOption } from "../canvas/elements.ts";
@@ -30,7 +30,7 @@ function Header({ node }: { node: TopologyNode }): ReactNode {
         aria-label="Name of the node"
         title={`Its id is ${node.id}`}
         placeholder={node.id}
-        maxLength={200}
+        maxLength={limits.nameLength}
         value={node.label ?? ""}
         readOnly={readOnly}
         onChange={(event) => renameNode(node.id, event.target.value)}

@@ -102,6 +102,7 @@ export function TopologySettings(): ReactNode {
                 id={id}
                 className="input description-input"
                 placeholder="What it is for"
+                maxLength={limits.descriptionLength}
                 value={description ?? ""}
                 onChange={(event) => describeTopology(event.target.value)}
               />

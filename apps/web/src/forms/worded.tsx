@@ -14,7 +14,6 @@ function withLabels(text: string): string {
 export function Worded({ text }: { text: string }): ReactNode {
   // A name that needs its backticks in an expression keeps them.
   const parts = text.split(/`([\p{L}\p{N}_$.]+)`/u);
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a sentence never change places
   return parts.map((part, index) =>
     index % 2 === 0 ? (
       withLabels(part)

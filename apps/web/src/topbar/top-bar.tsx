@@ -1,4 +1,4 @@
-import type { EngineName } from "@casement/topology";
+import { type EngineName, limits } from "@casement/topology";
 import { Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
@@ -38,7 +38,7 @@ function Name(): ReactNode {
       className="input title-input"
       aria-label="Name of the topology"
       placeholder="Untitled"
-      maxLength={200}
+      maxLength={limits.nameLength}
       value={name}
       readOnly={readOnly}
       onChange={(event) => renameTopology(event.target.value)}
