@@ -3,6 +3,7 @@ import {
   defaultDeploySettings,
   deployOptions,
   type EngineName,
+  limits,
 } from "@casement/topology";
 import { History } from "lucide-react";
 import type { ReactNode } from "react";
