@@ -108,7 +108,12 @@ export class Side implements SideRules {
 
   remember(key: number, record: StreamRecord, arrival: number, matched: boolean): number {
     const row = this.store(key, record, arrival, matched);
-    this.lists.insert(key, this.lists.countUpTo(key, record.timestamp), row);
+    if (record.timestamp >= this.highest) {
+      this.highest = record.timestamp;
+      this.lists.append(key, row);
+    } else {
+      this.lists.insert(key, this.lists.countUpTo(key, record.timestamp), row);
+    }
     this.remembered.push(record.timestamp, row);
     this.journal.touch(row);
     return row;

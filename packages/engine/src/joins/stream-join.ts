@@ -144,14 +144,13 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
     if (matched) own.tally.matched++;
     else if (this.isOverdue(own, timestamp)) this.giveUnmatched(record.withKey(name), own, key);
     else own.wait(row);
-
-    if (timestamp > own.highest) own.highest = timestamp;
     this.forgetOld(own);
   }
 
   private pairUp(record: StreamRecord, key: number, own: Side, other: Side): boolean {
     const { timestamp } = record;
     const first = other.lists.countUpTo(key, timestamp - other.reachMs - 1);
+    if (first === other.lists.size(key)) return false;
     const beyond = other.lists.countUpTo(key, timestamp + own.reachMs);
     for (let index = first; index < beyond; index++) {
       const row = other.lists.at(key, index);

@@ -1,11 +1,20 @@
+import { BlockPool } from "./block-pool.ts";
 import type { RowTable } from "./row-table.ts";
 
 /** No row. */
 export const NONE = -1;
 
-/** Each key's rows, in ascending order of one column. Most keys have one row, which needs no array. */
+// A list's header. FIRST is where its rows start in the pool; a list with no block keeps its one row there.
+const FIRST = 0;
+const SIZE = 1;
+const BLOCK = 2;
+const CAPACITY = 3;
+const HEADER = 4;
+
+/** Each key's rows, in ascending order of one column. Adding at the end and removing at the start move nothing. */
 export class RowLists {
-  private readonly lists: (number | number[])[] = [];
+  private headers = new Int32Array(0);
+  private readonly pool = new BlockPool();
 
   constructor(
     private readonly table: RowTable,
@@ -13,21 +22,19 @@ export class RowLists {
   ) {}
 
   size(key: number): number {
-    const list = this.listOf(key);
-    return typeof list === "number" ? Number(list !== NONE) : list.length;
+    return key * HEADER < this.headers.length ? this.get(key, SIZE) : 0;
   }
 
   /** `index` must be below `size(key)`. */
   at(key: number, index: number): number {
-    const list = this.listOf(key);
-    return typeof list === "number" ? list : (list[index] as number);
+    const first = this.get(key, FIRST);
+    return this.get(key, CAPACITY) === 0 ? first : (this.pool.cells[first + index] as number);
   }
 
-  /** Valid until the key's rows next change. */
-  all(key: number): readonly number[] {
-    const list = this.listOf(key);
-    if (typeof list !== "number") return list;
-    return list === NONE ? [] : [list];
+  all(key: number): number[] {
+    const rows: number[] = [];
+    for (let index = 0; index < this.size(key); index++) rows.push(this.at(key, index));
+    return rows;
   }
 
   /** How many of the key's rows are at or before `value`, which is also where a new one goes. */
@@ -48,38 +55,78 @@ export class RowLists {
   }
 
   insert(key: number, index: number, row: number): void {
-    while (this.lists.length <= key) this.lists.push(NONE);
-    const list = this.listOf(key);
-    if (list === NONE) this.lists[key] = row;
-    else if (typeof list === "number") this.lists[key] = index === 0 ? [row, list] : [list, row];
-    else if (index === list.length) list.push(row);
-    else list.splice(index, 0, row);
+    if (key * HEADER >= this.headers.length) this.addHeaders(key);
+    const size = this.get(key, SIZE);
+    if (size === 0) {
+      this.set(key, FIRST, row);
+    } else {
+      const isFull = this.get(key, FIRST) + size >= this.get(key, BLOCK) + this.get(key, CAPACITY);
+      if (isFull) this.move(key, 1 << (32 - Math.clz32(size + (size >> 1) + 1)));
+      const { cells } = this.pool;
+      const first = this.get(key, FIRST);
+      if (index < size) cells.copyWithin(first + index + 1, first + index, first + size);
+      cells[first + index] = row;
+    }
+    this.set(key, SIZE, size + 1);
   }
 
-  remove(key: number, row: number): void {
-    const list = this.listOf(key);
-    if (typeof list === "number") this.lists[key] = NONE;
-    else if (list.length === 2) this.lists[key] = list[list[0] === row ? 1 : 0] as number;
-    else if (list[0] === row) list.shift();
-    else list.splice(list.lastIndexOf(row, this.countUpTo(key, this.orderOf(row)) - 1), 1);
-  }
-
-  /** For a restore, which gives rows in any order: append them all, then `sort`. */
+  /** A restore, which gives rows in any order, appends them all and then calls `sort`. */
   append(key: number, row: number): void {
     this.insert(key, this.size(key), row);
   }
 
-  sort(breakTie: (a: number, b: number) => number = () => 0): void {
-    for (const list of this.lists) {
-      if (typeof list !== "number") list.sort((a, b) => this.orderOf(a) - this.orderOf(b) || breakTie(a, b));
+  remove(key: number, row: number): void {
+    const size = this.get(key, SIZE) - 1;
+    if (size > 0) {
+      const { cells } = this.pool;
+      const first = this.get(key, FIRST);
+      if (cells[first] === row) {
+        this.set(key, FIRST, first + 1);
+      } else {
+        const at = cells.indexOf(row, first + this.countUpTo(key, this.orderOf(row) - 1));
+        cells.copyWithin(at, at + 1, first + size + 1);
+      }
     }
+    this.set(key, SIZE, size);
+    if (size === 1) this.move(key, 0);
+  }
+
+  sort(breakTie: (a: number, b: number) => number = () => 0): void {
+    for (let key = 0; key * HEADER < this.headers.length; key++) {
+      if (this.size(key) < 2) continue;
+      const sorted = this.all(key).sort((a, b) => this.orderOf(a) - this.orderOf(b) || breakTie(a, b));
+      this.pool.cells.set(sorted, this.get(key, FIRST));
+    }
+  }
+
+  /** Moves a list to the start of a new block, or its only row into the header. */
+  private move(key: number, capacity: number): void {
+    const block = capacity === 0 ? 0 : this.pool.allocate(capacity);
+    const first = capacity === 0 ? this.at(key, 0) : block;
+    for (let index = 0; index < this.get(key, SIZE) && capacity > 0; index++) {
+      this.pool.cells[block + index] = this.at(key, index);
+    }
+    if (this.get(key, CAPACITY) > 0) this.pool.free(this.get(key, BLOCK), this.get(key, CAPACITY));
+    this.set(key, FIRST, first);
+    this.set(key, BLOCK, block);
+    this.set(key, CAPACITY, capacity);
+  }
+
+  private addHeaders(key: number): void {
+    const larger = new Int32Array((key + 8) * 2 * HEADER);
+    larger.set(this.headers);
+    this.headers = larger;
   }
 
   private orderOf(row: number): number {
     return this.table.get(row, this.orderColumn);
   }
 
-  private listOf(key: number): number | number[] {
-    return key < this.lists.length ? (this.lists[key] as number | number[]) : NONE;
+  private get(key: number, word: number): number {
+    return this.headers[key * HEADER + word] as number;
+  }
+
+  private set(key: number, word: number, value: number): void {
+    this.headers[key * HEADER + word] = value;
   }
 }

@@ -5,6 +5,8 @@ import { selectSorted } from "../inspection/select.ts";
 import { JsonWriter } from "../records/json-writer.ts";
 import { runs } from "../testing/streams.ts";
 import { compareText, KeyTable } from "./key-table.ts";
+import { RowLists } from "./row-lists.ts";
+import { RowTable } from "./row-table.ts";
 import { TimerQueue } from "./timer-queue.ts";
 
 test("a key table finds and orders keys as a map of their texts would", () => {
@@ -82,4 +84,32 @@ test("values are written as JSON.stringify writes them, across the ends of chunk
     expect(written).toBe(values.map((item) => stringifyJson(item)).join(""));
   });
   fc.assert(property, runs(500));
+});
+
+test("each key's rows stay in order, with ties by arrival, as they come and go", () => {
+  const step = fc.record({
+    key: fc.nat(2),
+    time: fc.nat(40),
+    remove: fc.option(fc.nat(), { freq: 2 }),
+    keep: fc.boolean(),
+  });
+  const property = fc.property(fc.array(step, { maxLength: 300, size: "max" }), (steps) => {
+    const table = new RowTable([0]);
+    const lists = new RowLists(table, 0);
+    const expected = [[], [], []];
+    for (const { key, time, remove, keep } of steps) {
+      const rows = expected[key];
+      if (remove !== null && !keep && rows.length > 0) {
+        lists.remove(key, rows.splice(remove % rows.length, 1)[0]);
+      } else {
+        const row = table.allocate();
+        table.set(row, 0, time);
+        lists.insert(key, lists.countUpTo(key, time), row);
+        rows.push(row);
+        rows.sort((a, b) => table.get(a, 0) - table.get(b, 0));
+      }
+    }
+    expect([0, 1, 2].map((key) => lists.all(key))).toEqual(expected);
+  });
+  fc.assert(property, runs(100));
 });
