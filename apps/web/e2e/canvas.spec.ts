@@ -114,3 +114,18 @@ test("makes a source of a file that is dropped on the canvas", async ({ page, ed
   await expect(editor.card("source")).toContainText("Reads März #1.csv");
   await expect(editor.figure("source", "read")).toHaveText("2");
 });
+
+test("feeds the free input of a selected join from a new source, in the first column", async ({
+  editor,
+  open,
+  api,
+}) => {
+  const id = await open(chain(trades));
+  await editor.select("trades");
+  await editor.button("Join").click();
+  await editor.button("Source").click();
+  await editor.saved();
+  const { nodes, edges } = (await api.topologies.get.query({ id })).topology;
+  expect(nodes.map(({ position }) => position.x)).toEqual([0, 280, 0]);
+  expect(edges.at(-1)).toEqual({ from: "source", to: "join", toPort: "right" });
+});

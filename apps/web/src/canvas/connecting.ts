@@ -1,7 +1,7 @@
-import { canConnect, defaultInput, portsOf, type TopologyEdge } from "@casement/topology";
+import { canConnect, portsOf, type TopologyEdge } from "@casement/topology";
 import type { Connection, Edge, FinalConnectionState } from "@xyflow/react";
 import { connect } from "../editor/actions.ts";
-import { mainOutput, plainEdge } from "../editor/graph.ts";
+import { freeInput, mainOutput, plainEdge } from "../editor/graph.ts";
 import { findNode, useEditor } from "../editor/store.ts";
 import { toast } from "../widgets/index.ts";
 import { isOnCanvas, nodeAt, pointerOf } from "./elements.ts";
@@ -33,9 +33,7 @@ function likelyPort(id: string, side: "source" | "target"): string | undefined {
   const node = findNode(topology, id);
   if (!node) return undefined;
   if (side === "source") return mainOutput(node);
-  const { inputs } = portsOf(node);
-  const taken = topology.edges.filter((edge) => edge.to === id).map((edge) => edge.toPort ?? defaultInput);
-  return inputs.find((port) => !taken.includes(port)) ?? inputs[0];
+  return freeInput(topology, node) ?? portsOf(node).inputs[0];
 }
 
 /** A wire ends on a port, on a card, or on empty space, where it asks for a new node. */

@@ -2,7 +2,7 @@ import { type Preset, portsOf } from "@casement/topology";
 import { type ReactFlowInstance, useReactFlow } from "@xyflow/react";
 import { useMemo } from "react";
 import { type Attachment, addNode, canAttach } from "../editor/actions.ts";
-import { canSplice, mainOutput, type Point } from "../editor/graph.ts";
+import { canSplice, freeInput, mainOutput, type Point } from "../editor/graph.ts";
 import { cardWidth, columnWidth, freeSpot } from "../editor/layout.ts";
 import { findNode, selectedEdge, selectedNode, selectNode, useEditor } from "../editor/store.ts";
 import { canvasBounds, edgeNear, focusCard, isOnCanvas } from "./elements.ts";
@@ -34,11 +34,23 @@ function nextPlace(flow: ReactFlowInstance, preset: Preset): { position: Point; 
     return { position: freeSpot(state.topology, position) };
   }
 
+  if (portsOf(preset).inputs.length === 0) {
+    // A source joins the first column, and feeds the selected node if that still lacks an input.
+    const x = Math.min(...state.topology.nodes.map((node) => node.position?.x ?? 0));
+    const port = edge ? undefined : freeInput(state.topology, anchor);
+    if (port === undefined) return { position: freeSpot(state.topology, { x, y: anchor.position.y }) };
+    const before = { x: Math.min(x, anchor.position.x - columnWidth), y: anchor.position.y };
+    return {
+      position: freeSpot(state.topology, before),
+      attachment: { kind: "before", node: anchor.id, port },
+    };
+  }
+
   const beside = { x: anchor.position.x + columnWidth, y: anchor.position.y };
   if (edge && edgeId && canSplice(preset))
     return { position: beside, attachment: { kind: "on", edge: edgeId } };
   const port = edge?.fromPort ?? mainOutput(anchor);
-  if (port === undefined || portsOf(preset).inputs.length === 0) {
+  if (port === undefined) {
     return { position: freeSpot(state.topology, anchor.position) };
   }
   return { position: freeSpot(state.topology, beside), attachment: { kind: "after", node: anchor.id, port } };

@@ -44,6 +44,12 @@ export function mainOutput(node: TopologyNode): string | undefined {
   return portsOf(node).outputs.find((port) => port !== droppedPort);
 }
 
+/** The first of a node's inputs that no edge leads to. */
+export function freeInput({ edges }: Topology, node: TopologyNode): string | undefined {
+  const taken = edges.filter((edge) => edge.to === node.id).map((edge) => edge.toPort ?? defaultInput);
+  return portsOf(node).inputs.find((port) => !taken.includes(port));
+}
+
 export function withoutItems(
   topology: Topology,
   nodes: readonly string[],

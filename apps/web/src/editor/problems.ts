@@ -4,8 +4,14 @@ import { useEditor } from "./store.ts";
 const none: Problem[] = [];
 const indexes = new WeakMap<Problem[], Map<string | undefined, Problem[]>>();
 
+/** Every half-drawn topology has loose ends, so those warnings must not hide another. */
+function urgency(problem: Problem): number {
+  if (isError(problem)) return 2;
+  return problem.code === "no-input" || problem.code === "no-output" ? 0 : 1;
+}
+
 export function errorsFirst(problems: readonly Problem[]): Problem[] {
-  return problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
+  return problems.toSorted((a, b) => urgency(b) - urgency(a));
 }
 
 function problemsOf(problems: Problem[], nodeId: string): Problem[] {

@@ -7,7 +7,6 @@ import {
   emptyTopology,
   nodesOfType,
   plainAccess,
-  stringifyJson,
   type TopologyNode,
 } from "@casement/topology";
 
@@ -33,6 +32,6 @@ export function timeNotes(node: TopologyNode, { records }: SourceSample): Note[]
   const time = reader.read(first);
   const subject = typeof first === "string" ? "timeFormat" : "timeUnit";
   if (Number.isNaN(time)) return [{ subject, level: "warning", message: reader.explain(first) }];
-  const example = `The time ${stringifyJson(first)} is ${new Date(time).toISOString().replace(".000", "")}.`;
+  const example = `The first is read as ${new Date(time).toUTCString().replace("GMT", "UTC")}.`;
   return [{ subject, level: "info", message: [example, ...describeTimeGuesses(reader.guesses)].join(" ") }];
 }
