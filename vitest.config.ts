@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const sources = "{apps,packages}/*/src/**";
@@ -7,6 +8,8 @@ const patience = { testTimeout: 120_000, hookTimeout: 180_000, expect: { poll: {
 
 export default defineConfig({
   test: {
+    // Vitest would leave a core idle, and many of these tests mostly wait for another process.
+    maxWorkers: Math.min(6, availableParallelism() + 1),
     projects: [
       {
         test: {

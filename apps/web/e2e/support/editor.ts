@@ -72,9 +72,8 @@ export class Editor {
   }
 
   async drag(from: Locator | Point, to: Locator | Point): Promise<void> {
-    const [start, end] = await Promise.all(
-      [from, to].map((place) => ("x" in place ? place : centreOf(place))),
-    );
+    const pointAt = (place: Locator | Point) => ("x" in place ? place : centreOf(place));
+    const [start, end] = await Promise.all([pointAt(from), pointAt(to)]);
     await this.page.mouse.move(start.x, start.y);
     await this.page.mouse.down();
     await this.page.mouse.move(end.x, end.y, { steps: 5 });

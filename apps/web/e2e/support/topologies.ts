@@ -8,7 +8,7 @@ type Step = [id: string, type: string, config: object];
 export function chain(...steps: Step[]) {
   return {
     nodes: steps.map(([id, type, config], at) => ({ id, type, config, position: { x: at * 280, y: 0 } })),
-    edges: steps.slice(1).map(([to], at) => ({ from: steps[at][0], to })),
+    edges: steps.slice(1).map(([to], at) => ({ from: steps[at]?.[0], to })),
   };
 }
 
@@ -27,9 +27,9 @@ export function manyChains(count: number) {
   const { nodes, edges } = chain(trades);
   for (let at = 0; at < count - 1; at++) {
     const [number, step] = [Math.floor(at / steps.length), at % steps.length];
-    const [, type, config] = steps[step];
+    const [, type, config] = steps[step] ?? table;
     const position = { x: 280 * (1 + step + 5 * Math.floor(number / 10)), y: 150 * (number % 10) };
-    edges.push({ from: step === 0 ? "trades" : nodes[at].id, to: `${type}${number}` });
+    edges.push({ from: step === 0 ? "trades" : nodes[at]?.id, to: `${type}${number}` });
     nodes.push({ id: `${type}${number}`, type, config, position });
   }
   return { nodes, edges };
