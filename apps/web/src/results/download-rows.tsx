@@ -3,10 +3,12 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { useEditor } from "../editor/index.ts";
 import { useSubject } from "../inspector/subject.ts";
+import { useZone } from "../inspector/zone.ts";
 import { Button, download, Menu, MenuItem, toastError } from "../widgets/index.ts";
 
 export function DownloadRows({ node }: { node: string }): ReactNode {
   const subject = useSubject();
+  const zone = useZone();
   const topologyId = useEditor((state) => state.topologyId);
 
   async function fromPreview(): Promise<void> {
@@ -20,8 +22,9 @@ export function DownloadRows({ node }: { node: string }): ReactNode {
   }
 
   function fromRunner(format: "csv" | "jsonl"): void {
+    const query = new URLSearchParams({ format, ...(format === "csv" && { zone }) });
     const link = document.createElement("a");
-    link.href = `/api/v1/deployments/${topologyId}/tables/${encodeURIComponent(node)}?format=${format}`;
+    link.href = `/api/v1/deployments/${topologyId}/tables/${encodeURIComponent(node)}?${query}`;
     link.download = "";
     link.click();
   }

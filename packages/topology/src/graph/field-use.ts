@@ -16,6 +16,17 @@ export function fieldsReadBy(...expressions: Expression[]): FieldUse {
   return { fields: [...fields], whole };
 }
 
+export function readsKey(...expressions: (Expression | null)[]): boolean {
+  let found = false;
+  for (const expression of expressions) {
+    if (expression === null) continue;
+    walkAst(expression.ast, (part) => {
+      found ||= part.kind === "variable" && part.name === "$key";
+    });
+  }
+  return found;
+}
+
 function combine(uses: FieldUse[]): FieldUse {
   return { fields: [...new Set(uses.flatMap((use) => use.fields))], whole: uses.some((use) => use.whole) };
 }

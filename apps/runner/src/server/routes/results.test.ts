@@ -55,3 +55,16 @@ test("downloads a table exactly, without formulas, and also once it is stopped",
     '{"key":"=1+1","timestamp":1,"value":{"k":"=1+1","t":1,"id":9007199254740993}}',
   );
 });
+
+test("writes a CSV's times as dates in the zone that is asked for", async () => {
+  const { deploy, http, upload } = await startRunner();
+  const hour = Date.UTC(2024, 6, 1, 12);
+  await upload("in.jsonl", [{ k: "a", t: hour + 250, windowStart: hour, left: { windowEnd: hour } }]);
+  await deploy(chain(fileSource(), tableSink()), "finished");
+  const download = (zone) => http("GET", `/api/v1/deployments/Test/tables/out?format=csv&zone=${zone}`);
+
+  expect((await download("Europe/Berlin")).text.split("\n")[1]).toBe(
+    `a,2024-07-01 14:00:00.250,a,${hour + 250},2024-07-01 14:00:00,2024-07-01 14:00:00`,
+  );
+  expect((await download("Berlin")).text).toContain("Give a time zone");
+});

@@ -1,5 +1,12 @@
 import type { PlainRecord } from "@casement/engine";
-import { isJsonObject, stringifyJson } from "@casement/topology";
+import {
+  compilePattern,
+  isJsonObject,
+  isTimeZone,
+  type Json,
+  stringifyJson,
+  zoneNamed,
+} from "@casement/topology";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { CsvTable, maxColumns } from "../../connectors/file/csv-table.ts";
@@ -31,7 +38,10 @@ const windowsQuery = z.strictObject({
 
 const ALL_ROWS = 2 ** 31;
 
-const tableQuery = z.strictObject({ format: z.enum(["jsonl", "csv"]).default("jsonl") });
+const tableQuery = z.strictObject({
+  format: z.enum(["jsonl", "csv"]).default("jsonl"),
+  zone: z.string().refine(isTimeZone, "Give a time zone, such as UTC or Europe/Berlin").optional(),
+});
 
 export function resultRoutes(app: FastifyInstance, runner: Runner): void {
   app.get<NodeRoute>("/api/v1/deployments/:id/windows/:node", async ({ params, query }, reply) => {
@@ -44,7 +54,7 @@ export function resultRoutes(app: FastifyInstance, runner: Runner): void {
   });
 
   app.get<NodeRoute>("/api/v1/deployments/:id/tables/:node", async ({ params, query }, reply) => {
-    const { format } = tableQuery.parse({ ...(query as object) });
+    const { format, zone } = tableQuery.parse({ ...(query as object) });
     const deployment = findDeployment(runner, params.id);
     const { rows } = await deployment.inspect({
       type: "rows",
@@ -53,7 +63,7 @@ export function resultRoutes(app: FastifyInstance, runner: Runner): void {
       limit: ALL_ROWS,
     });
     const [type, text] =
-      format === "csv" ? ["text/csv", csvText(rows)] : ["application/jsonl", jsonLines(rows)];
+      format === "csv" ? ["text/csv", csvText(rows, zone)] : ["application/jsonl", jsonLines(rows)];
     return asDownload(reply, `${params.node}.${format}`).type(`${type}; charset=utf-8`).send(text);
   });
 }
@@ -63,10 +73,11 @@ function jsonLines(rows: PlainRecord[]): string {
 }
 
 /** `$key` and `$time` come first, under the names that expressions give them. */
-function csvText(rows: PlainRecord[]): string {
+function csvText(rows: PlainRecord[], zone: string | undefined): string {
   const table = new CsvTable(",", ["$key", "$time"]);
   for (const { key, timestamp, value } of rows) {
-    if (table.add({ ...(isJsonObject(value) ? value : { value }), $key: key, $time: timestamp })) continue;
+    const row = { ...(isJsonObject(value) ? value : { value }), $key: key, $time: timestamp };
+    if (table.add(zone === undefined ? row : withDates(row, zone))) continue;
     throw new Refusal(
       "BAD_REQUEST",
       `These rows have over ${maxColumns} fields. Download them as JSON Lines.`,
@@ -74,4 +85,19 @@ function csvText(rows: PlainRecord[]): string {
   }
   // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.
   return `\uFEFF${csvLine(table.columns)}${table.takeRows()}`;
+}
+
+const timeFields = new Set(["$time", "windowStart", "windowEnd"]);
+const spreadsheetDate = compilePattern("yyyy-MM-dd HH:mm:ss.SSS");
+const YEAR_10000 = Date.UTC(10_000, 0);
+
+/** Writes times as the app shows them, since a spreadsheet shows epoch milliseconds as 1.44E+12. */
+function withDates(fields: Record<string, Json>, zone: string): Record<string, Json> {
+  const dated = Object.entries(fields).map(([name, value]) => {
+    if ((name === "left" || name === "right") && isJsonObject(value)) return [name, withDates(value, zone)];
+    if (!timeFields.has(name) || typeof value !== "number" || value < 0 || value >= YEAR_10000)
+      return [name, value];
+    return [name, spreadsheetDate.format(Math.floor(value), zoneNamed(zone)).replace(/\.000$/, "")];
+  });
+  return Object.fromEntries(dated);
 }
