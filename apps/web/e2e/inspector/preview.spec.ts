@@ -183,3 +183,17 @@ test("runs a script, with its logs, its errors by line and its store", async ({
   await expect(inspector.root.getByRole("radio", { name: "Live" })).toBeChecked();
   await check();
 });
+
+test("a table says that open windows are missing from it, and closes them", async ({
+  runner,
+  open,
+  inspector,
+}) => {
+  await open(chain(await fileSource(runner, at("a", 1, 4, 12)), counting(), table));
+  await inspector.show("out");
+  await inspector.expectCells("Rows", ["n"], [["2"]]);
+  await expect(inspector.root).toContainText("still lacks the results of 1 open window.");
+  await inspector.button("Close all windows").click();
+  await inspector.expectCells("Rows", ["n"], [["1"], ["2"]]);
+  await expect(inspector.root).not.toContainText("still lacks");
+});

@@ -11,6 +11,7 @@ import { Silence } from "../inspector/why/silence.tsx";
 import { useZone } from "../inspector/zone.ts";
 import { formatCount, plural } from "../widgets/index.ts";
 import { DownloadRows } from "./download-rows.tsx";
+import { EndInputButton, HeldBack, useHeldBack } from "./held-back.tsx";
 
 /** What a table sink holds, newest first. */
 export function RowsPanel({ node }: { node: string }): ReactNode {
@@ -18,6 +19,7 @@ export function RowsPanel({ node }: { node: string }): ReactNode {
   const [frozen, setFrozen] = useState(false);
   const { offset, limit, onView } = usePage();
 
+  const heldBack = useHeldBack(node);
   const kept = useRef(0);
 
   // The engine counts rows from the oldest, so where the newest stand is known only from its answer.
@@ -36,7 +38,14 @@ export function RowsPanel({ node }: { node: string }): ReactNode {
 
   const { answer, error } = useAnswer(`${offset}+${limit}`, ask, { frozen });
   if (!answer) return <Pending error={error} />;
-  if (answer.kept === 0) return <Silence node={node} otherwise="No row has been written so far." />;
+  if (answer.kept === 0)
+    return (
+      <Silence
+        node={node}
+        otherwise="No row has been written so far."
+        action={heldBack && <EndInputButton />}
+      />
+    );
   return (
     <>
       <div className="toolbar">
@@ -48,6 +57,7 @@ export function RowsPanel({ node }: { node: string }): ReactNode {
         <FreezeButton frozen={frozen} onChange={setFrozen} />
         <DownloadRows node={node} />
       </div>
+      {heldBack && <HeldBack what={heldBack} />}
       <RecordGrid
         label="Rows"
         columns={recordColumns(answer.rows, zone)}

@@ -24,7 +24,9 @@ export function explainHold(answer: ClockAnswer, { mode, zone }: Telling): strin
   if (mode === "preview") {
     return answer.lanes.some((lane) => lane.buffered > 0)
       ? ["The preview is part way through its sample. Play or step it to move the clock."]
-      : ["The sample ends here. Only a later record moves the clock, and a deployment would wait for one."];
+      : [
+          "The sample ends here. A deployment would wait for a later record, or close everything at the end of a file.",
+        ];
   }
 
   const holding = answer.lanes.filter((lane) => lane.holdsBack);

@@ -17,8 +17,14 @@ export function CauseButton({ node, cause }: { node: string; cause: Cause }): Re
   );
 }
 
+interface SilenceProps {
+  node: string;
+  otherwise: string;
+  action?: ReactNode;
+}
+
 /** Fills a panel that has nothing to show with the reason for it. */
-export function Silence({ node, otherwise }: { node: string; otherwise: string }): ReactNode {
+export function Silence({ node, otherwise, action }: SilenceProps): ReactNode {
   const { answer } = useInspection({ type: "silence", node }, { unhurried: true });
   if (!answer) return null;
   const { cause } = answer;
@@ -26,7 +32,14 @@ export function Silence({ node, otherwise }: { node: string; otherwise: string }
     <EmptyState
       icon={CircleSlash}
       title={cause ? "This node passes nothing" : "Nothing here"}
-      action={cause && <CauseButton node={node} cause={cause} />}
+      action={
+        (action || cause) && (
+          <>
+            {action}
+            {cause && <CauseButton node={node} cause={cause} />}
+          </>
+        )
+      }
     >
       {cause?.message ?? otherwise}
     </EmptyState>
