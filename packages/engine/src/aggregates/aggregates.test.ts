@@ -57,3 +57,14 @@ test("an aggregate that skips text says so, once", () => {
     { node: "node", message: expect.stringMatching(/^"sum" skips .* "21".* number\(v\)/) },
   ]);
 });
+
+test("an aggregate that never got a value says so when the input ends", () => {
+  const aggregates = ["v", "misspelt"].map((of) => ({ as: of, fn: "avg", of }));
+  const driver = new Driver(through("window", { kind: "session", gap: 1, aggregates }, { timeUnit: "ms" }));
+  driver.send("in", ...[null, 1].map((v) => ({ k: "a", t: 1, v })));
+  expect(driver.engine.metrics().notices).toEqual([]);
+  driver.engine.finish();
+  expect(driver.engine.metrics().notices).toEqual([
+    { node: "node", message: expect.stringMatching(/^"misspelt" got no value/) },
+  ]);
+});

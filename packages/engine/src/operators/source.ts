@@ -2,12 +2,11 @@ import {
   createTimeReader,
   describeDuration,
   describeTimeGuesses,
-  type Expression,
   type Json,
+  readsKey,
   type SourcePlan,
   type TimeGuesses,
   type TimeReader,
-  walkAst,
 } from "@casement/topology";
 import type { DropReason } from "../api/output.ts";
 import { readRecord, whyUnreadable } from "../decoding/record.ts";
@@ -43,7 +42,7 @@ export class SourceOperator implements Operator {
     this.times = createTimeReader(node);
     this.keyOf = node.key && context.compile.key(node.key);
     this.timeOf = node.time && context.compile.value(node.time);
-    this.needsOwnKey = node.key === null || readsKey(node.key) || readsKey(node.time);
+    this.needsOwnKey = node.key === null || readsKey(node.key, node.time);
     this.maxAheadMs = node.maxAheadMs ?? Infinity;
     this.out = context.output();
   }
@@ -120,13 +119,4 @@ export class SourceOperator implements Operator {
   notices(): string[] {
     return describeTimeGuesses(this.times.guesses);
   }
-}
-
-function readsKey(expression: Expression | null): boolean {
-  let found = false;
-  if (expression === null) return found;
-  walkAst(expression.ast, (part) => {
-    found ||= part.kind === "variable" && part.name === "$key";
-  });
-  return found;
 }

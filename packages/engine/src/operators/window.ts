@@ -27,6 +27,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   private readonly out: { send: Receiver };
   private readonly givesUpdates: boolean;
   private closedCount = 0;
+  private inputEnded = false;
 
   constructor(
     node: WindowPlan,
@@ -65,11 +66,12 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
 
   /** The clock goes just far enough, so that input which follows after a restart reopens nothing. */
   closeAll(): void {
+    this.inputEnded = true;
     while (this.kind.openCount > 0) this.moveTo(Math.max(this.nextCloseAt, this.clock + 1));
   }
 
   notices(): string[] {
-    return this.table.rows.notices();
+    return this.table.rows.notices(this.inputEnded);
   }
 
   tick(nowMs: number): void {

@@ -28,6 +28,9 @@ export class WindowRows extends RowTable {
   /** What the aggregates take from the current record, worked out once for all of its windows. */
   private readonly inputs: Json[];
   private timestamp = 0;
+  /** The records taken up since this engine started, and by accumulator, how many of them gave it null. */
+  private taken = 0;
+  private readonly nulls: number[];
   /** By accumulator. */
   private readonly aggregates: Aggregate[];
 
@@ -47,6 +50,7 @@ export class WindowRows extends RowTable {
     this.aggregates = aggregates.filter(({ of }) => of !== null);
     this.oddValues = this.readers.map(() => null);
     this.inputs = this.readers.map(() => null);
+    this.nulls = this.readers.map(() => 0);
     this.grows = aggregates.some(({ fn }) => aggregateDefinitions[fn].grows);
   }
 
@@ -69,12 +73,14 @@ export class WindowRows extends RowTable {
 
   /** Makes this the record that `addRecord` adds. */
   takeUp(record: StreamRecord): void {
-    const { readers, inputs } = this;
+    const { readers, inputs, nulls } = this;
     for (let index = 0; index < readers.length; index++) {
       const value = (readers[index] as Reader<Json>)(record);
       inputs[index] = value;
-      if (!isNumeric(value) && value !== null) this.oddValues[index] ??= stringifyJson(value).slice(0, 40);
+      if (value === null) (nulls[index] as number)++;
+      else if (!isNumeric(value)) this.oddValues[index] ??= stringifyJson(value).slice(0, 40);
     }
+    this.taken++;
     this.timestamp = record.timestamp;
   }
 
@@ -115,8 +121,12 @@ export class WindowRows extends RowTable {
   }
 
   /** A sentence for each aggregate that has skipped a value which the user probably meant it to take. */
-  notices(): string[] {
+  notices(inputEnded: boolean): string[] {
     return this.aggregates.flatMap(({ as, fn, of }, index) => {
+      // Until the end, a field that is always null may just be a rare one.
+      if (inputEnded && this.taken > 0 && this.nulls[index] === this.taken) {
+        return `"${as}" got no value: ${of?.text} was missing or null in every record. Check its spelling.`;
+      }
       const example = this.oddValues[index];
       if (!example || !aggregateDefinitions[fn].numeric) return [];
       const remedy = `To read text as a number, use number(${of?.text}).`;
