@@ -13,7 +13,7 @@ export const fileSource: ConnectorDefinition<FileSourcePlan> = {
     {
       name: "path",
       label: "File",
-      help: "Under run, relative to the topology file; on a runner, inside its data folder.",
+      help: "A path in the runner's data folder. For casement run, it starts at the topology file.",
       control: "text",
       lookup: "file",
       required: true,
@@ -105,7 +105,7 @@ export const fileSink: ConnectorDefinition<FileSinkPlan> = {
     {
       name: "path",
       label: "File",
-      help: "Under run, relative to the topology file; on a runner, inside its data folder.",
+      help: "A path in the runner's data folder. For casement run, it starts at the topology file.",
       control: "text",
       required: true,
       placeholder: "results.jsonl",

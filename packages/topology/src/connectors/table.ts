@@ -3,7 +3,7 @@ import type { TableSinkPlan } from "./plans.ts";
 
 export const tableSink: ConnectorDefinition<TableSinkPlan> = {
   label: "Table",
-  help: "Keeps recent results, to be read in the app. Under run, it prints them.",
+  help: "Keeps recent results, to be read in the app. The command casement run prints them.",
   starter: {},
   options: [
     {

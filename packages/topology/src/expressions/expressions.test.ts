@@ -116,6 +116,8 @@ describe("a mistake", () => {
     ["amount >", ">", "ends too soon"],
     ["name == 'bob", "'bob", "never closed"],
     ["unit price > 1", "price", "backticks"],
+    ["Umsatz € > 1", "€", "backticks"],
+    ["order# > 1", "#", "backticks"],
     ["x is null", "is", "x == null"],
     ["lowr(name)", "lowr", 'Did you mean "lower"?'],
     ["1 + lower(a, b)", "lower(a, b)", "Write lower(text)."],

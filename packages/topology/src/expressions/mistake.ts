@@ -29,7 +29,10 @@ const habits: [RegExp, string][] = [
   [/^\(/, "Call a function with the value inside the brackets, as in lower(name)."],
   [/^,/, 'Write a list in square brackets, as in x in ["a", "b"].'],
   [/^[\^*]/, "For a power, use pow(x, y)."],
-  [/^[\p{L}\p{N}]/u, "Put text in quotes, and a field name with spaces in backticks: `unit price`."],
+  [
+    /^[\p{L}\p{N}\p{Sc}\p{So}#@]/u,
+    "Put text in quotes, and a field name with spaces or signs in backticks: `unit price`.",
+  ],
 ];
 
 /** Explains why the grammar accepts nothing at `position`. */

@@ -32,19 +32,25 @@ export const join: NodeDefinition<JoinSettings> = {
     {
       name: "leftKey",
       label: "Left key",
-      help: "Replaces the left key first.",
+      help: "What left records are matched by. Without it, their key.",
       control: "expression",
       input: "left",
     },
     {
       name: "rightKey",
       label: "Right key",
-      help: "Replaces the right key first.",
+      help: "What right records are matched by. Without it, their key.",
       control: "expression",
       input: "right",
     },
     ...onlyWhen({ with: ["stream"] }, [
-      { name: "within", label: "Within", help: "Sets both before and after.", ...span, placeholder: "5m" },
+      {
+        name: "within",
+        label: "Within",
+        help: "How far apart in time two records may be, either way.",
+        ...span,
+        placeholder: "5m",
+      },
       { name: "before", label: "Before", help: "How much earlier the right record may be.", ...span },
       { name: "after", label: "After", help: "How much later the right record may be.", ...span },
       graceOption("How much longer a record waits for a partner that is out of order."),

@@ -57,7 +57,12 @@ export const window: NodeDefinition<WindowSettings> = {
       placeholder: "5m",
       when: { kind: ["session"] },
     },
-    { name: "groupBy", label: "Group by", help: "Replaces the key first.", control: "expression" },
+    {
+      name: "groupBy",
+      label: "Group by",
+      help: "Each value of this gets windows of its own. Without it, each key does.",
+      control: "expression",
+    },
     aggregatesOption,
     graceOption("How long past its end a window still takes records that are out of order."),
     {

@@ -3,7 +3,7 @@ import type { Json } from "../json/json.ts";
 import { stringifyJson } from "../json/text.ts";
 import { limits } from "../limits.ts";
 import { closest, didYouMean, quote } from "../suggest.ts";
-import { describeDuration, parseDuration } from "../time/duration.ts";
+import { describeDuration, durationRemedy, parseDuration } from "../time/duration.ts";
 import { isTimeZone } from "../time/zone.ts";
 import type { Report } from "../validation/problem.ts";
 import type { Option } from "./option.ts";
@@ -45,9 +45,7 @@ export function checkValue(option: PlainOption, value: Json): Fault | null {
       return checkLength(value, limits.scriptLength);
     case "duration": {
       const ms = parseDuration(value);
-      const remedy =
-        'Write whole milliseconds, or text such as "250ms", "20s", "5m" or "1h30m", up to 100 years.';
-      if (ms === null) return unless(false, "a duration", remedy);
+      if (ms === null) return unless(false, "a duration", durationRemedy(value));
       return unless(ms >= option.minMs, "long enough", `Use at least ${describeDuration(option.minMs)}.`);
     }
     case "number": {

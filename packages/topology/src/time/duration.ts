@@ -29,6 +29,27 @@ function readText(text: string): number | null {
   return Math.abs(total - Math.round(total)) < 1e-3 ? Math.round(total) : null;
 }
 
+const unitWords: [RegExp, string][] = [
+  [/^(?:ms|msecs?|millis|milliseconds?)$/, "ms"],
+  [/^(?:s|secs?|seconds?)$/, "s"],
+  [/^(?:m|mins?|minutes?)$/, "m"],
+  [/^(?:h|hrs?|hours?)$/, "h"],
+  [/^(?:d|days?)$/, "d"],
+];
+
+/** What to write for a value that is no duration. Text such as "30 minutes" gets its own spelling. */
+export function durationRemedy(value: unknown): string {
+  const text = typeof value === "string" ? value.slice(0, 100).toLowerCase() : "";
+  if (/month|year/.test(text)) return 'Months and years vary in length, so write days, such as "30d".';
+  const ms = parseDuration(
+    text
+      .replace(/(\d+) ?(?:w|weeks?)\b/g, (_, weeks) => `${weeks * 7}d`)
+      .replace(/[a-z]+/g, (word) => unitWords.find(([words]) => words.test(word))?.[1] ?? word),
+  );
+  if (ms !== null) return `Did you mean "${formatDuration(ms)}"?`;
+  return 'Write whole milliseconds, or text such as "250ms", "20s", "5m", "1h30m" or "7d", up to 100 years.';
+}
+
 function split(ms: number): [number, (typeof units)[number]][] {
   let rest = Math.round(Math.abs(ms));
   if (rest === 0) return [[0, units[3]]];

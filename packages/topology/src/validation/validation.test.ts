@@ -268,3 +268,36 @@ describe("what a plan reads", () => {
     expect([where("a.csv"), where("a.tsv.gz"), where("a.jsonl")]).toEqual([true, true, false]);
   });
 });
+
+test.each([
+  ["30 minutes", 'Did you mean "30m"?'],
+  ["1 Day", 'Did you mean "1d"?'],
+  ["1 hr 30 mins", 'Did you mean "1h30m"?'],
+  ["2 weeks", 'Did you mean "14d"?'],
+  ["1 month", "vary in length"],
+  ["20 parsecs", "Write whole milliseconds"],
+])("the duration %s is refused with a way to write it", (size, remedy) => {
+  expect(said(through(window({ size })))).toContain(remedy);
+});
+
+describe("a window's results in a file", () => {
+  const file = sink({ connector: "file", path: "out.csv" });
+  const map = (set) => node("m", "map", { set });
+
+  test("get a warning that they lack their key", () => {
+    const topology = chain(source(), window(), pass("f"), map({ twice: "n * 2" }), file);
+    expect(problemsOf(topology)).toEqual(["warning key-not-written out"]);
+  });
+
+  test.each([
+    ["a map keeps the key", chain(source(), window(), map({ user: "$key" }), file)],
+    [
+      "an aggregate names it",
+      chain(source(), window({ aggregates: [{ as: "k", fn: "first", of: "k" }] }), file),
+    ],
+    ["there is one key", chain(source(), window({ groupBy: '"all"' }), file)],
+    ["only dropped records go there", graph([source(), window(), file], "in>w", "w.dropped>out")],
+  ])("get none if %s", (_, topology) => {
+    expect(problemsOf(topology)).toEqual([]);
+  });
+});
