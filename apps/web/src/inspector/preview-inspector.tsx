@@ -2,6 +2,7 @@ import { isError, type TopologyNode } from "@casement/topology";
 import { FlaskConical, Unplug } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useState } from "react";
 import { findNode, nodeName, selectNode, setFeed, useEditor } from "../editor/index.ts";
+import { Worded } from "../forms/worded.tsx";
 import { Playback } from "../preview/playback.tsx";
 import { previewSubject, usePreview } from "../preview/preview.ts";
 import { SamplePanel } from "../preview/sample-panel.tsx";
@@ -110,7 +111,7 @@ function NotRunning({ node }: { node: TopologyNode }): ReactNode {
         )
       }
     >
-      {problem.message} {problem.remedy}
+      <Worded text={`${problem.message} ${problem.remedy}`} />
     </EmptyState>
   );
 }

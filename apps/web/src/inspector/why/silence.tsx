@@ -2,6 +2,7 @@ import type { SilenceAnswer } from "@casement/engine";
 import { CircleSlash } from "lucide-react";
 import type { ReactNode } from "react";
 import { selectNode } from "../../editor/index.ts";
+import { Worded } from "../../forms/worded.tsx";
 import { Button, EmptyState } from "../../widgets/index.ts";
 import { useInspection } from "../use-inspection.ts";
 
@@ -41,7 +42,7 @@ export function Silence({ node, otherwise, action }: SilenceProps): ReactNode {
         )
       }
     >
-      {cause?.message ?? otherwise}
+      <Worded text={cause?.message ?? otherwise} />
     </EmptyState>
   );
 }

@@ -1,6 +1,7 @@
 import type { PlanNode } from "@casement/topology";
 import type { ReactNode } from "react";
 import { useFeed } from "../../editor/index.ts";
+import { Worded } from "../../forms/worded.tsx";
 import { formatCount, plural } from "../../widgets/index.ts";
 import { Pending } from "../pending.tsx";
 import { useInspection } from "../use-inspection.ts";
@@ -55,13 +56,15 @@ function FlowSection({ node }: { node: string }): ReactNode {
       </p>
       {cause && (
         <p>
-          {cause.message} <CauseButton node={node} cause={cause} />
+          <Worded text={cause.message} /> <CauseButton node={node} cause={cause} />
         </p>
       )}
       {metrics.notices
         .filter((notice) => notice.node === node)
         .map(({ message }) => (
-          <p key={message}>{message}</p>
+          <p key={message}>
+            <Worded text={message} />
+          </p>
         ))}
     </section>
   );
