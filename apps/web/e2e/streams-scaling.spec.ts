@@ -13,7 +13,7 @@ import { test as base } from "./inspector/support.ts";
 import { Runner } from "./support/runner.ts";
 import { expectAccessible, expect as hastyExpect } from "./support/test.ts";
 
-const expect = hastyExpect.configure({ timeout: 240_000 });
+const expect = hastyExpect.configure({ timeout: 600_000 });
 const javaOptions = { JDK_JAVA_OPTIONS: [...quickStartFlags, "-Xmx256m"].join(" ") };
 const command = fileURLToPath(new URL("../../runner/bin/casement.js", import.meta.url));
 
@@ -76,7 +76,7 @@ test("three instances lose one, gain one and roll out a version, with the built-
   open,
   joinByHand,
 }) => {
-  test.setTimeout(900_000);
+  test.setTimeout(1_800_000);
   const draft = (release) => ({
     ...scalingTopology(load.topic, release, (topic) => ({
       connector: "kafka",

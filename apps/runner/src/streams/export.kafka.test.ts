@@ -95,11 +95,13 @@ test("an exported project passes its own test, and runs with Avro, text, typed k
   };
   const key = Buffer.from([0, 0, 0, 0, 0, 0, 0, 7]);
   const values = [encode(8, 1250, "first"), encode(9, 325, null)];
+  // Its dropped record has a time that the broker would refuse.
+  const future = encode(40_000_000_000, 1, null);
   const damaged = framed(id, [2, 0xfe, 0xff, 0xff, 0xff, 0x07]);
   await writeRecords(
     broker,
     topic,
-    [...values, damaged, framed(99)].map((value) => ({ key, value })),
+    [...values, damaged, framed(99), future].map((value) => ({ key, value })),
   );
   const headers = [{ name: "trace", value: Buffer.from("t-1") }];
   await writeRecords(broker, lines, [{ value: "red", headers }, { value: "no topic!" }]);

@@ -43,8 +43,7 @@ public final class Avro implements Format {
 
   @Override
   public byte[] encode(Event event, String topic) {
-    Registry.Entry entry = byTopic.computeIfAbsent(topic + "-value", subject ->
-        ownSchema == null ? registry.latest(subject) : registry.register(subject, ownSchema));
+    Registry.Entry entry = schemaFor(topic);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     out.writeBytes(ByteBuffer.allocate(FRAME_BYTES).putInt(1, entry.id()).array());
     AvroWriter.write(entry.schema(), event.value(), out);
@@ -54,5 +53,15 @@ public final class Avro implements Format {
   @Override
   public String name() {
     return ownSchema == null ? "avro" : "avro with its own schema";
+  }
+
+  @Override
+  public void prepare(String topic) {
+    schemaFor(topic);
+  }
+
+  private Registry.Entry schemaFor(String topic) {
+    return byTopic.computeIfAbsent(topic + "-value", subject ->
+        ownSchema == null ? registry.latest(subject) : registry.register(subject, ownSchema));
   }
 }

@@ -47,6 +47,9 @@ public interface Format {
 
   byte[] encode(Event event, String topic);
 
+  /** Fetches what {@link #encode} will need for this topic. */
+  default void prepare(String topic) {}
+
   /** A value that was read in a format of this name, and not changed, is written as it came. */
   String name();
 }

@@ -3,6 +3,7 @@ package pipeline.support;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -46,6 +47,10 @@ public final class Launcher {
     } catch (IllegalArgumentException | KafkaException e) {
       LOG.error("Can't start: {}", e.getMessage());
       System.exit(e instanceof RetriableException ? 1 : 2);
+      return;
+    } catch (IllegalStateException | UncheckedIOException registryIsAway) {
+      LOG.error("Can't start yet: {}", registryIsAway.getMessage());
+      System.exit(1);
       return;
     }
 
@@ -94,9 +99,7 @@ public final class Launcher {
       app.partitions(name);
       if (source.start != null) app.topics.startAt(source.topic(), source.start);
     });
-    app.sinks.forEach((name, sink) -> {
-      if (sink.topicFrom == null) sink.prepare(app.topic(name));
-    });
+    app.sinks.values().forEach(Sink::prepare);
   }
 
   private static void repeat(ScheduledExecutorService timers, long everyMs, Runnable job) {

@@ -16,17 +16,21 @@ public final class Sink extends Node<String, Event> {
   private static final Pattern TOPIC_NAME = Pattern.compile("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,249}");
   /** What a record batch adds to a single record. */
   private static final int OVERHEAD_BYTES = 100;
+  /** So that an id, chosen by mistake in place of a category, doesn't create topics without end. */
+  private static final int MAX_TOPICS = 1000;
 
   Format format = Format.JSON;
   KeyFormat keyFormat = KeyFormat.TEXT;
   Expression topicFrom;
 
-  private final Map<String, Integer> sizeLimits = new ConcurrentHashMap<>();
+  private final Map<String, Topics.Rules> rules = new ConcurrentHashMap<>();
+  private final int maxRequestBytes;
   private Topics.Shape shape;
 
   public Sink(App app, String name) {
     super(app, name);
     app.sinks.put(name, this);
+    maxRequestBytes = app.topics == null ? Integer.MAX_VALUE : Integer.parseInt(app.settings.get("max.request.size", "1048576"));
   }
 
   public Sink format(Format valueFormat) {
@@ -80,7 +84,8 @@ public final class Sink extends Node<String, Event> {
       public void process(Record<String, Event> record) {
         Event encoded;
         try {
-          encoded = encode(record.value(), fixedTopic == null ? topicFrom.of(record.value()) : fixedTopic);
+          Object topic = fixedTopic == null ? topicFrom.of(record.value()) : fixedTopic;
+          encoded = encode(record.value(), topic, context.currentSystemTimeMs());
         } catch (IllegalArgumentException e) {
           drop(context, record.value(), "failed", Json.object("message", e.getMessage()));
           return;
@@ -91,26 +96,43 @@ public final class Sink extends Node<String, Event> {
     };
   }
 
+  /** Finds at the start what would otherwise cost every record: a missing topic or schema. */
+  void prepare() {
+    if (topicFrom != null) return;
+    rulesOf(app.topic(name));
+    boolean mayPassOn = app.sources.values().stream().anyMatch(source -> source.format.name().equals(format.name()));
+    if (!mayPassOn) format.prepare(app.topic(name));
+  }
+
   /** Gives a record whose value is the topic's name, and whose raw key and value are what goes there. */
-  private Event encode(Event event, Object target) {
+  private Event encode(Event event, Object target, long nowMs) {
     if (!(target instanceof String topic)) throw notATopic(target);
-    int maxBytes = sizeLimits.computeIfAbsent(topic, this::prepare);
+    Topics.Rules limits = rulesOf(topic);
+    if (limits.needsKey() && event.key == null) {
+      throw new IllegalArgumentException("The record has no key, and " + topic + " is compacted.");
+    }
+    if (event.time - nowMs > limits.maxAheadMs() || nowMs - event.time > limits.maxBehindMs()) {
+      throw new IllegalArgumentException("The record's time is further from now than " + topic + " allows.");
+    }
     Event encoded = event.withValue(topic);
     if (keyFormat != KeyFormat.TEXT || event.rawKey == null) encoded.rawKey = keyFormat.encode(event.key);
     if (format.name().equals(event.format)) encoded.raw = event.raw;
     else if (!event.isNull()) encoded.raw = format.encode(event, topic);
     int size = (encoded.raw == null ? 0 : encoded.raw.length) + (encoded.rawKey == null ? 0 : encoded.rawKey.length);
+    int maxBytes = Math.min(limits.maxBytes(), maxRequestBytes);
     if (size + OVERHEAD_BYTES > maxBytes) {
       throw new IllegalArgumentException("The record has " + size + " bytes, and " + topic + " takes " + maxBytes + ".");
     }
     return encoded;
   }
 
-  /** Makes sure that the topic is there, and gives the size of the largest record that it takes. */
-  int prepare(String topic) {
+  private Topics.Rules rulesOf(String topic) {
+    Topics.Rules known = rules.get(topic);
+    if (known != null) return known;
     if (!TOPIC_NAME.matcher(topic).matches()) throw notATopic(topic);
-    if (app.topics == null || !app.writes()) return Integer.MAX_VALUE;
-    return Math.min(app.topics.prepare(topic, shape), Integer.parseInt(app.settings.get("max.request.size", "1048576")));
+    if (rules.size() >= MAX_TOPICS) throw new IllegalArgumentException("The sink already writes to " + MAX_TOPICS + " topics.");
+    return rules.computeIfAbsent(topic, unused ->
+        app.topics == null || !app.writes() ? Topics.Rules.NONE : app.topics.prepare(topic, shape));
   }
 
   private static IllegalArgumentException notATopic(Object target) {

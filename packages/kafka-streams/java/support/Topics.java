@@ -20,6 +20,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicDeletionDisabledException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
@@ -30,7 +33,10 @@ final class Topics {
   /** Of a topic to create. A null takes the broker's default. */
   record Shape(Integer partitions, Integer replicationFactor) {}
 
-  private static final int DEFAULT_MAX_BYTES = 1_048_588;
+  /** What a topic takes. A record that the broker refuses would stop the instance, and again after each restart. */
+  record Rules(int maxBytes, boolean needsKey, long maxBehindMs, long maxAheadMs) {
+    static final Rules NONE = new Rules(Integer.MAX_VALUE, false, Long.MAX_VALUE, Long.MAX_VALUE);
+  }
 
   private final Admin admin;
   private final String group;
@@ -50,21 +56,33 @@ final class Topics {
     }
   }
 
-  /** Creates a missing topic if there is a shape for it, and gives the size of the largest record it takes. */
-  int prepare(String topic, Shape shape) {
+  /** Creates a missing topic if there is a shape for it. Throws an IllegalArgumentException if it can't be used. */
+  Rules prepare(String topic, Shape shape) {
     try {
-      partitions(topic);
-    } catch (IllegalArgumentException missing) {
-      if (shape == null) throw missing;
-      create(topic, shape, Map.of());
+      try {
+        partitions(topic);
+      } catch (IllegalArgumentException missing) {
+        if (shape == null) throw missing;
+        create(topic, shape, Map.of());
+      }
+    } catch (InvalidTopicException | TopicAuthorizationException | PolicyViolationException e) {
+      throw new IllegalArgumentException("The topic " + JsonText.of(topic) + " can't be used: " + e.getMessage(), e);
     }
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    Map<String, String> config = new HashMap<>();
     try {
-      var config = await(admin.describeConfigs(List.of(resource)).all()).get(resource);
-      return Integer.parseInt(config.get("max.message.bytes").value());
+      await(admin.describeConfigs(List.of(resource)).all()).get(resource).entries()
+          .forEach(entry -> config.put(entry.name(), entry.value()));
     } catch (AuthorizationException | UnknownTopicOrPartitionException notToBeHad) {
-      return DEFAULT_MAX_BYTES;
+      // Kafka 4's defaults stand in.
     }
+    boolean ownTimes = !"LogAppendTime".equals(config.get("message.timestamp.type"));
+    String never = Long.toString(Long.MAX_VALUE);
+    return new Rules(
+        Integer.parseInt(config.getOrDefault("max.message.bytes", "1048588")),
+        config.getOrDefault("cleanup.policy", "").contains("compact"),
+        Long.parseLong(ownTimes ? config.getOrDefault("message.timestamp.before.max.ms", never) : never),
+        Long.parseLong(ownTimes ? config.getOrDefault("message.timestamp.after.max.ms", "3600000") : never));
   }
 
   void create(String topic, Shape shape, Map<String, String> config) {

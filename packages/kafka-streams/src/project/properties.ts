@@ -1,4 +1,4 @@
-import { nodesOfType, type Plan, type PlanNode } from "@casement/topology";
+import { droppedPort, nodesOfType, type Plan, type PlanNode } from "@casement/topology";
 import { unicodeEscape } from "../source/literals.ts";
 import { kafkaName } from "../source/names.ts";
 
@@ -61,6 +61,12 @@ export function propertiesOf(plan: Plan, settings: ApplicationSettings): string 
       entry("max.request.size", maxRecordBytes),
       entry("topic.max.message.bytes", maxRecordBytes),
     ],
+    mayRunAhead(plan)
+      ? [
+          "# Kafka 4 would refuse a record from the future in an internal topic.",
+          entry("topic.message.timestamp.after.max.ms", "9223372036854775807"),
+        ]
+      : [],
     [
       "# The topic of each source and sink.",
       ...topicsOf(plan).map(({ node, topic }) => entry(`pipeline.topic.${kafkaName(node.id)}`, topic)),
@@ -71,6 +77,13 @@ export function propertiesOf(plan: Plan, settings: ApplicationSettings): string 
       : [],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? `${lines.join("\n")}\n` : [])).join("\n");
+}
+
+function mayRunAhead(plan: Plan): boolean {
+  return nodesOfType(plan, "source").some(
+    ({ maxAheadMs, outputs }) =>
+      (maxAheadMs ?? Infinity) >= 3_600_000 || outputs.some(({ fromPort }) => fromPort === droppedPort),
+  );
 }
 
 function entry(key: string, value: string | number): string {

@@ -10,7 +10,9 @@ import { readSource } from "./connectors.ts";
 import { replay } from "./replay.ts";
 
 const root = fileURLToPath(new URL("../../../../../conformance", import.meta.url));
-const names = readdirSync(root, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+const names = readdirSync(root, { withFileTypes: true }).flatMap((entry) =>
+  entry.isDirectory() ? entry.name : [],
+);
 const read = (name, file) => readFileSync(join(root, name, file), "utf8");
 const rows = new Map(names.map((name) => [name, []]));
 
