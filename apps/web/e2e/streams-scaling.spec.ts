@@ -14,8 +14,14 @@ import { Runner } from "./support/runner.ts";
 import { expectAccessible, expect as hastyExpect } from "./support/test.ts";
 
 const expect = hastyExpect.configure({ timeout: 600_000 });
-const javaOptions = { JDK_JAVA_OPTIONS: [...quickStartFlags, "-Xmx256m"].join(" ") };
+const javaOptions = {
+  // On a busy machine, transactions that time out are done again, and make it busier still.
+  STREAMS_TRANSACTION_TIMEOUT_MS: "60000",
+  JDK_JAVA_OPTIONS: [...quickStartFlags, "-Xmx256m"].join(" "),
+};
 const command = fileURLToPath(new URL("../../runner/bin/casement.js", import.meta.url));
+
+const committed = (status) => (status?.lanes.in ?? []).reduce((total, { at }) => total + at, 0);
 
 const test = base.extend({
   runner: [
@@ -34,10 +40,7 @@ const test = base.extend({
     await broker.stop();
   },
   async load({ broker, api }, use) {
-    const load = await startLoad(
-      broker,
-      async () => (await api.deployments.list.query())[0]?.metrics?.read ?? 0,
-    );
+    const load = await startLoad(broker, async () => committed((await api.deployments.list.query())[0]));
     await use(load);
     await load.stop();
   },
@@ -63,6 +66,7 @@ const test = base.extend({
   },
 });
 
+test.use({ reducedMotion: "reduce" });
 test.skip(() => !hasJavaAndMaven(), "This needs a JDK and Maven.");
 
 test("three instances lose one, gain one and roll out a version, with the built-in engine's results", async ({
@@ -143,10 +147,9 @@ test("three instances lose one, gain one and roll out a version, with the built-
 
   // The record that closes all windows must not overtake others on their way through the repartition.
   const isCaughtUp = async (records) => {
-    const { lanes, streams } = await status();
-    const lags = streams.instances.flatMap(({ partitions }) => partitions.map(({ lag }) => lag));
-    const read = lanes.in.reduce((total, { at }) => total + at, 0);
-    return read === records && lags.length === 8 && lags.every((lag) => lag === 0);
+    const now = await status();
+    const lags = now.streams.instances.flatMap(({ partitions }) => partitions.map(({ lag }) => lag));
+    return committed(now) === records && lags.length === 8 && lags.every((lag) => lag === 0);
   };
   await load.stop();
   await expect.poll(() => isCaughtUp(load.written)).toBe(true);
