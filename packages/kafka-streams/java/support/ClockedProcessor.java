@@ -31,18 +31,18 @@ abstract class ClockedProcessor implements Processor<String, Event, String, Even
   KeyValueStore<Bytes, byte[]> store;
   Schedule schedule;
   /** The highest timestamp seen. */
-  long clock = -1;
+  long clock;
   /** The clock less the grace. It never goes back, so a longer grace can't reopen what has closed. */
-  long watermark = -END_OF_TIME;
+  long watermark;
   /** The subclass's own figures, which are stored with the clock. */
   final long[] figures;
 
-  /** Tells a reader of the reports that the task has moved, and follows other keys now. */
-  private final String tenure = UUID.randomUUID().toString();
   private final long[] saved;
+  /** Tells a reader of the reports that the task has moved or gone back, and follows other keys now. */
+  private String tenure;
   private boolean loaded;
   private long lastRecordAtMs;
-  private long idleSinceMs = -1;
+  private long idleSinceMs;
   private long clockWhenIdle;
   private int ticks;
 
@@ -62,9 +62,17 @@ abstract class ClockedProcessor implements Processor<String, Event, String, Even
   /** What telemetry shows of this task. */
   abstract Map<String, Object> report();
 
+  /** Called again on the same object when a transaction was aborted. Nothing may outlast that but the stores. */
   @Override
   public void init(ProcessorContext<String, Event> processorContext) {
     context = processorContext;
+    loaded = false;
+    clock = -1;
+    watermark = -END_OF_TIME;
+    idleSinceMs = -1;
+    Arrays.fill(figures, 0);
+    Arrays.fill(saved, 0);
+    tenure = UUID.randomUUID().toString();
     store = context.getStateStore(node.name);
     schedule = new Schedule(store);
     lastRecordAtMs = context.currentSystemTimeMs();

@@ -30,6 +30,7 @@ public final class TableJoin extends JoinNode {
     public void init(ProcessorContext<String, Event> processorContext) {
       context = processorContext;
       table = context.getStateStore(name);
+      claimed = false;
       if (!app.observed()) return;
       context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, nowMs -> {
         Map<String, Object> report = sample.take();

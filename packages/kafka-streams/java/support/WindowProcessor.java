@@ -12,13 +12,17 @@ abstract class WindowProcessor extends ClockedProcessor {
 
   /** A window is closed once the watermark reaches its end plus this. */
   private final long lingerMs;
-  private final WindowSample sample;
+  private WindowSample sample;
 
   WindowProcessor(WindowNode node, long lingerMs) {
     super(node, node.graceMs, node.closeAfterIdle, 2);
     this.node = node;
     this.lingerMs = lingerMs;
-    this.sample = new WindowSample(node.app.sampledKeys());
+  }
+
+  @Override
+  void onLoad(int generation) {
+    sample = new WindowSample(node.app.sampledKeys());
   }
 
   /** Adds a keyed record to its windows, or calls {@link #late}. The clock has already moved. */

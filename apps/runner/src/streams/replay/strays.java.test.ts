@@ -1,9 +1,8 @@
-import { fileURLToPath } from "node:url";
 import { checkTopology } from "@casement/topology";
 import { beforeAll, describe, expect, test } from "vitest";
-import { javaProgram, quickStartFlags, runProgram } from "../../broker/java.ts";
 import { chain, fileSource, node, tableSink } from "../../pipeline/testing/topologies.ts";
-import { replay, replayClassPath } from "./replay.ts";
+import { runJavaFile } from "../testing/java-file.ts";
+import { replay } from "./replay.ts";
 
 /**
  * Where Kafka Streams' own windows and joins depart from their rules, as PlainDsl.java writes a case. If `dsl` changes
@@ -114,19 +113,10 @@ let dslResults: string[];
 
 beforeAll(async () => {
   await replay(jobs);
-  const program = fileURLToPath(new URL("../testing/PlainDsl.java", import.meta.url));
-  const flags = [
-    ...quickStartFlags,
-    "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
-    "-cp",
-    await replayClassPath(),
-  ];
-  const { output } = await runProgram(javaProgram(), [
-    ...flags,
-    program,
-    ...strays.map(({ given }) => given),
-  ]);
-  dslResults = output.split("\n").slice(-strays.length - 1);
+  dslResults = await runJavaFile(
+    "PlainDsl.java",
+    strays.map(({ given }) => given),
+  );
 });
 
 describe.each(strays.map((stray, index) => ({ ...stray, index })))("$name", ({ dsl, rules, index }) => {

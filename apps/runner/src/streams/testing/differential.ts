@@ -1,5 +1,5 @@
 import { createEngine, linesBatch } from "@casement/engine";
-import { nodesOfType } from "@casement/topology";
+import { nodesOfType, parseJson, stringifyJson } from "@casement/topology";
 import { replay } from "../replay/replay.ts";
 import { TelemetryView } from "../telemetry/view.ts";
 import { compareRows } from "./rows.ts";
@@ -8,7 +8,9 @@ function onBuiltinEngine({ plan, inputs }) {
   const rows = [];
   const sinks = nodesOfType(plan, "sink").map(({ id: sink }) => [
     sink,
-    ({ key, timestamp, value }) => rows.push({ sink, key, timestamp, value }),
+    // As a sink would write it, which is how the other engine's rows come: 1e19 is then an integer.
+    ({ key, timestamp, value }) =>
+      rows.push({ sink, key, timestamp, value: parseJson(stringifyJson(value)) }),
   ]);
   const engine = createEngine(plan, { sinks: Object.fromEntries(sinks) });
   for (const [source, lines] of Object.entries(inputs)) {
