@@ -11,6 +11,15 @@ import { END, KEY, LATEST, START } from "../windows/rows.ts";
 import { WindowTable } from "../windows/table.ts";
 import type { Answers, Operator, OperatorContext, OperatorState, Receiver, StreamTime } from "./operator.ts";
 
+type SavedWindow = [
+  clock: Json,
+  closedCount: number,
+  lateness: Json,
+  inspector: Json,
+  oddValues: (string | null)[],
+  valued?: (boolean | null)[],
+];
+
 /** What all kinds of window share: the key, the clock, late records and the giving of results. */
 export class WindowOperator implements Operator, StreamTime, OperatorState, WindowEvents {
   readonly time = this;
@@ -101,16 +110,18 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   }
 
   save(): Json {
-    const { streamClock, closedCount, lateness, inspector, table } = this;
-    return [streamClock.save(), closedCount, lateness.save(), inspector.save(), table.rows.oddValues];
+    const { streamClock, closedCount, lateness, inspector } = this;
+    const { oddValues, valued } = this.table.rows;
+    return [streamClock.save(), closedCount, lateness.save(), inspector.save(), oddValues, valued];
   }
 
   load(saved: Json): void {
-    const [clock, closedCount, lateness, inspector, oddValues] = saved as [Json, number, Json, Json, Json];
+    const [clock, closedCount, lateness, inspector, oddValues, valued] = saved as SavedWindow;
     this.streamClock.load(clock);
     this.closedCount = closedCount;
     this.lateness.load(lateness);
-    this.table.rows.oddValues = oddValues as (string | null)[];
+    this.table.rows.oddValues = oddValues;
+    this.table.rows.valued = valued ?? oddValues.map(() => true);
     this.table.resume();
     this.kind.resume();
     this.inspector.load(inspector);

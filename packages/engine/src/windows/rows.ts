@@ -28,9 +28,8 @@ export class WindowRows extends RowTable {
   /** What the aggregates take from the current record, worked out once for all of its windows. */
   private readonly inputs: Json[];
   private timestamp = 0;
-  /** The records taken up since this engine started, and by accumulator, how many of them gave it null. */
-  private taken = 0;
-  private readonly nulls: number[];
+  /** By accumulator: true once a record has given it a value, false while all have given null, null before any. */
+  valued: (boolean | null)[];
   /** By accumulator. */
   private readonly aggregates: Aggregate[];
 
@@ -50,7 +49,7 @@ export class WindowRows extends RowTable {
     this.aggregates = aggregates.filter(({ of }) => of !== null);
     this.oddValues = this.readers.map(() => null);
     this.inputs = this.readers.map(() => null);
-    this.nulls = this.readers.map(() => 0);
+    this.valued = this.readers.map(() => null);
     this.grows = aggregates.some(({ fn }) => aggregateDefinitions[fn].grows);
   }
 
@@ -73,14 +72,13 @@ export class WindowRows extends RowTable {
 
   /** Makes this the record that `addRecord` adds. */
   takeUp(record: StreamRecord): void {
-    const { readers, inputs, nulls } = this;
+    const { readers, inputs, valued } = this;
     for (let index = 0; index < readers.length; index++) {
       const value = (readers[index] as Reader<Json>)(record);
       inputs[index] = value;
-      if (value === null) (nulls[index] as number)++;
-      else if (!isNumeric(value)) this.oddValues[index] ??= stringifyJson(value).slice(0, 40);
+      if (valued[index] !== true) valued[index] = value !== null;
+      if (!isNumeric(value) && value !== null) this.oddValues[index] ??= stringifyJson(value).slice(0, 40);
     }
-    this.taken++;
     this.timestamp = record.timestamp;
   }
 
@@ -124,7 +122,7 @@ export class WindowRows extends RowTable {
   notices(inputEnded: boolean): string[] {
     return this.aggregates.flatMap(({ as, fn, of }, index) => {
       // Until the end, a field that is always null may just be a rare one.
-      if (inputEnded && this.taken > 0 && this.nulls[index] === this.taken) {
+      if (inputEnded && this.valued[index] === false) {
         return `"${as}" got no value: ${of?.text} was missing or null in every record. Check its spelling.`;
       }
       const example = this.oddValues[index];
