@@ -4,6 +4,8 @@ export const WINDOW_MS = 5000;
 export const GRACE_MS = 2000;
 /** Long ago, so that a sped-up stream never runs into the wall clock. */
 export const START_MS = Date.UTC(2020, 0, 1);
+/** At the templates' own pace, a join would take an hour to fill its budget of keys that it has seen. */
+const SPEED_UP = 20;
 
 const streamingTemplates = ["trades-tumbling", "trades-hopping", "visit-sessions", "ad-funnel"];
 
@@ -46,7 +48,10 @@ export function outputOf({ name }: Topology): string {
 function forSoak(original: Topology, index: number): Topology {
   const name = `soak-${index}`;
   const changes = ({ type, config }: TopologyNode): JsonObject => {
-    if (config.connector === "generator") return { seed: index + 1, start: new Date(START_MS).toISOString() };
+    if (config.connector === "generator") {
+      const speed = SPEED_UP * Number(config.speed ?? 1);
+      return { seed: index + 1, start: new Date(START_MS).toISOString(), speed };
+    }
     if (config.connector === "table") return { keep: 100 };
     return type === "window" ? { retention: "1m" } : {};
   };

@@ -103,6 +103,9 @@ export class WindowInspector {
     const { history, lateMarks } = this;
     const expired = this.clock.horizon - this.node.retentionMs;
     while (history.oldestEnd + this.kind.lingerMs < expired) history.removeOldest();
+    // A session may have any length, so its records go only by the budget. A local day may exceed its size.
+    const { node } = this;
+    if (node.kind !== "session") this.samples.expire(expired - this.kind.lingerMs - 2 * node.sizeMs);
     while ((lateMarks.at(lateMarks.first)?.horizon ?? Infinity) < expired) {
       this.table.keys.letGo(lateMarks.shift().key);
     }

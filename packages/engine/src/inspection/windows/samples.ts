@@ -49,6 +49,12 @@ export class Samples {
     while (this.bytes > this.budgetBytes) this.bytes -= this.kept.shift().bytes;
   }
 
+  /** Lets go of the records from before this time, as far as they stand at the front. */
+  expire(time: number): void {
+    const { kept } = this;
+    while ((kept.at(kept.first)?.record.timestamp ?? Infinity) < time) this.bytes -= kept.shift().bytes;
+  }
+
   /** A key's records from `from` to `to`, both included, that came before the horizon reached `due`. */
   find(key: number, from: number, to: number, due: number): PlainRecord[] {
     const found: StreamRecord[] = [];

@@ -1,6 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { InspectionError } from "../../index.ts";
 import { count, Driver, through } from "../../testing/driver.ts";
+import { Samples } from "./samples.ts";
 
 const windowed = (config, options = {}) =>
   new Driver(
@@ -68,6 +69,16 @@ describe("the timeline", () => {
     expect(starts(driver, { key: "a" })).toEqual([0]);
     driver.send("in", { k: "b", t: 111 });
     expect(driver.inspect("timeline")).toMatchObject({ totalKeys: 1, trimmed: false });
+  });
+
+  test("keeps a window's sampled records for its retention, and then frees them", () => {
+    const expire = vi.spyOn(Samples.prototype, "expire");
+    const driver = tumbling({ retention: 100 }).send("in", ...at(1), { k: "b", t: 110 });
+    expect(driver.inspect("window", { key: "a", start: 0 }).window.sample).toMatchObject([{ timestamp: 1 }]);
+    driver.send("in", { k: "b", t: 200 });
+    const held = expire.mock.contexts.at(-1).kept.toArray();
+    expire.mockRestore();
+    expect(held.map(({ record }) => record.timestamp)).toEqual([110, 200]);
   });
 
   test("lets the oldest closed windows go to keep its budget, says so, and shows the rest after a restart", () => {
