@@ -13,7 +13,7 @@ import { test as base } from "./inspector/support.ts";
 import { Runner } from "./support/runner.ts";
 import { expectAccessible, expect as hastyExpect } from "./support/test.ts";
 
-const expect = hastyExpect.configure({ timeout: 600_000 });
+const expect = hastyExpect.configure({ timeout: 300_000 });
 const javaOptions = {
   // On a busy machine, transactions that time out are done again, and make it busier still.
   STREAMS_TRANSACTION_TIMEOUT_MS: "60000",
@@ -80,7 +80,7 @@ test("three instances lose one, gain one and roll out a version, with the built-
   open,
   joinByHand,
 }) => {
-  test.setTimeout(1_800_000);
+  test.setTimeout(720_000);
   const draft = (release) => ({
     ...scalingTopology(load.topic, release, (topic) => ({
       connector: "kafka",
@@ -139,7 +139,6 @@ test("three instances lose one, gain one and roll out a version, with the built-
   await expectWindowsToGoOn();
   await expect(running.filter({ hasText: "Version 1" })).toHaveCount(3);
   await expectAccessible(page);
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
   await editor.button("Continue the rollout").click();
   await expectWindowsToGoOn();
   await expect(running.filter({ hasText: "Version 2" })).toHaveCount(3);
@@ -179,9 +178,12 @@ test("three instances lose one, gain one and roll out a version, with the built-
 
   const results = await output();
   const actual = results.map(lineOf).sort();
-  expect(actual.find((line, index) => line !== expected[index])).toBeUndefined();
-  expect(actual).toHaveLength(expected.length);
+  const onlyIn = (lines, others) => lines.filter((line) => !others.has(line)).slice(0, 20);
+  expect({ missing: onlyIn(expected, new Set(actual)), extra: onlyIn(actual, new Set(expected)) }).toEqual({
+    missing: [],
+    extra: [],
+  });
+  expect(actual.length).toBe(expected.length);
   expect(new Set(results.map(({ value }) => value.release))).toEqual(new Set([undefined, 1, 2]));
   expect(metrics.dropped).toEqual({});
-  console.log(`${load.written} records gave the same ${actual.length} results on both engines.`);
 });

@@ -96,7 +96,7 @@ abstract class ClockedProcessor implements Processor<String, Event, String, Even
   }
 
   /** Called once the stored figures are back, before any record. */
-  void onLoad(int generation) {}
+  void onLoad() {}
 
   private void tick(long nowMs) {
     if (!loaded) load();
@@ -130,7 +130,7 @@ abstract class ClockedProcessor implements Processor<String, Event, String, Even
   /** Not in {@link #init}, as this may write, and only a running task can commit that. */
   private void load() {
     loaded = true;
-    int generation = node.claim(store);
+    node.claim(store);
     byte[] bytes = store.get(CLOCK);
     if (bytes != null) {
       ByteBuffer in = ByteBuffer.wrap(bytes);
@@ -138,7 +138,7 @@ abstract class ClockedProcessor implements Processor<String, Event, String, Even
       watermark = Math.max(in.getLong(), clock - graceMs);
       for (int i = 0; i < figures.length; i++) figures[i] = in.getLong();
     }
-    onLoad(generation);
+    onLoad();
     if (clock >= 0) closeDue();
   }
 

@@ -24,13 +24,19 @@ public abstract class JoinNode extends StatefulNode {
     return kind == Kind.OUTER || kind == Kind.LEFT && isLeft;
   }
 
-  /** {@code {"left": ..., "right": ...}}, put together from the sides' JSON without decoding it. */
-  static Event pair(String key, long time, byte[] leftOrNull, byte[] rightOrNull) {
+  /**
+   * {@code {"left": ..., "right": ...}}, put together from the sides' JSON without decoding it.
+   *
+   * @param origin that of the record whose arrival gives this result, and whose headers it passes on, or null
+   */
+  static Event pair(String key, long time, Event.Origin origin, byte[] leftOrNull, byte[] rightOrNull) {
     byte[] left = leftOrNull == null ? NULL : leftOrNull;
     byte[] right = rightOrNull == null ? NULL : rightOrNull;
     ByteBuffer json = ByteBuffer.allocate(OPEN.length + left.length + BETWEEN.length + right.length + 1);
     json.put(OPEN).put(left).put(BETWEEN).put(right).put((byte) '}');
-    return Event.ofJson(key, time, json.array(), Set.of());
+    Event pair = Event.ofJson(key, time, json.array(), Set.of());
+    pair.origin = origin;
+    return pair;
   }
 
   private static byte[] ascii(String text) {

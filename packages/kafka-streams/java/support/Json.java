@@ -61,14 +61,26 @@ public final class Json {
     if (bytes.length > 1 && (bytes[0] == 0 || bytes[1] == 0)) {
       throw new IllegalArgumentException("This is not JSON: it holds a zero byte.");
     }
-    try (JsonParser parser = FACTORY.createParser(bytes)) {
+    try {
+      try {
+        return read(FACTORY.createParser(bytes), reader);
+      } catch (JsonParseException e) {
+        // Only Jackson's parser of bytes refuses a lone surrogate in a name, which JSON allows.
+        if (!e.getOriginalMessage().contains("surrogate")) throw e;
+        return read(FACTORY.createParser(new String(bytes, StandardCharsets.UTF_8)), reader);
+      }
+    } catch (IOException e) {
+      String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
+      throw new IllegalArgumentException("This is not JSON: " + cause, e);
+    }
+  }
+
+  private static <T> T read(JsonParser parser, Reader<T> reader) throws IOException {
+    try (parser) {
       if (parser.nextToken() == null) throw new JsonParseException(parser, "it is empty");
       T result = reader.read(parser);
       if (parser.nextToken() != null) throw new JsonParseException(parser, "more follows the value");
       return result;
-    } catch (IOException e) {
-      String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
-      throw new IllegalArgumentException("This is not JSON: " + cause, e);
     }
   }
 

@@ -1,6 +1,6 @@
 package pipeline.support;
 
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.serialization.Serdes;
@@ -13,6 +13,7 @@ import org.apache.kafka.streams.state.Stores;
 
 /** A node with a store and a changelog topic. Both carry its name, so edits elsewhere keep its state. */
 public abstract class StatefulNode extends Node<String, Event> {
+  private static final int STORE_FORMAT = 1;
   private static final Bytes FINGERPRINT = new Binary().tag('f').toKey();
 
   private final String fingerprint;
@@ -28,14 +29,10 @@ public abstract class StatefulNode extends Node<String, Event> {
 
   @Override
   public Set<StoreBuilder<?>> stores() {
-    return Set.of(mainStore());
-  }
-
-  StoreBuilder<?> mainStore() {
     var supplier = app.inMemory() ? Stores.inMemoryKeyValueStore(name) : Stores.persistentKeyValueStore(name);
-    return Stores.keyValueStoreBuilder(supplier, Serdes.Bytes(), Serdes.ByteArray())
+    return Set.of(Stores.keyValueStoreBuilder(supplier, Serdes.Bytes(), Serdes.ByteArray())
         .withCachingEnabled()
-        .withLoggingEnabled(Map.of());
+        .withLoggingEnabled(Map.of()));
   }
 
   /** Queues what one task has to say of its state, for telemetry. */
@@ -44,20 +41,17 @@ public abstract class StatefulNode extends Node<String, Event> {
     meter.report(report);
   }
 
-  /** Empties the store if it holds state of other settings. Gives how often that has happened. */
-  int claim(KeyValueStore<Bytes, byte[]> store) {
+  /** Empties the store if it holds state of other settings. */
+  void claim(KeyValueStore<Bytes, byte[]> store) {
+    byte[] own = new Binary().tag(STORE_FORMAT).text(fingerprint).toArray();
     byte[] stored = store.get(FINGERPRINT);
-    int generation = 0;
-    if (stored != null) {
-      ByteBuffer in = ByteBuffer.wrap(stored);
-      generation = in.getInt();
-      if (fingerprint.equals(Binary.readText(in))) return generation;
-      generation++;
-      try (KeyValueIterator<Bytes, byte[]> all = store.all()) {
-        while (all.hasNext()) store.put(all.next().key, null);
-      }
+    if (Arrays.equals(stored, own)) return;
+    if (stored != null && stored[0] != STORE_FORMAT) {
+      throw new IllegalStateException("The store " + name + " has format " + stored[0] + ", which this version can't read.");
     }
-    store.put(FINGERPRINT, new Binary().size(generation).text(fingerprint).toArray());
-    return generation;
+    try (KeyValueIterator<Bytes, byte[]> all = store.all()) {
+      while (all.hasNext()) store.put(all.next().key, null);
+    }
+    store.put(FINGERPRINT, own);
   }
 }

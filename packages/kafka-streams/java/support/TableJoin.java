@@ -52,7 +52,7 @@ public final class TableJoin extends JoinNode {
         byte[] right = event.key == null ? null : table.get(storeKey(event));
         if (right == null) sample.unmatched(true, event, () -> null);
         else sample.matched(true, 1);
-        if (right != null || keeps(true)) emit(context, pair(event.key, event.time, event.json(), right));
+        if (right != null || keeps(true)) emit(context, pair(event.key, event.time, event.origin, event.json(), right));
       } else {
         table.put(storeKey(event), event.isNull() ? null : event.json());
       }

@@ -21,7 +21,7 @@ abstract class WindowProcessor extends ClockedProcessor {
   }
 
   @Override
-  void onLoad(int generation) {
+  void onLoad() {
     sample = new WindowSample(node.app.sampledKeys());
   }
 

@@ -8,7 +8,7 @@ import { spawnRunner } from "../../server/testing/runner.ts";
 
 const broker = inject("broker");
 const cluster = { brokers: [broker] };
-const patience = { interval: 250, timeout: 400_000 };
+const patience = { interval: 250, timeout: 240_000 };
 
 /** Counts visits by the tier that a table gives each user. */
 function drawing({ visits, users, out }, rightKey) {
@@ -84,4 +84,4 @@ test("a deployment names a missing topic, and keeps its state through a pause an
   const left = await withClient(cluster, (client) => client.listTopics());
   expect(left.filter(({ name }) => name.startsWith(streams.applicationId))).toEqual([]);
   await api.deployments.stop.mutate({ id });
-}, 1_200_000);
+}, 600_000);

@@ -27,8 +27,15 @@ const chosenCases = [
   }),
 ];
 
+/** They once differed: in how a large double was compared, and in `$offset` behind a join. */
+const earlierFinds = [1030, 1960].map(randomCase);
+
 test("both engines give the same rows, counts and drops", async () => {
-  const { rows, differences } = await compareEngines([...chosenCases, ...times(100, randomCase)]);
+  const { rows, differences } = await compareEngines([
+    ...chosenCases,
+    ...earlierFinds,
+    ...times(100, randomCase),
+  ]);
   expect(differences).toEqual([]);
   expect(rows).toBeGreaterThan(5000);
 });
