@@ -75,7 +75,7 @@ test("serves the app, and deploys the template that needs the bundled data", asy
   const topology = structuredClone(templates.find(({ id }) => id === "earthquakes").topology);
   delete topology.nodes[0].config.speed;
   await run(command, ["deploy", save("earthquakes.json", topology), "--url", url]);
-  await expect.poll(() => get("/metrics")).toMatch(/^casement_\w*read\w*\{.*\} 1707$/m);
+  await expect.poll(() => get("/metrics")).toMatch(/^casement_records_in_total\{.*node="feed"\} 1707$/m);
 });
 
 test("exports a Java project", async () => {
