@@ -1,7 +1,7 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { Fleet } from "./fleet.ts";
 
-// The order of a rollout is decided here without Java. The browser test of scaling out runs real instances.
+// The order of a rollout is decided here without Java. `npm run scaling` runs real instances.
 const started = vi.hoisted(() => []);
 vi.mock("./member.ts", () => ({
   Member: class {

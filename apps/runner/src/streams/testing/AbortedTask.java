@@ -1,40 +1,61 @@
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.List;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.kstream.Consumed;
+import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
-import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.state.Stores;
 import pipeline.support.*;
 
 /**
- * After an aborted transaction, Kafka Streams restores a task's stores, initializes the same processor again and
- * repeats the records. This does so with a window, and prints the results of each attempt.
+ * After an aborted transaction, Kafka Streams empties a task's stores, initializes the same store and processor
+ * objects again, and repeats the records. This does so with a window and a join, and prints each attempt's results.
  */
 public class AbortedTask {
-  private static Processor<String, Event, String, Event> window;
+  private static List<StatefulNode> nodes;
 
   public static void main(String[] args) throws Exception {
     new Replay(app -> {
-      window = new WindowNode(app, "w", "1").tumbling(Duration.ofMillis(10)).aggregate(Aggregate.count("n")).get();
+      Duration ten = Duration.ofMillis(10);
+      nodes = List.of(
+          new WindowNode(app, "window", "1").tumbling(ten).aggregate(Aggregate.count("n")),
+          new StreamJoin(app, "join", "1", JoinNode.Kind.LEFT).within(ten, ten));
       StreamsBuilder builder = new StreamsBuilder();
-      builder.stream("unused", org.apache.kafka.streams.kstream.Consumed.with(Serdes.String(), Serdes.String()));
+      builder.stream("unused", Consumed.with(Serdes.String(), Serdes.String()));
       return builder.build();
     }).close();
-    Method eventOf = Event.class.getDeclaredMethod("of", String.class, long.class, Object.class);
-    eventOf.setAccessible(true);
 
-    for (int attempt = 0; attempt < 2; attempt++) {
-      MockProcessorContext<String, Event> context = new MockProcessorContext<>();
-      context.setCurrentSystemTimeMs(0);
-      var store = Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore("w"), Serdes.Bytes(), Serdes.ByteArray())
-          .withLoggingDisabled()
-          .build();
-      store.init(context.getStateStoreContext(), store);
-      window.init(context);
-      for (long time : new long[] {1, 2, 15}) window.process(new Record<>("a", (Event) eventOf.invoke(null, "a", time, null), time));
-      System.out.println(JsonText.of(context.forwarded().stream().map(out -> out.record().value().value()).toList()));
+    for (StatefulNode node : nodes) {
+      var processor = node.get();
+      List<StateStore> stores =
+          node.stores().stream().<StateStore>map(store -> store.withCachingDisabled().withLoggingDisabled().build()).toList();
+      for (int attempt = 0; attempt < 2; attempt++) {
+        MockProcessorContext<String, Event> context = new MockProcessorContext<>();
+        context.setCurrentSystemTimeMs(0);
+        for (StateStore store : stores) store.init(context.getStateStoreContext(), store);
+        processor.init(context);
+        processor.process(record("LEFT", 1));
+        processor.process(record("RIGHT", 2));
+        processor.process(record("LEFT", 500));
+        System.out.println(JsonText.of(context.forwarded().stream().map(out -> out.record().value().value()).toList()));
+        stores.forEach(StateStore::close);
+      }
     }
+  }
+
+  /** Its value is its time. */
+  private static Record<String, Event> record(String side, long time) throws ReflectiveOperationException {
+    Method of = Event.class.getDeclaredMethod("of", String.class, long.class, Object.class);
+    Field port = Event.class.getDeclaredField("port");
+    of.setAccessible(true);
+    port.setAccessible(true);
+    Event event = (Event) of.invoke(null, "a", time, (double) time);
+    for (Object each : port.getType().getEnumConstants()) {
+      if (each.toString().equals(side)) port.set(event, each);
+    }
+    return new Record<>("a", event, time);
   }
 }

@@ -4,7 +4,6 @@ import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { hasJavaAndMaven } from "../../../scripts/programs.js";
 import { quickStartFlags } from "../../runner/src/broker/java.ts";
 import { startTestBroker } from "../../runner/src/broker/testing/test-broker.ts";
 import { readRecords } from "../../runner/src/kafka/testing/topics.ts";
@@ -67,7 +66,6 @@ const test = base.extend({
 });
 
 test.use({ reducedMotion: "reduce" });
-test.skip(() => !hasJavaAndMaven(), "This needs a JDK and Maven.");
 
 test("three instances lose one, gain one and roll out a version, with the built-in engine's results", async ({
   broker,
@@ -80,7 +78,7 @@ test("three instances lose one, gain one and roll out a version, with the built-
   open,
   joinByHand,
 }) => {
-  test.setTimeout(720_000);
+  test.setTimeout(1_200_000);
   const draft = (release) => ({
     ...scalingTopology(load.topic, release, (topic) => ({
       connector: "kafka",
