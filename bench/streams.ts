@@ -12,7 +12,7 @@ const jvmFlags = ["-XX:+UseSerialGC", "-Xms3g", "-Xmx3g", "-Xmn2g"];
 
 /**
  * The in-memory stores keep a map per millisecond, and a session or a join scans thousands of those for each
- * record. RocksDB is many times faster there, so those two jobs get it.
+ * record. So those two jobs get RocksDB.
  */
 function isFasterInMemory(job: JobName): boolean {
   return job !== "session" && job !== "join";
