@@ -53,7 +53,12 @@ export function auctionsFor(bids: number): number {
 }
 
 export function writeBids(path: string, bids: number): Promise<void> {
-  return writeLines(path, bids, bid, { price: 1000, channel: "web", time: timeOfBid(bids) + 3_600_000 });
+  return writeLines(path, bids, bid, {
+    bidder: 0,
+    price: 1000,
+    channel: "web",
+    time: timeOfBid(bids) + 3_600_000,
+  });
 }
 
 export function writeAuctions(path: string, bids: number): Promise<void> {
