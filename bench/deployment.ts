@@ -3,18 +3,11 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { InspectionQuery } from "@casement/engine";
-import type { AppRouter, DeploymentStatus } from "@casement/runner/api";
-import { type Json, parseJson, stringifyJson } from "@casement/topology";
-import { createTRPCClient, createWSClient, wsLink } from "@trpc/client";
-import { WebSocket } from "ws";
+import type { DeploymentStatus } from "@casement/runner/api";
+import { socketClient } from "../apps/runner/src/server/testing/client.ts";
 import type { Running, Trial } from "./contender.ts";
 import { type JobName, topologyOf } from "./jobs.ts";
 import { casementCommand, cpuSecondsOf, start } from "./processes.ts";
-
-const transformer = {
-  serialize: (value: Json | undefined) => (value === undefined ? undefined : stringifyJson(value)),
-  deserialize: (text: unknown) => (typeof text === "string" ? parseJson(text) : undefined),
-};
 
 /** What the app asks for in turn while the job's main node is selected. */
 function queriesOf(job: JobName): InspectionQuery[] {
@@ -44,9 +37,7 @@ export async function startDeployment(trial: Trial, { inspected }: { inspected: 
   const args = [casementCommand, "serve", "--port", "0", "--data", join(trial.folder, "data")];
   const runner = start(process.execPath, args);
   const [greeting] = await once(runner.child.stdout ?? runner.child, "data");
-  const url = `${/http(:\S+)/.exec(String(greeting))?.[1]}/trpc`;
-  const socket = createWSClient({ url: `ws${url}`, WebSocket: WebSocket as never });
-  const api = createTRPCClient<AppRouter>({ links: [wsLink({ client: socket, transformer })] });
+  const { api, close } = socketClient(/http:\S+/.exec(String(greeting))?.[0] ?? "");
 
   await api.connections.save.mutate({ kind: "kafka", name: "default", brokers: [trial.cluster.address] });
   const { id } = await api.topologies.create.mutate({ topology: topologyOf(trial.job, trial.name) });
@@ -74,7 +65,7 @@ export async function startDeployment(trial: Trial, { inspected }: { inspected: 
     },
     async stop() {
       stopped.abort();
-      await socket.close();
+      await close();
       await runner.stop();
     },
   };

@@ -4,13 +4,14 @@ import { WebSocket } from "ws";
 import type { AppRouter } from "../../routers/index.ts";
 
 const transformer = {
-  serialize: (value) => (value === undefined ? undefined : stringifyJson(value)),
-  deserialize: (text) => (typeof text === "string" ? parseJson(text) : undefined),
+  serialize: (value: unknown) => (value === undefined ? undefined : stringifyJson(value)),
+  deserialize: (text: unknown) => (typeof text === "string" ? parseJson(text) : undefined),
 };
 
-export const bearer = (token) => (token ? { authorization: `Bearer ${token}` } : {});
+export const bearer = (token?: string): Record<string, string> =>
+  token ? { authorization: `Bearer ${token}` } : {};
 
-export function httpClient(url, token) {
+export function httpClient(url: string, token?: string) {
   const link = httpBatchLink({
     url: `${url}/trpc`,
     transformer,
@@ -21,17 +22,17 @@ export function httpClient(url, token) {
 }
 
 /** As the app connects. `sockets` holds every socket that it has opened, the newest last. */
-export function socketClient(url, token) {
-  const sockets = [];
+export function socketClient(url: string, token?: string) {
+  const sockets: WebSocket[] = [];
   class Socket extends WebSocket {
-    constructor(address) {
+    constructor(address: string) {
       super(address, { headers: bearer(token) });
       sockets.push(this);
     }
   }
   const client = createWSClient({
     url: `${url.replace("http", "ws")}/trpc`,
-    WebSocket: Socket,
+    WebSocket: Socket as never,
     retryDelayMs: () => 50,
   });
   const api = createTRPCClient<AppRouter>({ links: [wsLink({ client, transformer })] });
