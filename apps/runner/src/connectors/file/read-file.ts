@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import type { Batch } from "@casement/engine";
 import { type FileSourcePlan, getField, type Json } from "@casement/topology";
+import { crc32 } from "@node-rs/crc32";
 import { InputError } from "../../errors.ts";
 import type { Note } from "../types.ts";
 import { chooseFormat, type FileFormat } from "./formats.ts";
@@ -21,8 +22,18 @@ export interface ReadOptions {
   note(note: Note): void;
 }
 
-/** Where a batch starts, and what the file began with, by which a later run knows it for the same file. */
-type Bookmark = { offset: number; position: number; headBytes: number; headHash: string };
+/** Where a batch starts, and what a later run needs to know the file for the same one. */
+type Bookmark = {
+  offset: number;
+  position: number;
+  /** What the file began with, which tells another file at once. */
+  headBytes: number;
+  headHash: string;
+  /** From `offset` to the end of the batch's last record, as a checkpoint may fall on any of them. */
+  batchBytes: number;
+  /** Of all text up to that end. Null where there is nothing to compare with. */
+  checksum: number | null;
+};
 
 /** Reads a file of any size a batch at a time. An `InputError`'s message goes on from "can't read FILE: ". */
 export async function openRecords(
@@ -53,15 +64,18 @@ export async function openRecords(
 function findStart(head: Buffer, format: FileFormat, hint: Json): Bookmark {
   const hashOf = (bytes: number) => createHash("sha256").update(head.subarray(0, bytes)).digest("base64url");
   const headBytes = Math.min(head.length, 65_536);
-  const start = { offset: format.preambleBytes, position: 1, headBytes, headHash: hashOf(headBytes) };
-  if (hint === null) return start;
+  const known = { headBytes, headHash: hashOf(headBytes), batchBytes: 0, checksum: null };
+  if (hint === null) return { ...known, offset: format.preambleBytes, position: 1 };
   const saved = (name: keyof Bookmark) => Number(getField(hint, name));
   if (hashOf(saved("headBytes")) !== getField(hint, "headHash")) {
     throw new InputError(
       "it is not the file that was being read before. Restore it, or reset and reprocess.",
     );
   }
-  return { ...start, offset: saved("offset"), position: saved("position") };
+  const start = { ...known, offset: saved("offset"), position: saved("position") };
+  // Not every checkpoint of format 1 has a checksum.
+  if (typeof getField(hint, "checksum") !== "number") return start;
+  return { ...start, batchBytes: saved("batchBytes"), checksum: saved("checksum") };
 }
 
 async function* readBatches(
@@ -72,17 +86,33 @@ async function* readBatches(
 ): AsyncGenerator<Batch, void> {
   let bookmark = start;
   let rest: Buffer = Buffer.alloc(0);
+  /** Of the text before `rest`. */
+  let checksum = 0;
   const take = (bytes: Buffer, atEnd: boolean): Batch => {
     const frames = format.frame(bytes, bookmark.position, atEnd);
-    const batch = { ...format.toBatch(bytes, frames), hint: bookmark };
+    // What follows the last record may change as the file grows, as an array's closing bracket does.
+    const batchBytes = frames.ends.at(-1) ?? 0;
+    checksum = crc32(bytes.subarray(0, batchBytes), checksum);
+    const batch = { ...format.toBatch(bytes, frames), hint: { ...bookmark, batchBytes, checksum } };
+    checksum = crc32(bytes.subarray(batchBytes, frames.used), checksum);
     if (!("bytes" in batch) && !isUtf8(bytes.subarray(0, frames.used))) onOtherEncoding();
     bookmark = { ...bookmark, offset: bookmark.offset + frames.used, position: frames.nextPosition };
     rest = bytes.subarray(frames.used);
     return batch;
   };
 
-  for await (const chunk of skipBytes(text.chunks, start.offset)) {
-    const batch = take(rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk, false);
+  const chunks = observeStart(text.chunks, start.offset, (skipped) => {
+    checksum = crc32(skipped, checksum);
+  });
+  let isChecked = start.checksum === null;
+  for await (const chunk of skipBytes(chunks, start.offset)) {
+    rest = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
+    if (!isChecked) {
+      if (rest.length < start.batchBytes) continue;
+      if (crc32(rest.subarray(0, start.batchBytes), checksum) !== start.checksum) throw edited();
+      isChecked = true;
+    }
+    const batch = take(rest, false);
     if (batch.count > 0) yield batch;
     if (rest.length > maxRecordBytes) {
       const place = `${format.positionName} ${bookmark.position}`;
@@ -92,6 +122,25 @@ async function* readBatches(
       );
     }
   }
+  if (!isChecked) throw edited();
   const last = take(rest, true);
   if (last.count > 0) yield last;
+}
+
+/** Passes all chunks on, and shows `observe` their first `count` bytes. */
+async function* observeStart(
+  chunks: TextStream["chunks"],
+  count: number,
+  observe: (bytes: Buffer) => void,
+): TextStream["chunks"] {
+  let left = count;
+  for await (const chunk of chunks) {
+    if (left > 0) observe(chunk.subarray(0, left));
+    left -= chunk.length;
+    yield chunk;
+  }
+}
+
+function edited(): InputError {
+  return new InputError("the part that was already read has changed. Restore it, or reset and reprocess.");
 }

@@ -189,6 +189,52 @@ describe("resuming", () => {
     const { hints } = await read(content);
     await expect(read(content.replace("0,", "9,"), { resumeFrom: hints[1] })).rejects.toThrow(/not the file/);
   });
+
+  test.each([
+    ["long before the batch", 2, (text) => text.replace("\n9000,", "\n9001,")],
+    [
+      "just before the batch",
+      2,
+      (text, { offset }) => `${text.slice(0, offset - 2)}x${text.slice(offset - 2)}`,
+    ],
+    [
+      "within the batch",
+      2,
+      (text, { offset }) => text.slice(0, offset) + text.slice(offset).replace("row", "raw"),
+    ],
+    ["far into the first batch", 0, (text) => text.replace("\n9000,", "\n9001,")],
+    ["by cutting the batch short", 2, (text, { offset }) => text.slice(0, offset + 100)],
+  ])("refuses a file that was edited %s", async (_, batch, edit) => {
+    const hint = (await read(content)).hints[batch];
+    await expect(read(edit(content, hint), { resumeFrom: hint })).rejects.toThrow(/already read has changed/);
+  });
+
+  test("goes on in a file that was edited past the batch", async () => {
+    const { hints } = await read(content);
+    const { values } = await read(content.replace("\n59999,", "\n-1,"), { resumeFrom: hints[1] });
+    expect(values.at(-1).n).toBe(-1);
+  });
+
+  const numbered = (count) => Array.from({ length: count }, (_, n) => JSON.stringify({ n }));
+  test.each([
+    ["lines", (count) => `${numbered(count).join("\r\n")}\r\n`],
+    ["lines without a last break", (count) => numbered(count).join("\n")],
+    ["an array", (count) => `[${numbered(count).join(",")}]\n`],
+    ["gzipped lines", (count) => gzipSync(numbered(count).join("\n"))],
+  ])("goes on time after time in %s that grew", async (_, textOf) => {
+    let resumeFrom = null;
+    for (const count of [30_000, 30_001, 60_000, 60_000]) {
+      const { values, hints } = await read(textOf(count), { name: "data.json", resumeFrom });
+      expect(values.at(-1)).toEqual({ n: count - 1 });
+      resumeFrom = hints.at(-1);
+    }
+  });
+
+  test("goes on from a hint that has no checksum, and gives hints that have one", async () => {
+    const whole = await read(content);
+    const { batchBytes: _, checksum: __, ...resumeFrom } = whole.hints[1];
+    expect((await read(content, { resumeFrom })).hints.at(-1)).toEqual(whole.hints.at(-1));
+  });
 });
 
 test.each([
