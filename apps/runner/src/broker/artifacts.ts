@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { CasementError } from "../errors.ts";
 import { runMaven } from "./java.ts";
 
 export const kafkaVersion = "4.3.2";
@@ -13,7 +14,7 @@ export const simpleLogger = "org.slf4j:slf4j-simple:1.7.36";
 const copyDependencies = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 
 /** Where downloads and builds are kept. Everything in it can be made again. */
-export function cacheFolder(): string {
+function cacheFolder(): string {
   const { CASEMENT_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   return CASEMENT_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "casement");
 }
@@ -59,7 +60,7 @@ export async function resolveClassPath(
     const args = ["--quiet", copyDependencies, "-DoutputDirectory=lib", "-DincludeScope=runtime"];
     const { status, output } = await runMaven(args, { cwd: draft });
     if (status !== 0) {
-      throw new Error(
+      throw new CasementError(
         `Maven could not download ${artifacts[0]}. Check the network, and any proxy or mirror in ~/.m2/settings.xml.\n${output.trim()}`,
       );
     }

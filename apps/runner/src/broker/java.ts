@@ -1,13 +1,11 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { CasementError } from "../errors.ts";
 
 const oldestJava = 17;
 const installHint =
   "`apt install default-jdk maven` on Debian or Ubuntu, `brew install openjdk maven` on macOS";
-
-/** A program that we need is missing or too old. The message says what to install. */
-export class MissingProgramError extends Error {}
 
 /** Flags for a JVM that lives for seconds, where starting quickly matters more than peak speed. */
 export const quickStartFlags = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];
@@ -53,30 +51,28 @@ export function javaProgram(name: "java" | "javac" | "keytool" = "java"): string
   return inHome && existsSync(inHome) ? inHome : name;
 }
 
-/** Throws a MissingProgramError unless a recent Java (with `javac`: a whole JDK) is installed. */
+/** Throws, and says what to install, unless a recent Java (with `javac`: a whole JDK) is installed. */
 export async function requireJava(program: "java" | "javac" = "java"): Promise<void> {
   const needed = `${program === "java" ? "Java" : "a JDK"} ${oldestJava} or later`;
   const result = await runProgram(javaProgram(program), ["-version"]).catch(() => null);
   const major = Number(result?.output.match(/(?:version "|javac )(?:1\.)?(\d+)/)?.[1]);
   if (result?.status !== 0 || !major) {
-    throw new MissingProgramError(`This needs ${needed}, which was not found. Install it: ${installHint}.`);
+    throw new CasementError(`This needs ${needed}, which was not found. Install it: ${installHint}.`);
   }
   if (major < oldestJava) {
-    throw new MissingProgramError(
+    throw new CasementError(
       `This needs ${needed}, and found Java ${major}. Install a newer one (${installHint}), or point JAVA_HOME at it.`,
     );
   }
 }
 
-/** Runs Maven in batch mode. Throws a MissingProgramError when it isn't installed. */
+/** Runs Maven in batch mode. Throws, and says what to install, if it is missing. */
 export async function runMaven(args: string[], options: ProgramOptions = {}): Promise<ProgramResult> {
   // On Windows Maven is a batch file, which only a shell can start.
   const shell = process.platform === "win32";
   const allArgs = ["--batch-mode", "--no-transfer-progress", "-Dstyle.color=never", ...args];
   const env = { MAVEN_OPTS: quickStartFlags.join(" "), ...process.env, ...options.env };
-  const missing = new MissingProgramError(
-    `This needs Maven, which was not found. Install it: ${installHint}.`,
-  );
+  const missing = new CasementError(`This needs Maven, which was not found. Install it: ${installHint}.`);
   const result = await runProgram("mvn", shell ? allArgs.map((arg) => `"${arg}"`) : allArgs, {
     ...options,
     env,
