@@ -103,3 +103,11 @@ test("changes the number of instances without restarting any", async () => {
   fleet.rollOut(build(3, { id: "jar1", instances: 2 }));
   expect(await settle()).toEqual(["1 running", "1 running"]);
 });
+
+test("gives each instance a name of its own when it grows while one is still leaving", async () => {
+  fleet.rollOut(build(2, { id: "jar1", instances: 2 }));
+  fleet.step();
+  fleet.rollOut(build(3, { id: "jar1", instances: 4 }));
+  await settle();
+  expect(fleet.slots.map(({ name }) => name)).toEqual([1, 2, 3, 4].map((number) => `instance-${number}`));
+});

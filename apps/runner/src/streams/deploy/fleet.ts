@@ -16,6 +16,8 @@ export class Fleet {
   #holdAfterFirst = false;
   #paused: boolean;
   #abandoned: Rollout | null = null;
+  /** The last slot is on its way out. None is added until it has gone, or two could come to share a name. */
+  #shrinking = false;
 
   constructor(application: Application, build: Build, paused: boolean, isRunning: (run: string) => boolean) {
     this.#application = application;
@@ -92,6 +94,7 @@ export class Fleet {
   }
 
   #resize(): void {
+    if (this.#shrinking) return;
     const { instances } = this.target.launch.plan.deploy;
     while (this.slots.length < instances) {
       const isTried = this.#holdAfterFirst && this.#proven.id !== this.target.id;
@@ -99,7 +102,11 @@ export class Fleet {
     }
     const last = this.slots.at(-1);
     if (last && this.slots.length > instances && !last.stopping) {
-      void last.stop().then(() => this.slots.splice(this.slots.indexOf(last), 1));
+      this.#shrinking = true;
+      void last.stop().then(() => {
+        this.slots.pop();
+        this.#shrinking = false;
+      });
     }
   }
 
