@@ -30,9 +30,13 @@ export async function followTelemetry(
     const exists = next > 0 || (await client.findTopic(topic)) !== null;
     const to = exists ? await listOffset(client, topic, 0, "end") : 0;
     newsFrom ??= to;
+    if (to < next) {
+      // The topic was deleted and made again, so all that it holds is new.
+      next = 0;
+      newsFrom = 0;
+    }
     if (to === next) return;
-    const from = to < next ? 0 : next;
-    const start = Math.max(from, await listOffset(client, topic, 0, "start"));
+    const start = Math.max(next, await listOffset(client, topic, 0, "start"));
     for await (const records of readRange(client, { topic, partition: 0, from: start, to })) {
       for (let index = 0; index < records.count; index++) {
         const report = readReport(String(records.value(index)));
