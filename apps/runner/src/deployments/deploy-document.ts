@@ -59,7 +59,7 @@ async function deployOver(
   const { revision } = store.topologies.summary(id);
   const same =
     version?.sinksOff === choices.sinksOff && behaviourOf(version.topology) === behaviourOf(topology);
-  const isStale = before?.state === "finished" && hasNewerInput(store, topology, before.version.deployedAt);
+  const isStale = before !== null && isWorthRepeating(store, topology, before);
   // So that a job can deploy every file of a repository on each commit, and disturb only what changed.
   if (before !== null && same && active && !isStale && !choices.reset)
     return { outcome: "unchanged", deployment: before };
@@ -77,6 +77,12 @@ async function deployOver(
     store.topologies.save(id, topology, revision);
   }
   return { outcome: "deployed", review, deployment: deployment.status() ?? status };
+}
+
+/** After a rollout that failed, the instances run the version before the one that is recorded. */
+function isWorthRepeating(store: Runner["store"], topology: Topology, status: DeploymentStatus): boolean {
+  if (status.streams?.rollout?.state === "failed") return true;
+  return status.state === "finished" && hasNewerInput(store, topology, status.version.deployedAt);
 }
 
 function hasNewerInput({ files }: Runner["store"], topology: Topology, sinceMs: number): boolean {
