@@ -122,7 +122,13 @@ export class Deployment {
       return commit();
     // The old version must have ended before the record changes, or its last reports would count for the new.
     await this.suspend();
-    commit();
+    try {
+      commit();
+    } catch (error) {
+      // The record still names the old version, and says whether it should run.
+      this.revive();
+      throw error;
+    }
     this.#supervisor.start(sameState);
   }
 

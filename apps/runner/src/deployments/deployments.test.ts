@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
@@ -219,4 +219,13 @@ test("a reset that no version got to carry out is still owed after a trial", asy
   expect(await api.deployments.deploy.mutate({ id })).toMatchObject({ version: { reset: true } });
   await until(id, { state: "running" });
   expect(await api.deployments.review.query({ id })).toMatchObject({ startsOver: null });
+});
+
+test("goes on with the old version when the new one can't be recorded", async () => {
+  const { api, data, deploy, until } = await startRunner();
+  const id = await deploy(postedCounts());
+  mkdirSync(join(data, "topologies", id, "deployment.json.staged"));
+
+  await expect(api.deployments.deploy.mutate({ id })).rejects.toThrow(/Could not save/);
+  await until(id, { state: "running", version: { number: 1 } });
 });
