@@ -73,3 +73,17 @@ test("every template that needs no set-up passes the review on a new runner", as
     expect(review, topology.name).toMatchObject({ problems: [], needsConfirmation: false });
   }
 });
+
+test("shortens the longest name to make room for a number, or for the word copy", async () => {
+  const { api, create } = await startRunner();
+  const topology = { ...postedCounts(), name: "😀".repeat(250) };
+  const id = await create(topology);
+  const names = [
+    await api.topologies.create.mutate({ topology }),
+    await api.topologies.duplicate.mutate({ id }),
+  ];
+  expect(names.map(({ topology }) => topology.name)).toEqual([
+    `${"😀".repeat(249)} 2`,
+    `${"😀".repeat(247)} copy`,
+  ]);
+});

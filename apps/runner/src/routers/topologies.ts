@@ -45,7 +45,7 @@ export const topologiesRouter = router({
   /** Copies the draft and the pinned samples, but not the versions or the deployment. */
   duplicate: editorProcedure.input(byId).mutation(({ ctx: { store }, input }) => {
     const { topology } = store.topologies.get(input.id);
-    const copy = add(store.topologies, { ...topology, name: `${topology.name} copy` });
+    const copy = add(store.topologies, topology, " copy");
     for (const { node, records } of store.pinnedSamples.list(input.id)) {
       store.pinnedSamples.pin(copy.id, node, records);
     }
@@ -59,7 +59,7 @@ export const topologiesRouter = router({
   }),
 });
 
-function add(topologies: TopologyStore, document: unknown): SavedTopology {
+function add(topologies: TopologyStore, document: unknown, nameEnding = ""): SavedTopology {
   const draft = toDraft(document);
-  return topologies.create({ ...draft, name: topologies.freeName(draft.name) });
+  return topologies.create({ ...draft, name: topologies.freeName(draft.name, nameEnding) });
 }

@@ -105,11 +105,11 @@ export class TopologyStore {
     return this.save(id, { ...topology, name }, revision);
   }
 
-  /** The first of "Name", "Name 2", "Name 3" that no topology has. */
-  freeName(name: string): string {
+  /** The first of "Name", "Name 2", "Name 3" that no topology has. `ending` goes before the number. */
+  freeName(name: string, ending = ""): string {
     const taken = new Set(this.list().map((summary) => summary.name));
-    let candidate = name;
-    for (let number = 2; taken.has(candidate); number++) candidate = `${name} ${number}`;
+    let candidate = withEnding(name, ending);
+    for (let number = 2; taken.has(candidate); number++) candidate = withEnding(name, `${ending} ${number}`);
     return candidate;
   }
 
@@ -141,6 +141,11 @@ export function toDraft(document: unknown): Topology {
   const { topology, problems } = checkTopology(document);
   if (topology === null) throw new Refusal("BAD_REQUEST", problems.map(formatProblem).join("\n"));
   return topology;
+}
+
+/** Shortens a name that leaves no room for the ending, but never to half a character. */
+function withEnding(name: string, ending: string): string {
+  return name.slice(0, limits.nameLength - ending.length).replace(/\p{Surrogate}$/u, "") + ending;
 }
 
 function summarize({ topology, ...saved }: SavedTopology): TopologySummary {
