@@ -1,0 +1,39 @@
+import type { PlainRecord } from "@casement/engine";
+import { compilePattern, isJsonObject, type Json, stringifyJson, zoneNamed } from "@casement/topology";
+import { CsvTable, maxColumns } from "../connectors/file/csv-table.ts";
+import { csvLine } from "../connectors/file/csv-writer.ts";
+import { Refusal } from "../store/refusal.ts";
+
+export function jsonLines(rows: PlainRecord[]): string {
+  return rows.map((row) => `${stringifyJson(row)}\n`).join("");
+}
+
+/** `$key` and `$time` come first, under the names that expressions give them. */
+export function csvText(rows: PlainRecord[], zone: string | undefined): string {
+  const table = new CsvTable(",", ["$key", "$time"]);
+  for (const { key, timestamp, value } of rows) {
+    const row = { ...(isJsonObject(value) ? value : { value }), $key: key, $time: timestamp };
+    if (table.add(zone === undefined ? row : withDates(row, zone))) continue;
+    throw new Refusal(
+      "BAD_REQUEST",
+      `These rows have over ${maxColumns} fields. Download them as JSON Lines.`,
+    );
+  }
+  // Without a byte order mark, Excel takes UTF-8 for the system's own encoding.
+  return `\uFEFF${csvLine(table.columns)}${table.takeRows()}`;
+}
+
+const timeFields = new Set(["$time", "windowStart", "windowEnd"]);
+const spreadsheetDate = compilePattern("yyyy-MM-dd HH:mm:ss.SSS");
+const YEAR_10000 = Date.UTC(10_000, 0);
+
+/** Writes times as the app shows them, since a spreadsheet shows epoch milliseconds as 1.44E+12. */
+function withDates(fields: Record<string, Json>, zone: string): Record<string, Json> {
+  const dated = Object.entries(fields).map(([name, value]) => {
+    if ((name === "left" || name === "right") && isJsonObject(value)) return [name, withDates(value, zone)];
+    if (!timeFields.has(name) || typeof value !== "number" || value < 0 || value >= YEAR_10000)
+      return [name, value];
+    return [name, spreadsheetDate.format(Math.floor(value), zoneNamed(zone)).replace(/\.000$/, "")];
+  });
+  return Object.fromEntries(dated);
+}
