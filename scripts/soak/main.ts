@@ -32,14 +32,14 @@ const faults: string[] = [];
 const memory = new MemoryLog();
 const browser = await chromium.launch({ executablePath: findOrInstallBrowser(), args: ["--disable-gpu"] });
 const runner = new Runner(data);
-process.on("exit", () => runner.process.kill());
+process.on("exit", () => void runner.kill("SIGTERM"));
 try {
-  await runner.started();
+  await runner.start();
   await soak(browser);
 } finally {
-  await Promise.all([browser.close(), runner.stop()]);
+  await Promise.all([browser.close(), runner.kill("SIGTERM")]);
 }
-faults.push(...runner.complaints.map((line) => `the runner logged: ${line}`));
+faults.push(...runner.log.map((line) => `the runner logged: ${line}`));
 for (const fault of faults) console.error(`FAULT: ${fault}`);
 if (faults.length === 0) rmSync(data, { recursive: true });
 console.log(faults.length === 0 ? "Passed: flat memory and exact counts." : `Failed. Its data is in ${data}`);
@@ -97,7 +97,7 @@ async function soak(browser: Browser): Promise<void> {
 }
 
 async function takeReadings(viewers: Viewer[]): Promise<void> {
-  memory.add("the runner", residentBytes(runner.process.pid ?? 0));
+  memory.add("the runner", residentBytes(runner.pid ?? 0));
   for (const { name, pid, state } of await runner.statuses()) {
     if (state === "running" && pid !== null) memory.add(name, residentBytes(pid));
     else if (state !== "starting") faults.push(`${name} is ${state}`);

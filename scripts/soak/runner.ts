@@ -1,35 +1,11 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
 import type { DeploymentStatus } from "@casement/runner/api";
 import type { Topology } from "@casement/topology";
-import { root } from "../command.js";
+import { RunnerProcess } from "../../apps/runner/src/testing/runner-process.ts";
 
-/** `casement serve`, driven through its documented HTTP API alone. */
-export class Runner {
-  url = "";
-  /** Its log lines of level warn and above. */
-  readonly complaints: string[] = [];
-  readonly process: ChildProcess;
-
+/** `casement serve`, driven through its documented HTTP API alone. Its log holds only warnings and errors. */
+export class Runner extends RunnerProcess {
   constructor(dataFolder: string) {
-    const flags = ["--port", "0", "--data", dataFolder, "--log-level", "warn"];
-    const { CASEMENT_TOKENS: _, ...env } = process.env;
-    this.process = spawn(process.execPath, ["apps/runner/bin/casement.js", "serve", ...flags], {
-      cwd: root,
-      env,
-    });
-    if (this.process.stderr) {
-      createInterface({ input: this.process.stderr }).on("line", (line) => this.complaints.push(line));
-    }
-  }
-
-  async started(): Promise<void> {
-    for await (const text of this.process.stdout?.iterator({ destroyOnReturn: false }) ?? []) {
-      [this.url = ""] = /http:\S+/.exec(String(text)) ?? [];
-      if (this.url) return;
-    }
-    throw new Error(`The runner did not start: ${this.complaints.join("\n")}`);
+    super(dataFolder, { flags: ["--log-level", "warn"] });
   }
 
   async call(method: string, path: string, body?: unknown): Promise<Response> {
@@ -44,9 +20,5 @@ export class Runner {
 
   async statuses(): Promise<DeploymentStatus[]> {
     return (await this.call("GET", "deployments")).json();
-  }
-
-  async stop(): Promise<void> {
-    if (this.process.kill("SIGTERM")) await once(this.process, "exit");
   }
 }

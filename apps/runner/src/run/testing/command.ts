@@ -1,10 +1,7 @@
 import { type SpawnOptions, spawn } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { parseJson } from "@casement/topology";
 import { onTestFinished } from "vitest";
-
-/** It runs the bundle, which `npm test` builds first. After a change, run `npm run build`. */
-export const COMMAND = fileURLToPath(new URL("../../../bin/casement.js", import.meta.url));
+import { COMMAND } from "../../testing/command-path.ts";
 
 /** Starts the real command. `output` fills as it runs. It is killed when the test ends. */
 export function startCasement(args: string[], options: SpawnOptions = {}) {

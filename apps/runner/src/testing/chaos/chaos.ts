@@ -7,8 +7,8 @@ import { Dice } from "@casement/topology";
 import { startTestBroker, type TestBroker } from "../../broker/testing/test-broker.ts";
 import { KafkaClient } from "../../kafka/client.ts";
 import { startJavaPeer } from "../../kafka/testing/java-peer.ts";
+import { RunnerProcess } from "../runner-process.ts";
 import { Feeder } from "./feeder.ts";
-import { RunnerProcess } from "./runner-process.ts";
 import { judge } from "./verdict.ts";
 import { chaosTopology, inputs, Workload } from "./workload.ts";
 
@@ -28,8 +28,8 @@ const stuckAfterMs = 180_000;
 /** Runs a topology while killing the runner and the broker, then again undisturbed, and compares the outputs. */
 export async function runChaos(options: ChaosOptions) {
   const folder = await mkdtemp(join(tmpdir(), "casement-chaos-"));
-  const runner = new RunnerProcess(folder);
-  const killRunner = () => void runner.kill("all");
+  const runner = new RunnerProcess(folder, { ownGroup: true });
+  const killRunner = () => void runner.kill("SIGKILL", "all");
   process.once("exit", killRunner);
   const broker = await startTestBroker();
   const client = await KafkaClient.connect({ brokers: [broker.address] });
@@ -38,7 +38,7 @@ export async function runChaos(options: ChaosOptions) {
     const workload = new Workload(options.records, options.seed);
     const feeder = await Feeder.start(client, workload);
     await runner.start();
-    await runner.api.connections.save.mutate({ kind: "kafka", name: "default", brokers: [broker.address] });
+    await runner.api().connections.save.mutate({ kind: "kafka", name: "default", brokers: [broker.address] });
 
     const disturbed = await deploy(runner, "chaos");
     const killsInCommit = await disturb(options, { runner, broker, feeder, id: disturbed });
@@ -52,7 +52,7 @@ export async function runChaos(options: ChaosOptions) {
     java.stop();
     client.close();
     process.off("exit", killRunner);
-    await Promise.all([runner.kill("all"), broker.stop()]);
+    await Promise.all([runner.kill("SIGKILL", "all"), broker.stop()]);
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
@@ -102,7 +102,7 @@ async function disturb(
       await broker.restart();
     } else {
       await strike();
-      await runner.kill(whom);
+      await runner.kill("SIGKILL", whom);
       if (whom === "all" && existsSync(join(state, stagedFile))) killsInCommit++;
       await Promise.all([feeding, runner.start()]);
     }
@@ -114,7 +114,8 @@ async function disturb(
   return killsInCommit;
 }
 
-async function deploy({ api }: RunnerProcess, name: string): Promise<string> {
+async function deploy(runner: RunnerProcess, name: string): Promise<string> {
+  const api = runner.api();
   const { id } = await api.topologies.create.mutate({ topology: chaosTopology(name) });
   await api.deployments.deploy.mutate({ id, confirmed: true });
   return id;
@@ -128,12 +129,12 @@ async function untilDone(runner: RunnerProcess, id: string, records: number): Pr
     id,
     (status) => status.state === "running" && status.metrics?.read >= read && status.checkpoint?.current,
   );
-  await runner.api.deployments.stop.mutate({ id });
+  await runner.api().deployments.stop.mutate({ id });
 }
 
 async function until(runner: RunnerProcess, id: string, holds: (status) => boolean) {
   for (const deadline = Date.now() + stuckAfterMs; ; await sleep(50)) {
-    const status = await runner.api.deployments.status.query({ id });
+    const status = await runner.api().deployments.status.query({ id });
     if (holds(status)) return status;
     if (status.state === "failed" || Date.now() > deadline) {
       throw new Error(
