@@ -9,6 +9,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { templates } from "@casement/topology";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { chain } from "../apps/runner/src/pipeline/testing/topologies.ts";
 import { root } from "./command.js";
 
 const folder = mkdtempSync(join(tmpdir(), "casement-package-"));
@@ -22,11 +23,6 @@ const run = (program, args, cwd = folder) => promisify(execFile)(program, args, 
 function save(name, content) {
   writeFileSync(join(folder, name), typeof content === "string" ? content : JSON.stringify(content));
   return name;
-}
-
-function chain(...nodes) {
-  const edges = nodes.slice(1).map((node, at) => ({ from: nodes[at].id, to: node.id }));
-  return { format: 1, name: "Installed", nodes, edges };
 }
 
 const count = {

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { median } from "../../bench/figures.ts";
 
 const MB = 1024 * 1024;
 /** Growth up to a tenth, or this much, is put down to the garbage collector's timing. */
@@ -26,8 +27,4 @@ export class MemoryLog {
       return { name, quartersMb: quarters.map((bytes) => Math.round(bytes / MB)), flat };
     });
   }
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }

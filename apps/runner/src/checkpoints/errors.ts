@@ -11,7 +11,7 @@ export function damaged(path: string, what: string, cause?: unknown): StorageErr
   );
 }
 
-export function isDiskFull(error: unknown): boolean {
+function isDiskFull(error: unknown): boolean {
   const code = codeOf(error);
   return code === "ENOSPC" || code === "EDQUOT" || /no space left/i.test(messageOf(error));
 }

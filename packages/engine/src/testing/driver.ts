@@ -3,7 +3,7 @@ import { createEngine, type Engine, type EngineOptions, type Lane, linesBatch } 
 
 export const NOW = Date.UTC(2026, 5, 1);
 
-export function planOf(document: unknown): Plan {
+function planOf(document: unknown): Plan {
   const { plan, problems } = checkTopology(document);
   if (plan === null) throw new Error(problems.map((problem) => problem.message).join("\n"));
   return plan;
