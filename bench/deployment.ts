@@ -5,9 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { InspectionQuery } from "@casement/engine";
 import type { DeploymentStatus } from "@casement/runner/api";
 import { socketClient } from "../apps/runner/src/server/testing/client.ts";
+import { COMMAND } from "../apps/runner/src/testing/command-path.ts";
 import type { Running, Trial } from "./contender.ts";
 import { type JobName, topologyOf } from "./jobs.ts";
-import { casementCommand, cpuSecondsOf, start } from "./processes.ts";
+import { cpuSecondsOf, start } from "./processes.ts";
 
 /** What the app asks for in turn while the job's main node is selected. */
 function queriesOf(job: JobName): InspectionQuery[] {
@@ -34,7 +35,7 @@ async function keepAsking(
 }
 
 export async function startDeployment(trial: Trial, { inspected }: { inspected: boolean }): Promise<Running> {
-  const args = [casementCommand, "serve", "--port", "0", "--data", join(trial.folder, "data")];
+  const args = [COMMAND, "serve", "--port", "0", "--data", join(trial.folder, "data")];
   const runner = start(process.execPath, args);
   const [greeting] = await once(runner.child.stdout ?? runner.child, "data");
   const { api, close } = socketClient(/http:\S+/.exec(String(greeting))?.[0] ?? "");

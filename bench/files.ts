@@ -7,10 +7,10 @@ import { devNull } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { JsonObject } from "@casement/topology";
+import { COMMAND } from "../apps/runner/src/testing/command-path.ts";
 import { bidsPerSecond, closingRecords, writeBids } from "./auctions.ts";
 import { inRounds, median, printTable, rounded, times } from "./figures.ts";
 import { chain, seriousBids, totals } from "./jobs.ts";
-import { casementCommand } from "./processes.ts";
 import type { Settings } from "./settings.ts";
 
 interface Usage {
@@ -53,7 +53,7 @@ export async function benchFiles({ folder, records, runs }: Settings): Promise<v
       config: { connector: "table" },
     });
     await writeFile(join(folder, "topology.json"), JSON.stringify(topology));
-    return measure([casementCommand, "run", join(folder, "topology.json")], sizes[file]);
+    return measure([COMMAND, "run", join(folder, "topology.json")], sizes[file]);
   };
 
   // Hopping windows reach 59 s past each end of the data, so slightly shorter tumbling ones are as many.

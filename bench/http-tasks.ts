@@ -10,9 +10,9 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { startTestBroker } from "../apps/runner/src/broker/testing/test-broker.ts";
 import { createTopic, writeRecords } from "../apps/runner/src/kafka/testing/topics.ts";
+import { COMMAND } from "../apps/runner/src/testing/command-path.ts";
 import { inRounds, median, printTable, rounded } from "./figures.ts";
 import { chain } from "./jobs.ts";
-import { casementCommand } from "./processes.ts";
 
 const taskCount = 150_000;
 const keyCount = 10_000;
@@ -85,16 +85,7 @@ try {
       );
       writeFileSync(path, JSON.stringify(topology));
       const state = mkdtempSync(join(folder, "state-"));
-      return [
-        casementCommand,
-        "run",
-        path,
-        "--brokers",
-        broker.address,
-        "--state",
-        state,
-        "--until-caught-up",
-      ];
+      return [COMMAND, "run", path, "--brokers", broker.address, "--state", state, "--until-caught-up"];
     },
   };
   const names = Object.keys(clients) as (keyof typeof clients)[];

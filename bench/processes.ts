@@ -1,9 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-
-export const casementCommand = fileURLToPath(new URL("../apps/runner/bin/casement.js", import.meta.url));
 
 const ticksPerSecond = 100;
 

@@ -3,9 +3,10 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { javaProgram, runMaven, runProgram } from "../apps/runner/src/broker/java.ts";
 import { type Settings, toProperties } from "../apps/runner/src/broker/settings.ts";
+import { COMMAND } from "../apps/runner/src/testing/command-path.ts";
 import type { Running, Trial } from "./contender.ts";
 import { type JobName, topologyOf } from "./jobs.ts";
-import { casementCommand, cpuSecondsOf, start } from "./processes.ts";
+import { cpuSecondsOf, start } from "./processes.ts";
 
 /** The collector that spends the least CPU, and a heap in which it seldom runs. */
 const jvmFlags = ["-XX:+UseSerialGC", "-Xms3g", "-Xmx3g", "-Xmn2g"];
@@ -60,7 +61,7 @@ export async function startGenerated(trial: Trial): Promise<Running> {
   const [topology, project] = [join(trial.folder, "topology.json"), join(trial.folder, "project")];
   await writeFile(topology, JSON.stringify(topologyOf(trial.job, trial.name)));
   const steps = [
-    () => runProgram(process.execPath, [casementCommand, "export", topology, "--out", project]),
+    () => runProgram(process.execPath, [COMMAND, "export", topology, "--out", project]),
     () => runMaven(["--quiet", "-Dmaven.test.skip", "package"], { cwd: project }),
   ];
   for (const step of steps) {

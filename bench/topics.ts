@@ -55,6 +55,7 @@ async function measure(trial: Trial, contender: ContenderName, bids: number): Pr
       if (warm.records < total * warmUp && last.records < total) warm = last;
       if (Date.now() - last.at > stallMs) throw new Error(`${contender} stalled at ${records} of ${total}.`);
     }
+    if (warm.records === 0) throw new Error(`${contender} was done in one commit. Give it more --records.`);
     return (total - warm.records) / (last.cpuSeconds - warm.cpuSeconds);
   } finally {
     await running.stop();
