@@ -1,9 +1,9 @@
-import { formatProblem, isError, type Problem, type Topology } from "@casement/topology";
+import { checkTopology, formatProblem, isError, type Problem, type Topology } from "@casement/topology";
 import { messageOf } from "../errors.ts";
 import { runnerLimits } from "../server/limits.ts";
 import { Refusal } from "../store/refusal.ts";
 import { Deployment, type Runtime } from "./deployment.ts";
-import { findFileUser } from "./file-uses.ts";
+import { filesOf, findFileUser } from "./file-uses.ts";
 import { findObstacles } from "./obstacles.ts";
 import { planOf } from "./plans.ts";
 import { type DeployChoices, type Review, type ReviewContext, reviewDeploy } from "./review.ts";
@@ -18,11 +18,13 @@ export interface DeployRequest extends DeployChoices {
   rollbackOf?: number;
 }
 
+const FILES = Symbol("the turn of the deployments that write files");
+
 /** All deployments of a runner. Changes to one deployment take place one after another. */
 export class Deployments {
   readonly #runtime: Runtime;
   readonly #all = new Map<string, Deployment>();
-  readonly #turns = new Map<string, Promise<unknown>>();
+  readonly #turns = new Map<string | typeof FILES, Promise<unknown>>();
   #closing = false;
 
   constructor(runtime: Runtime) {
@@ -70,37 +72,9 @@ export class Deployments {
   }
 
   deploy(id: string, request: DeployRequest): Promise<DeploymentStatus> {
-    return this.#change(id, async (deployment) => {
-      const { topology, sinksOff = false } = request;
-      const review = await this.review(id, topology, { ...request, askBrokers: false });
-      refuseErrors(review.problems);
-      const destinations = review.outsideSinks.map(({ destination }) => destination);
-      if (review.needsConfirmation && !request.confirmed) {
-        const message = `This deploy would write to ${destinations.join(", ")}. Confirm it, or turn sinks off.`;
-        throw new Refusal("PRECONDITION_FAILED", message);
-      }
-      this.#checkRoom(deployment);
-
-      const reset = review.startsOver !== null;
-      const version = this.#runtime.store.versions.add(id, {
-        topology,
-        deployedBy: request.by,
-        sinksOff,
-        reset,
-        rollbackOf: request.rollbackOf ?? null,
-      });
-      this.#runtime.log.info({ deployment: id, version: version.number, by: request.by }, "deploying");
-      const { record } = deployment;
-      const live = {
-        stateVersion: version.number,
-        inputEnded: false,
-        resetOwed: false,
-        confirmed: [...new Set([...record.confirmed, ...destinations])],
-      };
-      const trial = { resetOwed: deployment.owesReset };
-      const changes = { ...(sinksOff ? trial : live), resetPending: reset, taskSettings: {} };
-      await deployment.switchTo(version, changes, request.canary ?? false);
-    });
+    return this.#change(id, (deployment) =>
+      this.#claimingFiles(request.topology, () => this.#deploy(deployment, request)),
+    );
   }
 
   pause(id: string): Promise<DeploymentStatus> {
@@ -108,15 +82,19 @@ export class Deployments {
   }
 
   resume(id: string): Promise<DeploymentStatus> {
-    return this.#change(id, (deployment) => {
-      this.#checkRoom(deployment);
-      const { version, active } = deployment;
-      // While it was stopped, another deployment may have taken its file.
-      if (version !== null && !active) {
-        refuseErrors(findObstacles(this.#contextOf(deployment), planOf(version.topology), version.sinksOff));
-      }
-      return deployment.resume();
-    });
+    return this.#change(id, (deployment) =>
+      this.#claimingFiles(deployment.version?.topology, () => {
+        this.#checkRoom(deployment);
+        const { version, active } = deployment;
+        // While it was stopped, another deployment may have taken its file.
+        if (version !== null && !active) {
+          refuseErrors(
+            findObstacles(this.#contextOf(deployment), planOf(version.topology), version.sinksOff),
+          );
+        }
+        return deployment.resume();
+      }),
+    );
   }
 
   stop(id: string): Promise<DeploymentStatus> {
@@ -139,6 +117,39 @@ export class Deployments {
     await Promise.all(suspensions);
   }
 
+  async #deploy(deployment: Deployment, request: DeployRequest): Promise<void> {
+    const { id } = deployment;
+    const { topology, sinksOff = false } = request;
+    const review = await this.review(id, topology, { ...request, askBrokers: false });
+    refuseErrors(review.problems);
+    const destinations = review.outsideSinks.map(({ destination }) => destination);
+    if (review.needsConfirmation && !request.confirmed) {
+      const message = `This deploy would write to ${destinations.join(", ")}. Confirm it, or turn sinks off.`;
+      throw new Refusal("PRECONDITION_FAILED", message);
+    }
+    this.#checkRoom(deployment);
+
+    const reset = review.startsOver !== null;
+    const version = this.#runtime.store.versions.add(id, {
+      topology,
+      deployedBy: request.by,
+      sinksOff,
+      reset,
+      rollbackOf: request.rollbackOf ?? null,
+    });
+    this.#runtime.log.info({ deployment: id, version: version.number, by: request.by }, "deploying");
+    const { record } = deployment;
+    const live = {
+      stateVersion: version.number,
+      inputEnded: false,
+      resetOwed: false,
+      confirmed: [...new Set([...record.confirmed, ...destinations])],
+    };
+    const trial = { resetOwed: deployment.owesReset };
+    const changes = { ...(sinksOff ? trial : live), resetPending: reset, taskSettings: {} };
+    await deployment.switchTo(version, changes, request.canary ?? false);
+  }
+
   #contextOf(deployment: Deployment): ReviewContext {
     return { ...this.#runtime, deployment, others: this.active().filter((other) => other !== deployment) };
   }
@@ -147,6 +158,12 @@ export class Deployments {
     const { deployments } = runnerLimits;
     if (this.active().filter((other) => other !== deployment).length < deployments) return;
     throw new Refusal("CONFLICT", `A runner runs at most ${deployments} deployments. Stop one first.`);
+  }
+
+  /** Topologies that write files start one after another, or two could find the same file free. */
+  #claimingFiles(topology: Topology | undefined, start: () => Promise<void>): Promise<void> {
+    const plan = topology && checkTopology(topology).plan;
+    return plan && filesOf(plan, "sink").length > 0 ? this.#inTurn(FILES, start) : start();
   }
 
   #change(id: string, change: (deployment: Deployment) => Promise<void>): Promise<DeploymentStatus> {
@@ -159,7 +176,7 @@ export class Deployments {
     });
   }
 
-  async #inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
+  async #inTurn<T>(id: string | typeof FILES, work: () => Promise<T>): Promise<T> {
     if (this.#closing) throw new Refusal("SERVICE_UNAVAILABLE", "The runner is shutting down.");
     const turn = (this.#turns.get(id) ?? Promise.resolve()).then(work, work);
     this.#turns.set(id, turn);

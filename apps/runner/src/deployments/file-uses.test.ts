@@ -21,6 +21,14 @@ test("a file that a sink is writing can't be replaced, deleted, or taken by a de
   expect(await http("PUT", "/api/v1/files/out.jsonl", { body: "{}" })).toMatchObject({ status: 409 });
 });
 
+test("of two deploys at once that write the same file, one is refused", async () => {
+  const { api, create } = await startRunner();
+  const ids = [await create(writing("out.jsonl")), await create(writing("out.jsonl"))];
+  const outcomes = await Promise.allSettled(ids.map((id) => api.deployments.deploy.mutate({ id })));
+  const refusals = outcomes.filter(({ status }) => status === "rejected").map(({ reason }) => reason);
+  expect(refusals).toMatchObject([refusal("BAD_REQUEST", /written by the deployment/)]);
+});
+
 test("a sink can't take a file that another deployment is still reading", async () => {
   const { api, create, deploy, upload } = await startRunner();
   await upload("in.jsonl", at("a", ...Array(1000).keys()));
