@@ -3,7 +3,7 @@ import type { NodeType } from "@casement/topology";
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { useFeed } from "../editor/feed.ts";
-import { formatCompact, formatCount } from "../widgets/index.ts";
+import { formatCompact, formatCount, sum } from "../widgets/index.ts";
 
 type Figures = Record<"in" | "out" | "dropped", number> &
   Partial<Record<"open" | "closed" | "waiting", number>> & { reasons: string };
@@ -16,7 +16,7 @@ function figuresOf(metrics: NodeMetrics): Figures {
     open: metrics.openWindows,
     closed: metrics.closedWindows,
     waiting: metrics.waiting,
-    dropped: drops.reduce((sum, [, count]) => sum + count, 0),
+    dropped: sum(Object.values(metrics.dropped)),
     reasons: drops.map(([reason]) => reason).join(", "),
   };
 }

@@ -1,45 +1,13 @@
-import type { DeploymentState } from "@casement/runner/api";
-import { useMutation } from "@tanstack/react-query";
-import { type LucideIcon, Pause, Play, Rocket, Square } from "lucide-react";
+import { Rocket } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { api, useOnline } from "../api/index.ts";
+import { useOnline } from "../api/index.ts";
 import { commandKey } from "../canvas/keyboard.ts";
 import { useEditor } from "../editor/store.ts";
-import { Badge, Button, IconButton, Tooltip, toastError } from "../widgets/index.ts";
+import { Badge, Button, Tooltip } from "../widgets/index.ts";
+import { CommandButton, commandsIn } from "./command-button.tsx";
+import { DeploymentBadge } from "./deployment-badge.tsx";
 import { requestDeploy, useDeployRequests } from "./requests.ts";
-import { StateBadge } from "./state-badge.tsx";
 import { useDeployment } from "./status.ts";
-
-type Command = "pause" | "resume" | "stop";
-
-const commands: Record<Command, { label: string; icon: LucideIcon; states: DeploymentState[] }> = {
-  pause: { label: "Pause", icon: Pause, states: ["running", "outage"] },
-  resume: { label: "Resume", icon: Play, states: ["paused", "stopped", "failed"] },
-  stop: {
-    label: "Stop",
-    icon: Square,
-    states: ["starting", "running", "paused", "outage", "restarting", "finished"],
-  },
-};
-
-function CommandButton({ command, state }: { command: Command; state: DeploymentState }): ReactNode {
-  const id = useEditor((editor) => editor.topologyId);
-  const { label, icon, states } = commands[command];
-  const { mutate, isPending } = useMutation({
-    mutationFn: () => api.deployments[command].mutate({ id }),
-    onError: toastError,
-  });
-  return (
-    <IconButton
-      icon={icon}
-      label={label}
-      className="command-button"
-      busy={isPending}
-      disabled={!states.includes(state)}
-      onClick={() => mutate()}
-    />
-  );
-}
 
 function deployOnShortcut(event: KeyboardEvent): void {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -76,6 +44,7 @@ function DeployButton(): ReactNode {
 }
 
 export function DeployControls(): ReactNode {
+  const id = useEditor((editor) => editor.topologyId);
   const readOnly = useEditor((editor) => editor.readOnly);
   const online = useOnline();
   const state = useDeployment((status) => status?.state);
@@ -85,16 +54,18 @@ export function DeployControls(): ReactNode {
     <>
       <span className="top-bar-group" role="status" aria-label="Deployment">
         {state &&
-          (online ? <StateBadge state={state} version={version} /> : <Badge dot>State unknown</Badge>)}
+          (online ? <DeploymentBadge state={state} version={version} /> : <Badge dot>State unknown</Badge>)}
         {sinksOff && <Badge tone="warning">Sinks off</Badge>}
       </span>
       {state && !readOnly && (
         <div className="top-bar-group">
           <CommandButton
-            command={commands.resume.states.includes(state) ? "resume" : "pause"}
+            id={id}
+            className="command-button"
+            command={commandsIn[state].includes("resume") ? "resume" : "pause"}
             state={state}
           />
-          <CommandButton command="stop" state={state} />
+          <CommandButton id={id} className="command-button" command="stop" state={state} />
         </div>
       )}
       {!readOnly && <DeployButton />}

@@ -1,2 +1,3 @@
-export { StateBadge } from "./state-badge.tsx";
-export { useDeployment } from "./status.ts";
+export { CommandButton, commandsIn } from "./command-button.tsx";
+export { DeploymentBadge } from "./deployment-badge.tsx";
+export { useAllDeployments, useDeployment } from "./status.ts";

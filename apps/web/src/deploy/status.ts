@@ -1,5 +1,5 @@
 import type { DeploymentStatus } from "@casement/runner/api";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { create } from "zustand";
 import { api } from "../api/index.ts";
 
@@ -18,4 +18,17 @@ export function useDeploymentWatch(id: string): void {
     );
     return () => subscription.unsubscribe();
   }, [id]);
+}
+
+/** Every deployment of the runner. The list is undefined until it has first come. */
+export function useAllDeployments(): { data?: DeploymentStatus[]; error?: Error } {
+  const [latest, setLatest] = useState<{ data?: DeploymentStatus[]; error?: Error }>({});
+  useEffect(() => {
+    const subscription = api.deployments.watchList.subscribe(undefined, {
+      onData: (data) => setLatest({ data }),
+      onError: (error) => setLatest({ error }),
+    });
+    return () => subscription.unsubscribe();
+  }, []);
+  return latest;
 }

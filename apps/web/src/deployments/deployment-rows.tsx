@@ -1,39 +1,12 @@
-import type { DeploymentState, DeploymentStatus } from "@casement/runner/api";
-import { Pause, Play, Square } from "lucide-react";
+import type { DeploymentStatus } from "@casement/runner/api";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { api, useCanEdit } from "../api/index.ts";
-import { StateBadge } from "../deploy/index.ts";
+import { useCanEdit } from "../api/index.ts";
+import { CommandButton, commandsIn, DeploymentBadge } from "../deploy/index.ts";
 import { describeLag } from "../inspector/lag/lag.ts";
 import { topologyPath } from "../shell/paths.ts";
-import {
-  Ago,
-  formatBytes,
-  formatCompact,
-  formatCount,
-  IconButton,
-  Notice,
-  toastError,
-} from "../widgets/index.ts";
+import { Ago, formatBytes, formatCompact, formatCount, Notice, sum } from "../widgets/index.ts";
 import type { Concern } from "./health.ts";
-
-const ACTIONS = {
-  pause: { icon: Pause, label: "Pause" },
-  resume: { icon: Play, label: "Resume" },
-  stop: { icon: Square, label: "Stop" },
-};
-
-const ACTIONS_IN: Record<DeploymentState, (keyof typeof ACTIONS)[]> = {
-  starting: ["stop"],
-  running: ["pause", "stop"],
-  paused: ["resume", "stop"],
-  outage: ["pause", "stop"],
-  restarting: ["stop"],
-  finished: ["stop"],
-  stopping: [],
-  stopped: ["resume"],
-  failed: ["resume"],
-};
 
 /** One deployment's figures, and under them what is wrong with it. */
 export function DeploymentRows({
@@ -65,7 +38,7 @@ export function DeploymentRows({
           </p>
         </td>
         <td>
-          <StateBadge state={state} version={version.number} />
+          <DeploymentBadge state={state} version={version.number} />
         </td>
         <Count count={metrics?.read} />
         <Count count={metrics?.written} />
@@ -79,20 +52,15 @@ export function DeploymentRows({
           className="numeric"
           title={memory.limitBytes ? `of ${formatBytes(memory.limitBytes)}` : undefined}
         >
-          {memory.usedBytes > 0 && ACTIONS_IN[state].includes("stop") ? formatBytes(memory.usedBytes) : "–"}
+          {memory.usedBytes > 0 && commandsIn[state].includes("stop") ? formatBytes(memory.usedBytes) : "–"}
         </td>
         <td className="numeric">
           {!checkpoint ? "–" : checkpoint.current ? "up to date" : <Ago time={checkpoint.at} />}
         </td>
         <td className="numeric">
           {canEdit &&
-            ACTIONS_IN[state].map((action) => (
-              <IconButton
-                key={action}
-                icon={ACTIONS[action].icon}
-                label={`${ACTIONS[action].label} ${name}`}
-                onClick={() => api.deployments[action].mutate({ id }).catch(toastError)}
-              />
+            commandsIn[state].map((command) => (
+              <CommandButton key={command} id={id} name={name} command={command} state={state} />
             ))}
         </td>
       </tr>
@@ -105,10 +73,6 @@ export function DeploymentRows({
       )}
     </tbody>
   );
-}
-
-function sum(counts: number[]): number {
-  return counts.reduce((total, count) => total + count, 0);
 }
 
 function Count({ count, title }: { count: number | undefined; title?: string }): ReactNode {

@@ -1,8 +1,7 @@
-import type { DeploymentStatus } from "@casement/runner/api";
 import { Rocket } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { api, useWatch } from "../api/index.ts";
+import { useAllDeployments } from "../deploy/index.ts";
 import { OfflineBanner } from "../shell/banner.tsx";
 import { Page, PageHeading } from "../shell/page.tsx";
 import { EmptyState, errorMessage, formatCount, Notice, plural } from "../widgets/index.ts";
@@ -13,9 +12,7 @@ import "./deployments.css";
 const FIGURES = ["Read", "Written", "Dropped", "Lag", "Open windows", "Memory", "Checkpoint"];
 
 export function DeploymentsPage(): ReactNode {
-  const { data, error } = useWatch<DeploymentStatus[]>("all", (observer) =>
-    api.deployments.watchList.subscribe(undefined, observer),
-  );
+  const { data, error } = useAllDeployments();
   // By name alone, so that no row moves from under the pointer when a state changes.
   const deployments = (data ?? [])
     .map((status) => ({ status, concerns: concernsOf(status, Date.now()) }))

@@ -1,7 +1,6 @@
 import type { DeploymentStatus } from "@casement/runner/api";
-import { formatShare } from "../inspector/text/numbers.ts";
 import { formatRoughly } from "../inspector/text/time.ts";
-import { plural } from "../widgets/numbers.ts";
+import { formatShare, plural } from "../widgets/numbers.ts";
 
 export interface Concern {
   tone: "warning" | "error";

@@ -26,7 +26,12 @@ export async function importTopology(file: File): Promise<void> {
   show(await api.topologies.import.mutate({ text: await file.text() }));
 }
 
+/** "big-trades" for "Big trades". */
+export function fileStem({ name }: Topology): string {
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["topology"];
+  return words.join("-");
+}
+
 export function exportTopology(topology: Topology): void {
-  const words = topology.name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["topology"];
-  download(`${words.join("-")}.json`, serializeTopology(topology));
+  download(`${fileStem(topology)}.json`, serializeTopology(topology));
 }

@@ -1,8 +1,7 @@
 import type { DeploymentStatus, TopologySummary } from "@casement/runner/api";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { api, useWatch } from "../api/index.ts";
-import { StateBadge } from "../deploy/index.ts";
+import { DeploymentBadge, useAllDeployments } from "../deploy/index.ts";
 import { topologyPath } from "../shell/paths.ts";
 import { Ago, Button, EmptyState, plural } from "../widgets/index.ts";
 import { TopologyMenu } from "./topology-menu.tsx";
@@ -21,7 +20,7 @@ function Row({ topology, status }: { topology: TopologySummary; status?: Deploym
       </td>
       <td>
         {status ? (
-          <StateBadge state={status.state} version={status.version.number} />
+          <DeploymentBadge state={status.state} version={status.version.number} />
         ) : (
           <span className="muted">Not deployed</span>
         )}
@@ -39,9 +38,7 @@ function Row({ topology, status }: { topology: TopologySummary; status?: Deploym
 export function TopologyList({ topologies }: { topologies: TopologySummary[] }): ReactNode {
   const [search, setSearch] = useState("");
   const [showAll, setShowAll] = useState(false);
-  const { data: statuses } = useWatch<DeploymentStatus[]>("all", (observer) =>
-    api.deployments.watchList.subscribe(undefined, observer),
-  );
+  const { data: statuses } = useAllDeployments();
   const matches = topologies.filter(({ name, description }) =>
     `${name} ${description ?? ""}`.toLowerCase().includes(search.trim().toLowerCase()),
   );

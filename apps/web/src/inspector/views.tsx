@@ -10,7 +10,7 @@ import type { ReactNode } from "react";
 import { useFeed } from "../editor/index.ts";
 import { RecordsPanel } from "../results/records-panel.tsx";
 import { RowsPanel } from "../results/rows-panel.tsx";
-import { Badge, formatCompact } from "../widgets/index.ts";
+import { Badge, formatCompact, sum } from "../widgets/index.ts";
 import { LogsPanel, StorePanel } from "./script/script-panels.tsx";
 import type { Focus } from "./use-focus.ts";
 import { JoinPanel } from "./why/join-panel.tsx";
@@ -69,8 +69,6 @@ export function placeholder(content: ReactNode): View {
 }
 
 function WhyLabel({ node }: { node: string }): ReactNode {
-  const dropped = useFeed(({ metrics }) =>
-    Object.values(metrics?.nodes[node]?.dropped ?? {}).reduce((sum, count) => sum + count, 0),
-  );
+  const dropped = useFeed(({ metrics }) => sum(Object.values(metrics?.nodes[node]?.dropped ?? {})));
   return <>Why {dropped > 0 && <Badge tone="dropped">{formatCompact(dropped)}</Badge>}</>;
 }

@@ -2,7 +2,7 @@ import { create } from "zustand";
 
 const storageKey = "casement.timeZone";
 
-export const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export function knownZones(): string[] {
   return [...new Set(["UTC", localZone, ...Intl.supportedValuesOf("timeZone")])];

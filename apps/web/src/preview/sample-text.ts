@@ -2,7 +2,7 @@ import type { SampleRecord } from "@casement/engine";
 import { isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from "@casement/topology";
 import { formatCount } from "../widgets/numbers.ts";
 
-export const MOST_RECORDS = 10_000;
+const MOST_RECORDS = 10_000;
 
 /**
  * One line for each record: its value alone, or, where the connector gave more, an object that names the

@@ -1,9 +1,9 @@
 import { formatSavedTest } from "@casement/engine";
-import { serializeTopology } from "@casement/topology";
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { useEditor } from "../editor/index.ts";
+import { exportTopology, fileStem } from "../home/topology-actions.ts";
 import { Button, CopyBox, Dialog, download, errorMessage, Notice, plural } from "../widgets/index.ts";
 import { saveTest } from "./preview.ts";
 
@@ -17,15 +17,11 @@ export function SaveTestDialog({ onClose }: { onClose: () => void }): ReactNode 
     gcTime: 0,
     structuralSharing: false,
   });
-  const name =
-    topology.name
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("-") ?? "topology";
+  const name = fileStem(topology);
 
   const footer = (
     <>
-      <Button icon={Download} onClick={() => download(`${name}.json`, serializeTopology(topology))}>
+      <Button icon={Download} onClick={() => exportTopology(topology)}>
         Download the topology
       </Button>
       <Button

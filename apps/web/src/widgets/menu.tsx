@@ -1,19 +1,18 @@
 import type { LucideIcon } from "lucide-react";
-import { DropdownMenu, Popover as PopoverPrimitive } from "radix-ui";
+import { DropdownMenu } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 
-interface FloatingProps {
+interface MenuProps {
   trigger: ReactElement;
-  align?: "start" | "center" | "end";
   children: ReactNode;
 }
 
-export function Menu({ trigger, align = "end", children }: FloatingProps): ReactNode {
+export function Menu({ trigger, children }: MenuProps): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className="popover" align={align} sideOffset={4} collisionPadding={8}>
+        <DropdownMenu.Content className="popover" align="end" sideOffset={4} collisionPadding={8}>
           {children}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
@@ -40,28 +39,4 @@ export function MenuItem({ icon: Icon, danger, children, ...rest }: MenuItemProp
 
 export function MenuSeparator(): ReactNode {
   return <DropdownMenu.Separator className="menu-separator" />;
-}
-
-export function Popover({
-  label,
-  trigger,
-  align = "end",
-  children,
-}: FloatingProps & { label: string }): ReactNode {
-  return (
-    <PopoverPrimitive.Root>
-      <PopoverPrimitive.Trigger asChild>{trigger}</PopoverPrimitive.Trigger>
-      <PopoverPrimitive.Portal>
-        <PopoverPrimitive.Content
-          className="popover"
-          aria-label={label}
-          align={align}
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          {children}
-        </PopoverPrimitive.Content>
-      </PopoverPrimitive.Portal>
-    </PopoverPrimitive.Root>
-  );
 }

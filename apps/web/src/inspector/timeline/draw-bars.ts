@@ -1,5 +1,5 @@
 import type { WindowSummary } from "@casement/engine";
-import { formatShort } from "../text/numbers.ts";
+import { formatShort } from "../../widgets/numbers.ts";
 import type { Placement } from "./lanes.ts";
 import type { Palette } from "./palette.ts";
 import { type Box, boxOf, type Scene, type SceneRow, shadeValue, touches, xOf, yOf } from "./scene.ts";

@@ -3,7 +3,7 @@ import { plural } from "../../widgets/index.ts";
 import { formatRange, formatTime } from "../text/time.ts";
 import { cellText, keyText } from "../text/values.ts";
 import { explainLate } from "../why/explain-drop.ts";
-import { StateBadge } from "../windows/state-badge.tsx";
+import { WindowBadge } from "../windows/window-badge.tsx";
 import type { Hit, Scene } from "./scene.ts";
 
 interface HoverCardProps {
@@ -31,7 +31,7 @@ export function HoverCard({ hit, scene, pointer: { x, y } }: HoverCardProps): Re
     <div className="hover-card" role="tooltip" style={place}>
       <span className="row">
         <strong className="truncate">{keyText(hit.key)}</strong>
-        <StateBadge state={window.state} />
+        <WindowBadge state={window.state} />
         <span className="muted">{plural(window.count, "record")}</span>
       </span>
       <span className="muted numeric">{formatRange(window.start, window.end, scene.zone)}</span>

@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
 import { formatCompact, plural } from "../../widgets/index.ts";
 import { formatRange, wallClock } from "../text/time.ts";
 import { keyText } from "../text/values.ts";
-import { stateNames } from "../windows/state-badge.tsx";
+import { stateNames } from "../windows/window-badge.tsx";
 import { isArrow, stepFrom } from "./keyboard.ts";
 import { Plot } from "./plot.tsx";
 import { panRange, revealRange } from "./range.ts";

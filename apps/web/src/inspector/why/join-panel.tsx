@@ -1,11 +1,10 @@
 import type { JoinAnswer, UnmatchedRecord } from "@casement/engine";
 import { type ReactNode, useState } from "react";
-import { Badge, formatCount, plural } from "../../widgets/index.ts";
+import { Badge, formatCount, formatShare, plural } from "../../widgets/index.ts";
 import { FreezeButton } from "../freeze-button.tsx";
 import { RecordDialog } from "../grid/record-dialog.tsx";
 import { Pending } from "../pending.tsx";
 import { SearchBox } from "../search-box.tsx";
-import { formatShare } from "../text/numbers.ts";
 import { formatTimeNear } from "../text/time.ts";
 import { useInspection } from "../use-inspection.ts";
 import { useZone } from "../zone.ts";

@@ -2,9 +2,8 @@ import type { Lateness } from "@casement/engine";
 import { formatDuration } from "@casement/topology";
 import { type ReactNode, useState } from "react";
 import { updateConfig, useEditor } from "../../editor/index.ts";
-import { Button, formatCompact, formatCount, plural, toast } from "../../widgets/index.ts";
+import { Button, formatCompact, formatCount, formatShare, plural, toast } from "../../widgets/index.ts";
 import { useSubject } from "../subject.ts";
-import { formatShare } from "../text/numbers.ts";
 import { formatSpan } from "../text/time.ts";
 import { histogramBars } from "./histogram-bars.ts";
 

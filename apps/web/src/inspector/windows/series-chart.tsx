@@ -2,7 +2,7 @@ import type { WindowPlan } from "@casement/topology";
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import { formatShort } from "../text/numbers.ts";
+import { formatShort } from "../../widgets/index.ts";
 import { formatTime } from "../text/time.ts";
 import { cellText, keyText } from "../text/values.ts";
 import { type Palette, usePalette } from "../timeline/palette.ts";

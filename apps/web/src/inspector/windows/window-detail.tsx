@@ -13,7 +13,7 @@ import { explainHold, explainWait } from "../why/explain-clock.ts";
 import { ExplainedRecord } from "../why/explained-record.tsx";
 import { WhyColumn } from "../why/why-panel.tsx";
 import { useZone } from "../zone.ts";
-import { StateBadge } from "./state-badge.tsx";
+import { WindowBadge } from "./window-badge.tsx";
 
 interface WindowDetailProps {
   node: string;
@@ -39,7 +39,7 @@ export function WindowDetail({ node, selected, frozen }: WindowDetailProps): Rea
       <div className="why-section">
         <div className="row">
           <strong className="truncate">{keyText(window.key)}</strong>
-          <StateBadge state={window.state} />
+          <WindowBadge state={window.state} />
           <span className="muted">{plural(window.count, "record")}</span>
         </div>
         <p className="numeric">

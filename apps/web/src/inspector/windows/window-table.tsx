@@ -6,7 +6,7 @@ import { type Column, DataGrid } from "../grid/data-grid.tsx";
 import { listed } from "../grid/record-grid.tsx";
 import { formatTimeNear } from "../text/time.ts";
 import { headingTime, isRowVisible, type Scene, touches, type WindowRef } from "../timeline/scene.ts";
-import { StateBadge } from "./state-badge.tsx";
+import { WindowBadge } from "./window-badge.tsx";
 
 type Row = { key: string; window: WindowSummary };
 
@@ -35,7 +35,7 @@ export function WindowTable({ scene, aggregates, onSelect }: WindowTableProps): 
   const columns: Column<Row>[] = [
     keyColumn(rows),
     bound("start", "Start"),
-    { id: "state", name: "State", width: 80, cell: ({ window }) => <StateBadge state={window.state} /> },
+    { id: "state", name: "State", width: 80, cell: ({ window }) => <WindowBadge state={window.state} /> },
     ...aggregates.map((name) => valueColumn(name, rows, ({ window }) => window.aggregates[name])),
     { ...valueColumn("Records", rows, ({ window }) => window.count), id: "records" },
     bound("end", "End"),

@@ -5,6 +5,7 @@ import { useFeed } from "../../editor/index.ts";
 import {
   EmptyState,
   formatCompact,
+  formatShare,
   IconButton,
   plural,
   TabList,
@@ -12,7 +13,6 @@ import {
   Tabs,
 } from "../../widgets/index.ts";
 import { Pending } from "../pending.tsx";
-import { formatShare } from "../text/numbers.ts";
 import { formatSpan } from "../text/time.ts";
 import type { WindowRef } from "../timeline/scene.ts";
 import { Timeline } from "../timeline/timeline.tsx";

@@ -14,7 +14,7 @@ const states: Record<DeploymentState, { label: string; tone: Tone }> = {
   failed: { label: "Failed", tone: "error" },
 };
 
-export function StateBadge({ state, version }: { state: DeploymentState; version?: number }): ReactNode {
+export function DeploymentBadge({ state, version }: { state: DeploymentState; version?: number }): ReactNode {
   const { label, tone } = states[state];
   return (
     <Badge tone={tone} dot>

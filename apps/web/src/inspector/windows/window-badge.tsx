@@ -4,6 +4,6 @@ import { Badge } from "../../widgets/index.ts";
 
 export const stateNames: Record<WindowState, string> = { open: "open", grace: "in grace", closed: "closed" };
 
-export function StateBadge({ state }: { state: WindowState }): ReactNode {
+export function WindowBadge({ state }: { state: WindowState }): ReactNode {
   return <Badge tone={state}>{stateNames[state]}</Badge>;
 }
