@@ -9,8 +9,9 @@ import {
 import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { memo, type ReactNode, useEffect, useRef } from "react";
 import { useFeed } from "../editor/feed.ts";
+import { nodeName } from "../editor/names.ts";
 import { useNodeProblems } from "../editor/problems.ts";
-import { findNode, nodeName, useEditor } from "../editor/store.ts";
+import { findNode, useEditor } from "../editor/store.ts";
 import { Worded } from "../forms/worded.tsx";
 import { nodeIcons } from "../palette/icons.ts";
 import { toneIcons } from "../widgets/index.ts";

@@ -5,13 +5,13 @@ import {
   nodeDefinitions,
   portsOf,
   type Topology,
-  type TopologyEdge,
 } from "@casement/topology";
 import type { Edge, EdgeChangeset, Node, NodeChangeset } from "@xyflow/react";
 import { useMemo, useRef, useState } from "react";
 import { moveNodes } from "../editor/actions.ts";
 import type { Point } from "../editor/graph.ts";
-import { findNode, nodeName, type Selection, select, useEditor } from "../editor/store.ts";
+import { describeEdge, nodeName } from "../editor/names.ts";
+import { findNode, type Selection, select, useEditor } from "../editor/store.ts";
 
 type Size = { width: number; height: number };
 
@@ -121,14 +121,6 @@ export function useFlowNodes(): FlowNodes {
     [],
   );
   return { nodes: useStable(nodes), ...handlers };
-}
-
-export function describeEdge(topology: Topology, edge: TopologyEdge): string {
-  const end = (id: string, port?: string): string => {
-    const node = findNode(topology, id);
-    return `${node ? nodeName(node) : id}${port ? ` (${port})` : ""}`;
-  };
-  return `${end(edge.from, edge.fromPort)} to ${end(edge.to, edge.toPort)}`;
 }
 
 export function useFlowEdges(): Edge[] {

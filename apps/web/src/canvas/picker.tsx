@@ -4,11 +4,11 @@ import { Dialog } from "radix-ui";
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { canAttach } from "../editor/actions.ts";
 import { plainEdge } from "../editor/graph.ts";
-import { findNode, nodeName, useEditor } from "../editor/store.ts";
+import { describeEdge, nodeName } from "../editor/names.ts";
+import { findNode, useEditor } from "../editor/store.ts";
 import { nodeIcons } from "../palette/icons.ts";
 import { connectOrExplain } from "./connecting.ts";
 import { canvasBounds, focusCard } from "./elements.ts";
-import { describeEdge } from "./flow-graph.ts";
 import { type Placing, usePlacing } from "./placing.ts";
 import { type PickerRequest, useView } from "./view-state.ts";
 

@@ -1,7 +1,8 @@
 import type { DeploymentState } from "@casement/runner/api";
 import type { ReactNode } from "react";
 import { usePlacing } from "../canvas/placing.ts";
-import { findNode, nodeName, useEditor } from "../editor/store.ts";
+import { nodeName } from "../editor/names.ts";
+import { findNode, useEditor } from "../editor/store.ts";
 import { Banner } from "../shell/banner.tsx";
 import { Button, type NoticeTone } from "../widgets/index.ts";
 import { useDeployment } from "./status.ts";

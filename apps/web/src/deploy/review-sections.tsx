@@ -1,8 +1,9 @@
 import type { Backlog, Review } from "@casement/runner/api";
 import type { StateChange, Topology } from "@casement/topology";
 import type { ReactNode } from "react";
+import { nodeName } from "../editor/names.ts";
 import { errorsFirst } from "../editor/problems.ts";
-import { findNode, nodeName } from "../editor/store.ts";
+import { findNode } from "../editor/store.ts";
 import { problemKey } from "../forms/problem-lines.tsx";
 import { Worded } from "../forms/worded.tsx";
 import { Ago, Badge, formatBytes, Notice, plural, type Tone } from "../widgets/index.ts";

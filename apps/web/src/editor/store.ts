@@ -174,10 +174,6 @@ export function selectedEdge({ topology, selection }: EditorState): TopologyEdge
   return id !== undefined && alone ? findEdge(topology, id) : undefined;
 }
 
-export function nodeName(node: TopologyNode): string {
-  return node.label || node.id;
-}
-
 export function engineOf({ topology }: EditorState): EngineName {
   return topology.deploy?.engine ?? defaultDeploySettings.engine;
 }

@@ -2,9 +2,9 @@ import { edgeId, portsOf, type TopologyNode } from "@casement/topology";
 import { Cable, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { describeEdge } from "../canvas/flow-graph.ts";
 import { openPicker } from "../canvas/view-state.ts";
 import { remove } from "../editor/actions.ts";
+import { describeEdge } from "../editor/names.ts";
 import { select, useEditor } from "../editor/store.ts";
 import { Button, IconButton } from "../widgets/index.ts";
 

@@ -5,14 +5,12 @@ import {
   type EngineName,
   limits,
 } from "@casement/topology";
-import { History } from "lucide-react";
 import type { ReactNode } from "react";
-import { showVersions } from "../deploy/requests.ts";
-import { useDeployment } from "../deploy/status.ts";
+import { DeploymentFacts } from "../deploy/deployment-facts.tsx";
 import { describeTopology, setDeploySettings } from "../editor/actions.ts";
 import { engineOf, useEditor } from "../editor/store.ts";
 import { InstancesPanel } from "../streams/index.ts";
-import { Ago, Button, Facts, Field, formatBytes, formatCount } from "../widgets/index.ts";
+import { Field } from "../widgets/index.ts";
 import { useDraft } from "./controls/use-draft.ts";
 import { ProblemLines } from "./problem-lines.tsx";
 
@@ -50,37 +48,6 @@ function DeployNumber({ name }: { name: NumberSetting }): ReactNode {
         </>
       )}
     </Field>
-  );
-}
-
-function DeploymentFacts(): ReactNode {
-  const status = useDeployment();
-  if (!status) return null;
-  const { version, metrics, checkpoint, memory, restarts, draftDiffers } = status;
-  const dropped = Object.values(metrics?.dropped ?? {}).reduce((sum, count) => sum + count, 0);
-  return (
-    <section className="settings-section" aria-label="What is deployed">
-      <h3 className="eyebrow">Deployed</h3>
-      <Facts
-        facts={{
-          Version: (
-            <>
-              {version.number}, <Ago time={version.deployedAt} /> by {version.deployedBy}
-            </>
-          ),
-          Draft: draftDiffers ? "Has changes that are not deployed" : "Same as deployed",
-          Read: metrics && formatCount(metrics.read),
-          Written: metrics && formatCount(metrics.written),
-          Dropped: metrics && formatCount(dropped),
-          Checkpoint: checkpoint && (checkpoint.current ? "Up to date" : <Ago time={checkpoint.at} />),
-          Memory: memory.usedBytes > 0 && formatBytes(memory.usedBytes),
-          Restarts: restarts > 0 && restarts,
-        }}
-      />
-      <Button size="small" icon={History} className="form-add" onClick={showVersions}>
-        Versions
-      </Button>
-    </section>
   );
 }
 

@@ -3,7 +3,7 @@ import type { Extension } from "@codemirror/state";
 import { lineNumbers } from "@codemirror/view";
 import { Maximize2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { nodeName } from "../../editor/store.ts";
+import { nodeName } from "../../editor/names.ts";
 import { Button, Dialog } from "../../widgets/index.ts";
 import { CodeBox } from "../code/code-box.tsx";
 import { fieldsToComplete, fieldsUnder } from "../code/fields.ts";

@@ -1,13 +1,13 @@
-import type { StuckKey, TaskSettings, TaskStatus } from "@casement/runner/api";
+import type { StuckKey, TaskStatus } from "@casement/runner/api";
 import { CircleCheck } from "lucide-react";
-import { type FormEvent, type ReactNode, useState } from "react";
-import { api, useCanEdit } from "../../api/index.ts";
-import { Button, EmptyState, formatCount, plural, toast, toastError } from "../../widgets/index.ts";
+import type { ReactNode } from "react";
+import { EmptyState, formatCount, plural } from "../../widgets/index.ts";
 import { Figures } from "../figures.tsx";
 import { keyColumn } from "../grid/columns.tsx";
 import { type Column, DataGrid } from "../grid/data-grid.tsx";
 import { listed } from "../grid/record-grid.tsx";
 import { formatRoughly, formatSpan } from "../text/time.ts";
+import { SettingsForm } from "./settings-form.tsx";
 
 interface TasksPanelProps {
   /** The deployment's id. */
@@ -86,61 +86,4 @@ function stuckColumns(stuck: StuckKey[]): Column<StuckKey>[] {
       cell: ({ retryAt }) => (retryAt === null ? "in flight" : `in ${formatRoughly(retryAt - now)}`),
     },
   ];
-}
-
-function SettingsForm({
-  id,
-  node,
-  settings,
-}: {
-  id: string;
-  node: string;
-  settings: TaskSettings;
-}): ReactNode {
-  const canEdit = useCanEdit();
-  const running = { concurrency: String(settings.concurrency), rate: String(settings.rateLimit ?? "") };
-  const [{ concurrency, rate }, setTyped] = useState(running);
-
-  function apply(event: FormEvent): void {
-    event.preventDefault();
-    const wanted = { concurrency: Number(concurrency), rateLimit: rate === "" ? null : Number(rate) };
-    api.deployments.configureTasks
-      .mutate({ id, node, settings: wanted })
-      .then(() => toast("Changed. It holds until the next deploy.", "good"), toastError);
-  }
-
-  const box = { className: "input", type: "number", disabled: !canEdit };
-  return (
-    <form className="row task-settings" aria-label="Change the running sink" onSubmit={apply}>
-      <label>
-        Concurrency
-        <input
-          {...box}
-          required
-          min={1}
-          max={10_000}
-          value={concurrency}
-          onChange={(event) => setTyped({ concurrency: event.target.value, rate })}
-        />
-      </label>
-      <label>
-        Requests a second
-        <input
-          {...box}
-          min={0.001}
-          step="any"
-          placeholder="No limit"
-          value={rate}
-          onChange={(event) => setTyped({ concurrency, rate: event.target.value })}
-        />
-      </label>
-      <Button
-        type="submit"
-        size="small"
-        disabled={concurrency === running.concurrency && rate === running.rate}
-      >
-        Apply
-      </Button>
-    </form>
-  );
 }
