@@ -34,6 +34,15 @@ describe("graph edits", () => {
     expect(current.edges).toEqual([{ from: "route", fromPort: "c", to: "sink" }]);
   });
 
+  it("lets an edge follow a renamed port while another edge has lost its own", () => {
+    const stray = { from: "route", fromPort: "removed", to: "other" };
+    const before = topology([route("a")], [stray, { from: "route", fromPort: "a", to: "sink" }]);
+    expect(withNode(before, before.nodes[0], route("ab")).edges).toEqual([
+      stray,
+      { from: "route", fromPort: "ab", to: "sink" },
+    ]);
+  });
+
   it("leaves edges on their ports when branches change places", () => {
     const before = topology([route("a", "b")], [{ from: "route", fromPort: "b", to: "sink" }]);
     expect(withNode(before, before.nodes[0], route("b", "a")).edges).toEqual(before.edges);

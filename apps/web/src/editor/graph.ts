@@ -84,9 +84,11 @@ export function withSpliced(topology: Topology, node: TopologyNode, id: string):
 /** Replaces a node. When the change renames one of its outputs, the edges from that port follow. */
 export function withNode(topology: Topology, before: TopologyNode, after: TopologyNode): Topology {
   const [oldPorts, newPorts] = [portsOf(before).outputs, portsOf(after).outputs];
-  // Ports that edges use count too, as a name may have been emptied before the new one was typed.
   const usedPorts = topology.edges.flatMap((edge) => (edge.from === before.id && edge.fromPort) || []);
-  const lost = [...new Set([...oldPorts, ...usedPorts])].filter((port) => !newPorts.includes(port));
+  const missing = (ports: string[]): string[] =>
+    [...new Set(ports)].filter((port) => !newPorts.includes(port));
+  // If no port went just now, its name may have been emptied before the new one was typed.
+  const lost = missing(oldPorts).length > 0 ? missing(oldPorts) : missing(usedPorts);
   const gained = newPorts.filter((port) => !oldPorts.includes(port));
   const renamed = lost.length === 1 && gained.length === 1;
   const follow = (edge: TopologyEdge): TopologyEdge =>
