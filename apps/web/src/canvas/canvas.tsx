@@ -1,7 +1,7 @@
 import "@xyflow/react/dist/base.css";
 import { Background, type OnNodeDrag, ReactFlow, SelectionMode, useViewportStore } from "@xyflow/react";
 import { MousePointer2 } from "lucide-react";
-import { type MouseEvent, type ReactNode, useCallback, useState } from "react";
+import { type MouseEvent, type ReactNode, useCallback, useEffect, useState } from "react";
 import { moveNodes, spliceNode } from "../editor/actions.ts";
 import { canSplice } from "../editor/graph.ts";
 import { findNode, useEditor } from "../editor/store.ts";
@@ -18,7 +18,7 @@ import { Picker } from "./picker.tsx";
 import { useShortcuts } from "./shortcuts.ts";
 import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
 import { StreamEdge } from "./stream-edge.tsx";
-import { openPicker, setDropEdge, useView } from "./view-state.ts";
+import { openPicker, resetView, setDropEdge, useView } from "./view-state.ts";
 import "./canvas.css";
 import "./card.css";
 
@@ -98,6 +98,7 @@ export function Canvas(): ReactNode {
   const isFar = useViewportStore(({ transform: [, , zoom] }) => zoom < farZoom);
   useShortcuts();
   useClipboard();
+  useEffect(() => resetView, []);
   return (
     <section className="canvas" aria-label="Canvas" data-far={isFar} {...useFileDrop()}>
       <Flow />

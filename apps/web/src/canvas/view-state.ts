@@ -16,6 +16,10 @@ interface ViewState {
 
 export const useView = create<ViewState>(() => ({ dropEdge: null, picker: null, showShortcuts: false }));
 
+export function resetView(): void {
+  useView.setState(useView.getInitialState());
+}
+
 export function openPicker(picker: PickerRequest): void {
   useView.setState({ picker });
 }

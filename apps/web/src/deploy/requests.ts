@@ -3,9 +3,9 @@ import { isError, type Topology } from "@casement/topology";
 import { create } from "zustand";
 import { api } from "../api/index.ts";
 import { saveNow } from "../drafts/open-draft.ts";
-import { useEditor } from "../editor/store.ts";
+import { isOpen, useEditor } from "../editor/store.ts";
 import { showProblems } from "../topbar/problem-list.tsx";
-import { toastError } from "../widgets/index.ts";
+import { toast, toastError } from "../widgets/index.ts";
 
 interface DeployChoices {
   /** An earlier version to roll back to. By default the draft is deployed. */
@@ -63,10 +63,10 @@ export async function requestDeploy(choices: DeployChoices = {}): Promise<void> 
   useDeployRequests.setState({ busy: true });
   try {
     const deploy = await reviewed(choices);
-    // The user may have left for another topology while the brokers were asked.
-    if (deploy.input.id !== useEditor.getState().topologyId) return;
-    if (needsAnswer(deploy)) useDeployRequests.setState({ asking: deploy, showVersions: false });
-    else await api.deployments.deploy.mutate(deploy.input);
+    if (!needsAnswer(deploy)) await api.deployments.deploy.mutate(deploy.input);
+    // The user may have left the topology while the brokers were asked.
+    else if (isOpen(deploy.input.id)) useDeployRequests.setState({ asking: deploy, showVersions: false });
+    else toast(`"${deploy.topology.name}" needs an answer first. Open it and deploy again.`, "warning");
   } catch (error) {
     toastError(error);
   } finally {

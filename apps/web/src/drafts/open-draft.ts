@@ -3,7 +3,7 @@ import { loadTopology, parseJson, serializeTopology } from "@casement/topology";
 import { create } from "zustand";
 import { api, errorCode, queryClient } from "../api/index.ts";
 import { positioned } from "../editor/layout.ts";
-import { openTopology, useEditor } from "../editor/store.ts";
+import { closeTopology, openTopology, useEditor } from "../editor/store.ts";
 import { errorMessage } from "../widgets/index.ts";
 import { readBackup, writeBackup } from "./backup.ts";
 import { Saver, type SaveState, type Unsaved } from "./saver.ts";
@@ -53,6 +53,7 @@ export function openDraft({ id, revision, topology }: SavedTopology, readOnly: b
   addEventListener("beforeunload", onLeave);
   return () => {
     unsubscribe();
+    closeTopology();
     removeEventListener("beforeunload", onLeave);
     void saver.close().then(() => queryClient.invalidateQueries({ queryKey: ["topologies"] }));
   };
@@ -60,10 +61,11 @@ export function openDraft({ id, revision, topology }: SavedTopology, readOnly: b
 
 /** Resolves once the runner has the draft that is on screen, and gives its revision. */
 export async function saveNow(): Promise<number> {
-  await current?.flush();
-  if (current?.state.kind !== "saved")
+  const saver = current;
+  await saver?.flush();
+  if (saver?.state.kind !== "saved")
     throw new Error("This needs the draft to be saved, and it can't be just now.");
-  return current.revision;
+  return saver.revision;
 }
 
 /** Gives up the edits that are not saved, and shows the runner's draft. */

@@ -98,6 +98,15 @@ export function openTopology(topologyId: string, topology: Topology, readOnly: b
   });
 }
 
+/** Work that ends later, such as an upload, compares `topologyId` to see whether its editor is still there. */
+export function closeTopology(): void {
+  useEditor.setState({ topologyId: "" });
+}
+
+export function isOpen(topologyId: string): boolean {
+  return useEditor.getState().topologyId === topologyId;
+}
+
 interface EditOptions {
   /** Edits with the same key in quick succession are one undo step, as when typing in a box. */
   mergeKey?: string;

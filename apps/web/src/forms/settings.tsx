@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { selectedEdge, selectedNode, useEditor } from "../editor/store.ts";
 import { NodeSettings } from "./node-settings.tsx";
 import { EdgeSettings, SelectionSettings } from "./selection-settings.tsx";
-import { ReplaceFileDialog } from "./source/replace-file-dialog.tsx";
 import { TopologySettings } from "./topology-settings.tsx";
 import "./forms.css";
 
@@ -20,7 +19,6 @@ export function Settings(): ReactNode {
   return (
     <aside className="settings" aria-label="Settings">
       <Content />
-      <ReplaceFileDialog />
     </aside>
   );
 }

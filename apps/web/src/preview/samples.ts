@@ -2,7 +2,7 @@ import type { SampleRecord } from "@casement/engine";
 import type { SourceSample } from "@casement/runner/api";
 import { create } from "zustand";
 import { api } from "../api/index.ts";
-import { setFeed, useEditor, useFeed } from "../editor/index.ts";
+import { isOpen, setFeed, useEditor, useFeed } from "../editor/index.ts";
 import { errorMessage } from "../widgets/index.ts";
 import { sampleRecipes } from "./sample-recipe.ts";
 
@@ -83,13 +83,17 @@ export function refreshSamples(): void {
 }
 
 export async function pinSample(node: string, records: SampleRecord[]): Promise<void> {
-  await api.samples.pin.mutate({ id: useEditor.getState().topologyId, node, records });
+  const id = useEditor.getState().topologyId;
+  await api.samples.pin.mutate({ id, node, records });
+  if (!isOpen(id)) return;
   requests.delete(node);
   hold([pinned(node, records, Date.now())]);
 }
 
 export async function unpinSample(node: string): Promise<void> {
-  await api.samples.unpin.mutate({ id: useEditor.getState().topologyId, node });
+  const id = useEditor.getState().topologyId;
+  await api.samples.unpin.mutate({ id, node });
+  if (!isOpen(id)) return;
   const sample = useSamples.getState().held.get(node);
   if (sample) hold([{ ...sample, pinnedAt: null }]);
   await takeMissing();

@@ -12,6 +12,7 @@ import { SavingBanner } from "../drafts/saving-banner.tsx";
 import { clearFeed } from "../editor/feed.ts";
 import { useEditor } from "../editor/store.ts";
 import { Settings } from "../forms/settings.tsx";
+import { ReplaceFileDialog } from "../forms/source/replace-file-dialog.tsx";
 import { Inspector } from "../inspector/index.ts";
 import { Palette } from "../palette/palette.tsx";
 import { RolloutBanner, WithCodePanel } from "../streams/index.ts";
@@ -49,6 +50,7 @@ function Workspace({ id }: { id: string }): ReactNode {
         </WithCodePanel>
       </main>
       <DeployDialogs />
+      <ReplaceFileDialog />
     </div>
   );
 }
@@ -76,6 +78,7 @@ export function EditorPage({ id }: { id: string }): ReactNode {
     gcTime: 0,
     refetchInterval: ({ state }) => (state.error && errorCode(state.error) === undefined ? 2000 : false),
   });
-  if (data) return <OpenTopology saved={data} />;
+  // A newer draft gets a new workspace, which fetches the status and the samples that opening it clears.
+  if (data) return <OpenTopology key={data.revision} saved={data} />;
   return error && <DeadEnd title="This topology can't be opened">{errorMessage(error)}</DeadEnd>;
 }

@@ -1,6 +1,6 @@
 import { isError, type Problem } from "@casement/topology";
 import { Popover } from "radix-ui";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { create } from "zustand";
 import { usePlacing } from "../canvas/placing.ts";
 import { remove } from "../editor/actions.ts";
@@ -55,6 +55,7 @@ export function ProblemList(): ReactNode {
   const open = useIsOpen();
   const { goTo } = usePlacing();
   const wentToNode = useRef(false);
+  useEffect(() => () => setOpen(false), []);
   const errors = problems.filter(isError).length;
   const tone = errors > 0 ? "error" : problems.length > 0 ? "warning" : "good";
   const summary = {

@@ -1,12 +1,14 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Button, Dialog } from "../../widgets/index.ts";
 import { uploadAs, useUploads } from "./uploads.ts";
 
+const close = (): void => useUploads.setState({ clash: null });
+
 export function ReplaceFileDialog(): ReactNode {
   const clash = useUploads((uploads) => uploads.clash);
+  useEffect(() => close, []);
   if (!clash) return null;
   const { node, file, freeName } = clash;
-  const close = (): void => useUploads.setState({ clash: null });
   const upload = (path: string): void => {
     close();
     void uploadAs(node, file, path);

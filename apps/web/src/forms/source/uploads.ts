@@ -3,7 +3,7 @@ import { api, queryClient } from "../../api/index.ts";
 import { uploadFile } from "../../api/upload.ts";
 import { updateConfig } from "../../editor/actions.ts";
 import { setFeed, useFeed } from "../../editor/feed.ts";
-import { useEditor } from "../../editor/store.ts";
+import { isOpen, useEditor } from "../../editor/store.ts";
 import { toast, toastError } from "../../widgets/index.ts";
 
 interface Uploads {
@@ -36,7 +36,7 @@ export async function uploadAs(node: string, file: File, path: string): Promise<
   try {
     await uploadFile(file, path, (share) => setProgress(node, share));
     void queryClient.invalidateQueries({ queryKey: ["files"] });
-    if (useEditor.getState().topologyId !== topologyId) return toast(`${path} is uploaded.`, "good");
+    if (!isOpen(topologyId)) return toast(`${path} is uploaded.`, "good");
     updateConfig(node, { path });
     setFeed({ filesChanged: useFeed.getState().filesChanged + 1 });
   } catch (error) {
@@ -48,8 +48,11 @@ export async function uploadAs(node: string, file: File, path: string): Promise<
 
 /** Uploads a file and points a source at it. Other topologies may read a file, so none is replaced unasked. */
 export async function uploadTo(node: string, file: File): Promise<void> {
+  const { topologyId } = useEditor.getState();
   try {
     const taken = new Set((await api.files.list.query()).map(({ path }) => path));
+    if (!isOpen(topologyId))
+      return toast(`${file.name} was not uploaded, as its topology was closed.`, "warning");
     if (!taken.has(file.name)) return await uploadAs(node, file, file.name);
     useUploads.setState({ clash: { node, file, freeName: freeName(file.name, taken) } });
   } catch (error) {
