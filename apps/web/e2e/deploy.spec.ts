@@ -108,3 +108,14 @@ test("names what only the runner can know is wrong", async ({ editor, open }) =>
   await editor.button("Back to the draft").click();
   await expect(editor.deploymentState).toBeEmpty();
 });
+
+test("says once that the runner is away, on the list of deployments", async ({ page, runner }) => {
+  await page.goto("/deployments");
+  await expect(page.locator(".panel")).toBeVisible();
+  await runner.kill();
+  try {
+    await expect(page.locator(".banner")).toHaveText([/These figures are the last that it sent/]);
+  } finally {
+    await runner.restart();
+  }
+});

@@ -112,3 +112,36 @@ test("renames, exports, imports, duplicates and deletes from the list", async ({
   await page.goto(`/topologies/${id}`);
   await expect(page.getByText("It may have been deleted")).toBeVisible();
 });
+
+test("still shows the deployment and the sample after loading a newer draft", async ({ editor, open, api }) => {
+  const id = await open(chain(trades, large, table));
+  await editor.deploy();
+  await editor.button("Stop").click();
+  await expect(editor.deploymentState).toContainText("Stopped");
+  await api.topologies.rename.mutate({ id, name: "Renamed elsewhere" });
+  await editor.select("large");
+  await editor.field("Condition").fill("qty > 3");
+  await editor.button("Discard mine and load the newer").click();
+  await expect(editor.card("large")).toContainText("qty > 0");
+  await editor.select("trades");
+  await expect(editor.settings.getByRole("region", { name: "Fields" })).toContainText("qty");
+  await expect(editor.deploymentState).toContainText("Stopped");
+});
+
+test("works in a browser that refuses to store anything", async ({ page, editor, open }) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("Access is denied.", "SecurityError");
+      },
+    }),
+  );
+  await open(chain(trades, large));
+  await editor.button("Dark theme").click();
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
+  await page.getByLabel("Show times in").selectOption("Europe/Paris");
+  await expect(page.getByLabel("Show times in")).toHaveValue("Europe/Paris");
+  await editor.select("large");
+  await editor.field("Condition").fill("qty > 1");
+  await editor.saved();
+});

@@ -2,7 +2,6 @@ import { Rocket } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useAllDeployments } from "../deploy/index.ts";
-import { OfflineBanner } from "../shell/banner.tsx";
 import { Page, PageHeading } from "../shell/page.tsx";
 import { EmptyState, errorMessage, formatCount, Notice, plural } from "../widgets/index.ts";
 import { DeploymentRows } from "./deployment-rows.tsx";
@@ -22,7 +21,7 @@ export function DeploymentsPage(): ReactNode {
     troubled === 0 ? "None needs" : `${formatCount(troubled)} ${troubled === 1 ? "needs" : "need"}`;
 
   return (
-    <Page title="Deployments">
+    <Page title="Deployments" whileOffline="These figures are the last that it sent.">
       <PageHeading
         title="Deployments"
         description={
@@ -31,7 +30,6 @@ export function DeploymentsPage(): ReactNode {
             : `${plural(deployments.length, "deployment")} on this runner. ${verdict} attention.`
         }
       />
-      <OfflineBanner>These figures are the last that it sent.</OfflineBanner>
       {error && <Notice tone="error">{errorMessage(error)}</Notice>}
       {data && (
         <div className="panel">

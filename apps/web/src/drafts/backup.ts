@@ -1,3 +1,4 @@
+import { readStored, writeStored } from "../shell/storage.ts";
 import type { Unsaved } from "./saver.ts";
 
 // The number is the format's version.
@@ -5,18 +6,12 @@ const keyOf = (id: string): string => `casement.unsaved.1.${id}`;
 
 /** Keeps unsaved edits in the browser, or forgets them. False if the browser has no room. */
 export function writeBackup(id: string, unsaved: Unsaved | null): boolean {
-  try {
-    if (unsaved) localStorage.setItem(keyOf(id), JSON.stringify(unsaved));
-    else localStorage.removeItem(keyOf(id));
-    return true;
-  } catch {
-    return false;
-  }
+  return writeStored(keyOf(id), unsaved && JSON.stringify(unsaved));
 }
 
 export function readBackup(id: string): Unsaved | null {
   try {
-    const backup = JSON.parse(localStorage.getItem(keyOf(id)) ?? "null");
+    const backup = JSON.parse(readStored(keyOf(id)) ?? "null");
     return typeof backup?.latest === "string" && Number.isInteger(backup.baseRevision) ? backup : null;
   } catch {
     return null;

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { readStored, writeStored } from "../shell/storage.ts";
 
 const storageKey = "casement.timeZone";
 
@@ -9,7 +10,7 @@ export function knownZones(): string[] {
 }
 
 function savedZone(): string {
-  const saved = localStorage.getItem(storageKey);
+  const saved = readStored(storageKey);
   return saved && knownZones().includes(saved) ? saved : "UTC";
 }
 
@@ -17,6 +18,6 @@ function savedZone(): string {
 export const useZone = create<string>(savedZone);
 
 export function setZone(zone: string): void {
-  localStorage.setItem(storageKey, zone);
+  writeStored(storageKey, zone);
   useZone.setState(zone, true);
 }

@@ -1,21 +1,24 @@
 import { ChevronsDown, ChevronsUp } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from "react";
 import { Tooltip } from "../widgets/index.ts";
+import { readStored, writeStored } from "./storage.ts";
 
 const storageKey = "casement.inspectorShare";
 const limits = { smallest: 6, usual: 48, largest: 100 };
 const keySteps: Record<string, number> = { ArrowUp: 5, ArrowDown: -5, Home: -100, End: 100 };
 
+const savedShare = (): number => Number(readStored(storageKey)) || limits.usual;
+
 /** The panel under the canvas. Its height is a percentage, so that it suits any screen. */
 export function InspectorSlot({ children }: { children: ReactNode }): ReactNode {
   const slot = useRef<HTMLElement>(null);
-  const [share, setShare] = useState(() => Number(localStorage.getItem(storageKey)) || limits.usual);
+  const [share, setShare] = useState(savedShare);
 
   function resize(wanted: number): void {
     const next = Math.round(Math.min(limits.largest, Math.max(limits.smallest, wanted)) * 10) / 10;
     setShare(next);
     // A topology that opened with its canvas hidden would look broken.
-    if (next < 80) localStorage.setItem(storageKey, String(next));
+    if (next < 80) writeStored(storageKey, String(next));
   }
 
   function follow(event: PointerEvent): void {
@@ -50,7 +53,7 @@ export function InspectorSlot({ children }: { children: ReactNode }): ReactNode 
           type="button"
           className="inspector-toggle"
           aria-label={toggleLabel}
-          onClick={() => resize(maximised ? limits.usual : limits.largest)}
+          onClick={() => resize(maximised ? savedShare() : limits.largest)}
         >
           {maximised ? <ChevronsDown aria-hidden /> : <ChevronsUp aria-hidden />}
         </button>

@@ -30,8 +30,15 @@ export function ThemeButton(): ReactNode {
   );
 }
 
+interface PageProps {
+  title: string;
+  /** What the page adds to the banner while the runner is away. */
+  whileOffline?: string;
+  children: ReactNode;
+}
+
 /** The frame of every page but the editor. */
-export function Page({ title, children }: { title: string; children: ReactNode }): ReactNode {
+export function Page({ title, whileOffline, children }: PageProps): ReactNode {
   const [location] = useLocation();
   usePageTitle(title);
   return (
@@ -51,7 +58,7 @@ export function Page({ title, children }: { title: string; children: ReactNode }
         <ThemeButton />
         <AccountMenu />
       </header>
-      <OfflineBanner />
+      <OfflineBanner>{whileOffline}</OfflineBanner>
       <main className="page-scroll">
         <div className="page-content">{children}</div>
       </main>

@@ -1,12 +1,14 @@
 import { create } from "zustand";
+import { readStored, writeStored } from "../shell/storage.ts";
 
 export type Theme = "light" | "dark";
 
 const storageKey = "casement.theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
+let chosen = readStored(storageKey);
+
 function currentTheme(): Theme {
-  const chosen = localStorage.getItem(storageKey);
   if (chosen === "light" || chosen === "dark") return chosen;
   return systemIsDark.matches ? "dark" : "light";
 }
@@ -21,7 +23,8 @@ function applyTheme(): void {
 }
 
 export function toggleTheme(): void {
-  localStorage.setItem(storageKey, useTheme.getState() === "dark" ? "light" : "dark");
+  chosen = useTheme.getState() === "dark" ? "light" : "dark";
+  writeStored(storageKey, chosen);
   applyTheme();
 }
 
