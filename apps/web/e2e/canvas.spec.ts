@@ -129,3 +129,24 @@ test("feeds the free input of a selected join from a new source, in the first co
   expect(nodes.map(({ position }) => position.x)).toEqual([0, 280, 0]);
   expect(edges.at(-1)).toEqual({ from: "source", to: "join", toPort: "right" });
 });
+
+test("leaves a drop-down list its typing, and the browser its Alt keys", async ({ page, editor, open }) => {
+  await open(chain(trades, large));
+  const zone = page.getByLabel("Show times in");
+  await zone.pressSequentially("Europe/Par");
+  await expect(zone).toHaveValue("Europe/Paris");
+
+  await editor.select("large");
+  await page.keyboard.press("Alt+c");
+  await page.keyboard.press("Delete");
+  await expect(editor.cards).toHaveCount(1);
+});
+
+test("restores a maximised inspector to the height that it had", async ({ page, editor, open }) => {
+  await open(chain(trades));
+  const handle = page.getByLabel("Height of the inspector");
+  await handle.press("ArrowDown");
+  await editor.button("Maximise the inspector").click();
+  await editor.button("Restore the inspector").click();
+  await expect(handle).toHaveAttribute("aria-valuenow", "43");
+});

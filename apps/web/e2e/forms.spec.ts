@@ -157,3 +157,26 @@ test("shows a curl line that posts a record", async ({ editor, open }) => {
   await expect(editor.figure("out", "written")).toHaveText("1");
   expect(await editor.rows("out")).toMatchObject([{ key: "a", value: { user: { "it's": "a" } } }]);
 });
+
+test("empties a deploy setting's box when a typed 0 is undone", async ({ editor, open }) => {
+  await open(chain(trades, table));
+  const limit = editor.settings.getByLabel("Memory limit");
+  await limit.fill("0");
+  await editor.button("Undo").click();
+  await expect(limit).toHaveValue("");
+});
+
+test("asks about replacing a dropped file while the Java code is shown", async ({ page, editor, open, runner }) => {
+  await runner.upload("dropped.csv", "old\n1\n");
+  await open();
+  await editor.button("Java code").click();
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(["new\n2\n"], "dropped.csv"));
+    return transfer;
+  });
+  const { x: clientX, y: clientY } = await editor.pointOnCanvas(200, 100);
+  await editor.canvas.dispatchEvent("drop", { dataTransfer, clientX, clientY });
+  await editor.button("Keep both").click();
+  await expect(editor.card("source")).toContainText("dropped-2.csv");
+});

@@ -197,3 +197,16 @@ test("a table says that open windows are missing from it, and closes them", asyn
   await inspector.expectCells("Rows", ["n"], [["1"], ["2"]]);
   await expect(inspector.root).not.toContainText("still lacks");
 });
+
+test("asks for a source when a node is drawn before any", async ({ inspector, open }) => {
+  await open(chain(counting(), table));
+  await expect(inspector.root).toContainText("The topology has no source");
+});
+
+test("leads to the node at fault by the name on its card", async ({ editor, inspector, open, runner }) => {
+  const drawing = chain(await fileSource(runner, at("a", 1)), ["keep", "filter", {}], table);
+  Object.assign(drawing.nodes[1], { label: "Large ones" });
+  await open(drawing);
+  await inspector.button("Go to Large ones").click();
+  await expect(editor.field("Condition")).toBeVisible();
+});

@@ -6,7 +6,7 @@ import { redo, select, selectedNode, undo, useEditor } from "../editor/store.ts"
 import { fitOptions, tidyAndFit } from "./canvas-tools.tsx";
 import { duplicateSelection } from "./clipboard.ts";
 import { focusCard, focusSettings } from "./elements.ts";
-import { isForCanvas, isTyping } from "./keyboard.ts";
+import { isForBrowser, isForCanvas, isTyping } from "./keyboard.ts";
 import { type Placing, usePlacing } from "./placing.ts";
 import { openPicker, showShortcuts } from "./view-state.ts";
 
@@ -114,7 +114,7 @@ export function useShortcuts(): void {
       const shortcut = Object.values(shortcuts)
         .flat()
         .find(({ keys }) => keys.includes(spell(event)));
-      if (!shortcut?.run || (shortcut.edits && state.readOnly)) return;
+      if (!shortcut?.run || isForBrowser(event) || (shortcut.edits && state.readOnly)) return;
       if (shortcut.anywhere ? isTyping() : !isForCanvas()) return;
       event.preventDefault();
       shortcut.run({ flow, placing, node });

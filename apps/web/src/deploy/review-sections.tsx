@@ -1,11 +1,9 @@
 import type { Backlog, Review } from "@casement/runner/api";
 import type { StateChange, Topology } from "@casement/topology";
 import type { ReactNode } from "react";
-import { nodeName } from "../editor/names.ts";
+import { nameOf } from "../editor/names.ts";
 import { errorsFirst } from "../editor/problems.ts";
-import { findNode } from "../editor/store.ts";
-import { problemKey } from "../forms/problem-lines.tsx";
-import { Worded } from "../forms/worded.tsx";
+import { ProblemNotices } from "../forms/problem-lines.tsx";
 import { Ago, Badge, formatBytes, Notice, plural, type Tone } from "../widgets/index.ts";
 
 const outcomes: Record<StateChange["outcome"], { label: string; tone: Tone }> = {
@@ -33,10 +31,10 @@ function describeBacklog({ amount, unit, oldest }: Backlog): ReactNode {
 interface NodeRowsProps {
   title: string;
   rows: { node: string; content: ReactNode }[];
-  nameOf(id: string): string;
+  topology: Topology;
 }
 
-function NodeRows({ title, rows, nameOf }: NodeRowsProps): ReactNode {
+function NodeRows({ title, rows, topology }: NodeRowsProps): ReactNode {
   if (rows.length === 0) return null;
   return (
     <section className="review-section" aria-label={title}>
@@ -44,7 +42,7 @@ function NodeRows({ title, rows, nameOf }: NodeRowsProps): ReactNode {
       <ul className="panel">
         {rows.map(({ node, content }) => (
           <li key={node}>
-            <strong className="truncate">{nameOf(node)}</strong>
+            <strong className="truncate">{nameOf(topology, node)}</strong>
             <div>{content}</div>
           </li>
         ))}
@@ -55,10 +53,6 @@ function NodeRows({ title, rows, nameOf }: NodeRowsProps): ReactNode {
 
 /** What a deploy would read, write, keep and lose. */
 export function ReviewSections({ review, topology }: { review: Review; topology: Topology }): ReactNode {
-  const nameOf = (id: string): string => {
-    const node = findNode(topology, id);
-    return node ? nodeName(node) : id;
-  };
   const state = review.state.map(({ node, outcome, reason }) => ({
     node,
     content: (
@@ -72,18 +66,13 @@ export function ReviewSections({ review, topology }: { review: Review; topology:
   const sinks = review.outsideSinks.map(({ node, destination }) => ({ node, content: destination }));
   return (
     <>
-      {errorsFirst(review.problems).map((problem) => (
-        <Notice key={problemKey(problem)} tone={problem.severity}>
-          {problem.node !== undefined && <strong>{nameOf(problem.node)}: </strong>}
-          <Worded text={`${problem.message} ${problem.remedy}`} />
-        </Notice>
-      ))}
+      <ProblemNotices problems={errorsFirst(review.problems)} topology={topology} />
       {[review.startsOver ?? [], review.remarks].flat().map((remark) => (
         <Notice key={remark}>{remark}</Notice>
       ))}
-      <NodeRows title="Backlog" rows={backlog} nameOf={nameOf} />
-      {review.needsConfirmation && <NodeRows title="Writes to" rows={sinks} nameOf={nameOf} />}
-      <NodeRows title="State" rows={state} nameOf={nameOf} />
+      <NodeRows title="Backlog" rows={backlog} topology={topology} />
+      {review.needsConfirmation && <NodeRows title="Writes to" rows={sinks} topology={topology} />}
+      <NodeRows title="State" rows={state} topology={topology} />
     </>
   );
 }

@@ -11,11 +11,10 @@ import { problemsUnder } from "./controls/control.ts";
 import { EdgeList } from "./edge-list.tsx";
 import { IdField } from "./id-field.tsx";
 import { OptionField } from "./option-field.tsx";
-import { problemKey } from "./problem-lines.tsx";
+import { ProblemText, problemKey } from "./problem-lines.tsx";
 import { Guesses } from "./source/guesses.tsx";
 import { HttpAddress } from "./source/http-address.tsx";
 import { SampleFields } from "./source/sample-fields.tsx";
-import { Worded } from "./worded.tsx";
 
 function Header({ node }: { node: TopologyNode }): ReactNode {
   const readOnly = useEditor((state) => state.readOnly);
@@ -83,7 +82,7 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
             );
             return (
               <Notice key={problemKey(problem)} tone={problem.severity} action={action}>
-                <Worded text={`${problem.message} ${problem.remedy}`} />
+                <ProblemText problem={problem} />
               </Notice>
             );
           })}

@@ -26,7 +26,10 @@ function DeployNumber({ name }: { name: NumberSetting }): ReactNode {
   const stored = useEditor((state) => state.topology.deploy?.[name]);
   const problems = useEditor((state) => state.problems);
   const own = problems.filter(({ node, field }) => node === undefined && field === `deploy.${name}`);
-  const [text, setText] = useDraft(String(stored ?? ""), (draft, value) => Number(draft) === Number(value));
+  const [text, setText] = useDraft(
+    String(stored ?? ""),
+    (draft, value) => draft.replace(/^0+\B/, "") === value,
+  );
   return (
     <Field label={label} help={own.length === 0 && help}>
       {(id) => (

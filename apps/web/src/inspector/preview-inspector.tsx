@@ -2,14 +2,16 @@ import { isError, type TopologyNode } from "@casement/topology";
 import { FlaskConical, Unplug } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useState } from "react";
 import { findNode, nodeName, selectNode, setFeed, useEditor } from "../editor/index.ts";
+import { ProblemText } from "../forms/problem-lines.tsx";
 import { Worded } from "../forms/worded.tsx";
 import { Playback } from "../preview/playback.tsx";
 import { previewSubject, usePreview } from "../preview/preview.ts";
 import { SamplePanel } from "../preview/sample-panel.tsx";
 import { useSamples } from "../preview/samples.ts";
 import { SaveTestDialog } from "../preview/save-test-dialog.tsx";
-import { Button, EmptyState, IconButton, Notice } from "../widgets/index.ts";
+import { EmptyState, IconButton, Notice } from "../widgets/index.ts";
 import { Frame } from "./frame.tsx";
+import { GoToNode } from "./go-to-node.tsx";
 import { Pending } from "./pending.tsx";
 import { SubjectContext } from "./subject.ts";
 import type { Focus } from "./use-focus.ts";
@@ -80,12 +82,12 @@ function Trouble({ node, words }: { node: string; words: string }): ReactNode {
       <button type="button" className="link" onClick={() => selectNode(node)}>
         {nodeName(found)}
       </button>{" "}
-      {words}
+      <Worded text={words} />
     </Notice>
   );
 }
 
-/** Why a node of the draft isn't in the preview: its own error, or else one upstream. */
+/** Why a node of the draft isn't in the preview: its own error, one upstream, or that there is no source. */
 function NotRunning({ node }: { node: TopologyNode }): ReactNode {
   const failure = usePreview((state) => state.error);
   const problem = useEditor(({ topology, problems }) => {
@@ -95,7 +97,7 @@ function NotRunning({ node }: { node: TopologyNode }): ReactNode {
       if (found) return found;
       for (const edge of topology.edges) if (edge.to === id) upstream.add(edge.from);
     }
-    return undefined;
+    return problems.find(({ code }) => code === "no-source");
   });
   if (failure || !problem) return <Pending error={failure} />;
   const other = problem.node !== node.id && problem.node;
@@ -103,15 +105,9 @@ function NotRunning({ node }: { node: TopologyNode }): ReactNode {
     <EmptyState
       icon={Unplug}
       title={other ? "A node in front of this one isn't ready" : "This node isn't ready to run"}
-      action={
-        other && (
-          <Button size="small" onClick={() => selectNode(other)}>
-            Go to {other}
-          </Button>
-        )
-      }
+      action={other && <GoToNode id={other} />}
     >
-      <Worded text={`${problem.message} ${problem.remedy}`} />
+      <ProblemText problem={problem} />
     </EmptyState>
   );
 }

@@ -2,6 +2,7 @@ import type { SampleRecord } from "@casement/engine";
 import { ClipboardPaste, FileQuestionMark, Pencil, Pin, PinOff, RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useEditor } from "../editor/index.ts";
+import { Worded } from "../forms/worded.tsx";
 import { fieldColumns, keyColumn, timeColumn, valueColumn } from "../inspector/grid/columns.tsx";
 import type { Column } from "../inspector/grid/data-grid.tsx";
 import { RecordGrid } from "../inspector/grid/record-grid.tsx";
@@ -53,7 +54,8 @@ export function SamplePanel({ node }: { node: string }): ReactNode {
         <Pending error={null} />
       ) : records.length === 0 ? (
         <EmptyState icon={FileQuestionMark} title="No sample yet">
-          {sample.error ?? "The source has no records so far."} You can also paste some records to try.
+          <Worded text={sample.error ?? "The source has no records so far."} /> You can also paste some
+          records to try.
         </EmptyState>
       ) : (
         <SampleGrid records={records} />

@@ -3,8 +3,8 @@ import { isError } from "@casement/topology";
 import { Download, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { api } from "../api/index.ts";
-import { findNode, nodeName, selectedNode, useEditor, useFeed } from "../editor/index.ts";
-import { problemKey } from "../forms/problem-lines.tsx";
+import { nodeName, selectedNode, useEditor, useFeed } from "../editor/index.ts";
+import { ProblemNotices } from "../forms/problem-lines.tsx";
 import { Button, download, errorMessage, IconButton, Notice, Select, toastError } from "../widgets/index.ts";
 import { CodeView } from "./code-view.tsx";
 
@@ -64,15 +64,7 @@ function useProject(): { project?: JavaProject; error?: string } {
 
 function Obstacles({ project }: { project: JavaProject }): ReactNode {
   const topology = useEditor((state) => state.topology);
-  return project.problems.filter(isError).map((problem) => {
-    const node = problem.node === undefined ? undefined : findNode(topology, problem.node);
-    return (
-      <Notice key={problemKey(problem)} tone="error">
-        {node && <strong>{nodeName(node)}: </strong>}
-        {problem.message} {problem.remedy}
-      </Notice>
-    );
-  });
+  return <ProblemNotices problems={project.problems.filter(isError)} topology={topology} />;
 }
 
 export function CodePanel({ onClose }: { onClose(): void }): ReactNode {
@@ -114,9 +106,7 @@ export function CodePanel({ onClose }: { onClose(): void }): ReactNode {
           </>
         )}
       </div>
-      {file && (
-        <CodeView key={file.path} {...file} reveal={selected && `// ${selected.label || selected.id}:`} />
-      )}
+      {file && <CodeView key={file.path} {...file} reveal={selected && `// ${nodeName(selected)}:`} />}
     </>
   );
 }

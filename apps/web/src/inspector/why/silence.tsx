@@ -1,21 +1,16 @@
 import type { SilenceAnswer } from "@casement/engine";
 import { CircleSlash } from "lucide-react";
 import type { ReactNode } from "react";
-import { selectNode } from "../../editor/index.ts";
 import { Worded } from "../../forms/worded.tsx";
-import { Button, EmptyState } from "../../widgets/index.ts";
+import { EmptyState } from "../../widgets/index.ts";
+import { GoToNode } from "../go-to-node.tsx";
 import { useInspection } from "../use-inspection.ts";
 
 type Cause = NonNullable<SilenceAnswer["cause"]>;
 
 /** Leads to the node where the records stop, if that is another one. */
 export function CauseButton({ node, cause }: { node: string; cause: Cause }): ReactNode {
-  if (cause.node === node) return null;
-  return (
-    <Button size="small" onClick={() => selectNode(cause.node)}>
-      Go to {cause.node}
-    </Button>
-  );
+  return cause.node !== node && <GoToNode id={cause.node} />;
 }
 
 interface SilenceProps {
