@@ -113,7 +113,11 @@ test("renames, exports, imports, duplicates and deletes from the list", async ({
   await expect(page.getByText("It may have been deleted")).toBeVisible();
 });
 
-test("still shows the deployment and the sample after loading a newer draft", async ({ editor, open, api }) => {
+test("still shows the deployment and the sample after loading a newer draft", async ({
+  editor,
+  open,
+  api,
+}) => {
   const id = await open(chain(trades, large, table));
   await editor.deploy();
   await editor.button("Stop").click();

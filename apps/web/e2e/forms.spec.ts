@@ -166,7 +166,12 @@ test("empties a deploy setting's box when a typed 0 is undone", async ({ editor,
   await expect(limit).toHaveValue("");
 });
 
-test("asks about replacing a dropped file while the Java code is shown", async ({ page, editor, open, runner }) => {
+test("asks about replacing a dropped file while the Java code is shown", async ({
+  page,
+  editor,
+  open,
+  runner,
+}) => {
   await runner.upload("dropped.csv", "old\n1\n");
   await open();
   await editor.button("Java code").click();
