@@ -33,10 +33,9 @@ interface CommandButtonProps {
   name?: string;
   command: Command;
   state: DeploymentState;
-  className?: string;
 }
 
-export function CommandButton({ id, name, command, state, className }: CommandButtonProps): ReactNode {
+export function CommandButton({ id, name, command, state }: CommandButtonProps): ReactNode {
   const { label, icon } = looks[command];
   const { mutate, isPending } = useMutation({
     mutationFn: () => api.deployments[command].mutate({ id }),
@@ -46,7 +45,7 @@ export function CommandButton({ id, name, command, state, className }: CommandBu
     <IconButton
       icon={icon}
       label={name ? `${label} ${name}` : label}
-      className={className}
+      className="command-button"
       busy={isPending}
       disabled={!commandsIn[state].includes(command)}
       onClick={() => mutate()}

@@ -61,11 +61,10 @@ export function DeployControls(): ReactNode {
         <div className="top-bar-group">
           <CommandButton
             id={id}
-            className="command-button"
             command={commandsIn[state].includes("resume") ? "resume" : "pause"}
             state={state}
           />
-          <CommandButton id={id} className="command-button" command="stop" state={state} />
+          <CommandButton id={id} command="stop" state={state} />
         </div>
       )}
       {!readOnly && <DeployButton />}

@@ -23,7 +23,11 @@ export function DeploymentBanner(): ReactNode {
   const node = useEditor((state) => (nodeId ? findNode(state.topology, nodeId) : undefined));
   const { goTo } = usePlacing();
   if (!trouble) return null;
-  const action = node && <Button onClick={() => goTo(node.id)}>Show {nodeName(node)}</Button>;
+  const action = node && (
+    <Button onClick={() => goTo(node.id)}>
+      <span className="truncate">Show {nodeName(node)}</span>
+    </Button>
+  );
   return (
     <Banner tone={trouble.tone} action={action}>
       <strong>{trouble.headline}</strong> {message}

@@ -6,7 +6,7 @@ export function GoToNode({ id }: { id: string }): ReactNode {
   const name = useEditor(({ topology }) => nameOf(topology, id));
   return (
     <Button size="small" onClick={() => selectNode(id)}>
-      Go to {name}
+      <span className="truncate">Go to {name}</span>
     </Button>
   );
 }
