@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
-import { fileURLToPath } from "node:url";
+import { COMMAND } from "../../../runner/src/testing/command-path.ts";
 import { expect, expectAccessible } from "../support/test.ts";
 import { chain, table } from "../support/topologies.ts";
 import { at, counting, fileSource, test, toLines } from "./support.ts";
@@ -119,6 +119,48 @@ test("refreshes, pins, edits and pastes a sample", async ({ runner, open, inspec
   await sample("third");
 });
 
+test("keeps a pin with its source through a new id and undo, and from a new source of the same id", async ({
+  open,
+  editor,
+  inspector,
+  api,
+  page,
+  runner,
+}) => {
+  const id = await open(chain(await fileSource(runner, at("fresh", 1)), table));
+  const expectPins = (...nodes: string[]) =>
+    expect.poll(async () => (await api.samples.pinned.query({ id })).map(({ node }) => node)).toEqual(nodes);
+  await editor.select("in");
+  await inspector.button("Paste").click();
+  await page.getByRole("textbox", { name: "Sample records" }).fill('{"k": "pasted", "t": 1}');
+  await editor.button("Use this sample").click();
+  await expectPins("in");
+
+  const more = editor.button("More options");
+  if ((await more.getAttribute("aria-expanded")) === "false") await more.click();
+  await editor.field("Id").fill("source");
+  await page.keyboard.press("Enter");
+  await expectPins("source");
+  await inspector.expectCells("Sample", ["k"], [["pasted"]]);
+  await editor.button("Undo").click();
+  await expectPins("in");
+  await editor.button("Redo").click();
+  await expectPins("source");
+
+  await editor.select("source");
+  await editor.button("Delete the node").click();
+  await page.getByRole("navigation", { name: "Palette" }).getByRole("button", { name: "Source" }).click();
+  await expect(editor.card("source")).toBeVisible();
+  await expectPins();
+  await expect(inspector.button("Unpin")).toBeHidden();
+
+  await editor.button("Undo").click();
+  await editor.button("Undo").click();
+  await expectPins("source");
+  await editor.select("source");
+  await inspector.expectCells("Sample", ["k"], [["pasted"]]);
+});
+
 test("saves a test that casement test passes, and fails once the topology changes", async ({
   runner,
   open,
@@ -136,8 +178,7 @@ test("saves a test that casement test passes, and fails once the topology change
   async function check(text: string): Promise<number | null> {
     const files = [info.outputPath("topology.json"), info.outputPath("saved.test.json")];
     await Promise.all([writeFile(files[0], text), writeFile(files[1], saved)]);
-    const command = fileURLToPath(new URL("../../../runner/bin/casement.js", import.meta.url));
-    return spawnSync(process.execPath, [command, "test", ...files]).status;
+    return spawnSync(process.execPath, [COMMAND, "test", ...files]).status;
   }
   expect(await check(topology)).toBe(0);
   expect(await check(topology.replace('"10s"', '"20s"'))).toBe(1);

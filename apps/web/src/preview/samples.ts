@@ -1,10 +1,12 @@
 import type { SampleRecord } from "@casement/engine";
 import type { SourceSample } from "@casement/runner/api";
+import type { Topology, TopologyNode } from "@casement/topology";
 import { create } from "zustand";
 import { api } from "../api/index.ts";
 import { isOpen, setFeed, useEditor, useFeed } from "../editor/index.ts";
-import { errorMessage } from "../widgets/index.ts";
+import { errorMessage, toast } from "../widgets/index.ts";
 import { sampleRecipes } from "./sample-recipe.ts";
+import { sourceChanges } from "./source-changes.ts";
 
 export interface HeldSample extends SourceSample {
   /** When it was pinned, or null for one that follows its source. */
@@ -49,7 +51,6 @@ async function takeMissing(): Promise<void> {
   const recipes = sampleRecipes(topology);
   const isPinned = (node: string): boolean => Boolean(held.get(node)?.pinnedAt);
 
-  // A pinned sample stays, for an undo that brings its source back.
   const gone = [...requests.keys()].filter((node) => !recipes.has(node) && !isPinned(node));
   for (const node of gone) requests.delete(node);
   if (gone.length > 0) hold([], gone);
@@ -82,9 +83,49 @@ export function refreshSamples(): void {
   void takeMissing();
 }
 
+let lastPinChange: Promise<unknown> = Promise.resolve();
+
+/** The runner must hear of pins in order, or a quick undo could overtake the deletion that it undoes. */
+function inTurn(change: () => Promise<unknown>): Promise<unknown> {
+  lastPinChange = lastPinChange.then(change, change);
+  return lastPinChange;
+}
+
+/** Undo brings back the very node that was removed, while a new source with the same id is another object. */
+const pinsOfRemoved = new WeakMap<TopologyNode, HeldSample>();
+
+/** The runner keeps pins by id. This makes each follow its source through a change of id, deletion and undo. */
+function movePins(id: string, before: Topology, after: Topology): void {
+  const { removed, added } = sourceChanges(before, after);
+  const { held } = useSamples.getState();
+  for (const source of removed) {
+    const sample = held.get(source.id);
+    if (sample?.pinnedAt) pinsOfRemoved.set(source, sample);
+    else pinsOfRemoved.delete(source);
+  }
+  const moved = added.flatMap(({ source, was }) => {
+    const sample = pinsOfRemoved.get(was ?? source);
+    return sample ? { ...sample, node: source.id } : [];
+  });
+  // An added source may meet a pin that was left when the draft was replaced from outside the editor.
+  const dropped = [...removed, ...added.map(({ source }) => source)]
+    .map((source) => source.id)
+    .filter((node) => held.get(node)?.pinnedAt && !moved.some((sample) => sample.node === node));
+  if (moved.length + dropped.length === 0) return;
+
+  for (const node of [...dropped, ...moved.map((sample) => sample.node)]) requests.delete(node);
+  hold(moved, dropped);
+  inTurn(async () => {
+    for (const { node, records } of moved) await api.samples.pin.mutate({ id, node, records });
+    for (const node of dropped) await api.samples.unpin.mutate({ id, node });
+  }).catch((error: unknown) =>
+    toast(`The change to a pinned sample was not saved. ${errorMessage(error)}`, "error"),
+  );
+}
+
 export async function pinSample(node: string, records: SampleRecord[]): Promise<void> {
   const id = useEditor.getState().topologyId;
-  await api.samples.pin.mutate({ id, node, records });
+  await inTurn(() => api.samples.pin.mutate({ id, node, records }));
   if (!isOpen(id)) return;
   requests.delete(node);
   hold([pinned(node, records, Date.now())]);
@@ -92,7 +133,7 @@ export async function pinSample(node: string, records: SampleRecord[]): Promise<
 
 export async function unpinSample(node: string): Promise<void> {
   const id = useEditor.getState().topologyId;
-  await api.samples.unpin.mutate({ id, node });
+  await inTurn(() => api.samples.unpin.mutate({ id, node }));
   if (!isOpen(id)) return;
   const sample = useSamples.getState().held.get(node);
   if (sample) hold([{ ...sample, pinnedAt: null }]);
@@ -120,6 +161,9 @@ export function keepSamples(topologyId: string): () => void {
   const subscriptions = [
     useEditor.subscribe(({ topology }, before) => {
       if (topology === before.topology || state !== "ready") return;
+      // Opening another draft is no edit.
+      if (before.topologyId === topologyId && isOpen(topologyId))
+        movePins(topologyId, before.topology, topology);
       clearTimeout(settling);
       settling = setTimeout(takeMissing, SETTLE_MS);
     }),
