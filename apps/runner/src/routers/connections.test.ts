@@ -49,6 +49,14 @@ test("names the field of a bad connection without quoting it", async () => {
   expect(JSON.stringify(error.shape)).not.toContain(SECRET);
 });
 
+test("refuses two headers whose names differ only in letter case", async () => {
+  const { api } = await startRunner();
+  const headers = { "X-Api-Key": "one", "x-api-key": "two" };
+  await expect(
+    api.connections.save.mutate({ kind: "http", name: "tasks", origin: "https://tasks.invalid", headers }),
+  ).rejects.toMatchObject(refusal("BAD_REQUEST", /^headers: Two headers have the same name/));
+});
+
 test("a secret from the environment reaches the endpoint and nothing else", async () => {
   const endpoint = await startEndpoint();
   const { api, create, logs, post, until } = await startRunner();

@@ -93,7 +93,11 @@ export const connectionSchema: z.ZodType<ConnectionInput, ConnectionInput> = z.d
     origin: webAddress.transform((url) => new URL(url).origin),
     headers: z
       .record(z.string().regex(/^[\w-]{1,200}$/, "Give a header's name, such as X-Api-Key"), secret)
-      .refine((headers) => Object.keys(headers).length <= 50, "Give at most 50 headers"),
+      .refine((headers) => Object.keys(headers).length <= 50, "Give at most 50 headers")
+      .refine((headers) => {
+        const names = Object.keys(headers);
+        return new Set(names.map((header) => header.toLowerCase())).size === names.length;
+      }, "Two headers have the same name but for letter case. Keep one"),
   }),
 ]);
 

@@ -23,9 +23,19 @@ test("saves credentials, never shows them again, and deletes them", async ({ pag
   await row.getByRole("button", { name: "Edit" }).click();
   await expect(dialog.getByLabel("Value", { exact: true })).toHaveValue("");
   await dialog.getByRole("button", { name: "Add a header" }).click();
-  await dialog.getByLabel("Header", { exact: true }).last().fill("X-Team");
+  const header = dialog.getByLabel("Header", { exact: true }).last();
   await dialog.getByLabel("Where to find: Value").last().selectOption("env");
   await dialog.getByPlaceholder("VARIABLE_NAME").fill("TEAM");
+  for (const repeated of ["Authorization", "authorization"]) {
+    await header.fill(repeated);
+    await save.click();
+    await expect(header).toBeFocused();
+    await expect(header).toHaveJSProperty(
+      "validationMessage",
+      "Another header has this name. Rename or remove one.",
+    );
+  }
+  await header.fill("X-Team");
   await save.click();
   await expect(row).toContainText("X-Team");
   expect((await api.connections.list.query()).find(({ name }) => name === "billing").headers).toEqual({

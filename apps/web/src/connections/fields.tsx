@@ -8,12 +8,20 @@ interface BoxProps {
   /** For PEM text, whose line breaks a one-line box would drop. */
   multiline?: boolean;
   hidden?: boolean;
+  /** Why the form can't be sent with this value. */
+  fault?: string;
   value: string;
   onChange: (value: string) => void;
 }
 
-function Box({ multiline, hidden, onChange, ...rest }: BoxProps & { id: string }): ReactNode {
-  const shared = { ...rest, spellCheck: false, autoComplete: hidden ? "new-password" : "off" };
+function Box({ multiline, hidden, fault, onChange, ...rest }: BoxProps & { id: string }): ReactNode {
+  const shared = {
+    ...rest,
+    ref: (box: HTMLInputElement | HTMLTextAreaElement | null) => box?.setCustomValidity(fault ?? ""),
+    "aria-invalid": fault !== undefined,
+    spellCheck: false,
+    autoComplete: hidden ? "new-password" : "off",
+  };
   return multiline ? (
     <textarea
       {...shared}

@@ -13,6 +13,12 @@ interface HeaderRow {
   secret: SecretInput;
 }
 
+/** HTTP takes header names in any letter case as the same. */
+function repeatFault(row: HeaderRow, rows: HeaderRow[]): string | undefined {
+  const first = rows.find(({ name }) => name.toLowerCase() === row.name.toLowerCase());
+  return row.name && first !== row ? "Another header has this name. Rename or remove one." : undefined;
+}
+
 export function HttpFields({
   connection,
   onChange,
@@ -50,6 +56,7 @@ export function HttpFields({
           <TextField
             label="Header"
             required
+            fault={repeatFault(row, rows)}
             value={row.name}
             onChange={(name) => changeRow({ ...row, name })}
           />
