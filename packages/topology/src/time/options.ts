@@ -11,8 +11,13 @@ export interface TimeOptions {
   timeFormat: string | null;
 }
 
+/** A way to write a date that passes for a count since 1970. */
+export type Lookalike = "yyyyMMdd" | "yyyyMMddHH" | "yyyyMMddHHmm" | "yyyyMMddHHmmss" | "spreadsheet";
+
 /** What a source has settled from its data. It belongs in a checkpoint, and on the screen. */
 export interface TimeGuesses {
   unit: TimeUnit | null;
   dateOrder: "day-first" | "month-first" | null;
+  /** What else the number that decided `unit` could have been. */
+  lookalike?: Lookalike;
 }

@@ -2,6 +2,7 @@ import { isNumeric, type Json, parseNumber } from "../json/json.ts";
 import { stringifyJson } from "../json/text.ts";
 import { quote } from "../suggest.ts";
 import { readIsoTime } from "./iso.ts";
+import { describeLookalike, lookalikeOf } from "./lookalikes.ts";
 import type { TimeGuesses, TimeOptions, TimeUnit } from "./options.ts";
 import { compilePattern, type TimePattern } from "./pattern.ts";
 import { dateOrderOf, readSpelling } from "./spellings.ts";
@@ -30,6 +31,8 @@ export class TimeReader {
   constructor(options: TimeOptions, saved: TimeGuesses = { unit: null, dateOrder: null }) {
     this.options = options;
     this.guesses = { unit: options.timeUnit ? null : saved.unit, dateOrder: saved.dateOrder };
+    if (this.guesses.unit && saved.lookalike && options.timeFormat === null)
+      this.guesses.lookalike = saved.lookalike;
     this.unit = options.timeUnit ?? saved.unit;
     this.zone = zoneNamed(options.timeZone);
     this.pattern = options.timeFormat === null ? null : compilePattern(options.timeFormat);
@@ -98,6 +101,8 @@ export class TimeReader {
       const digits = (typeof value === "bigint" ? value : BigInt(Math.floor(value))).toString().length;
       this.unit = unitsByDigits[digits] ?? "ms";
       this.guesses.unit = this.unit;
+      const lookalike = lookalikeOf(value);
+      if (lookalike) this.guesses.lookalike = lookalike;
     }
     // By way of microseconds, since 1700000000.123 * 1000 falls just short of a whole number.
     if (this.unit === "s") return Math.floor(Math.round(Number(value) * 1e6) / 1000);
@@ -128,9 +133,10 @@ function patternLike(text: string, first: string, second: string): string {
 }
 
 /** What was guessed, a sentence each, with the option that overrides it. */
-export function describeTimeGuesses({ unit, dateOrder }: TimeGuesses): string[] {
+export function describeTimeGuesses({ unit, dateOrder, lookalike }: TimeGuesses): string[] {
   return [
     ...(unit ? [`Times are read as ${unitNames[unit]} since 1970. Set timeUnit to change that.`] : []),
+    ...(lookalike ? [describeLookalike(lookalike)] : []),
     ...(dateOrder ? [`Dates are read ${dateOrder}. Set timeFormat to change that.`] : []),
   ];
 }

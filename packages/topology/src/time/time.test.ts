@@ -41,6 +41,31 @@ describe("a number", () => {
     expect(describeTimeGuesses(times.guesses)[0]).toContain("seconds");
   });
 
+  test.each([
+    [20250131, "yyyyMMdd", "2025-01-31T00:00:00Z"],
+    ["2025013115", "yyyyMMddHH", "2025-01-31T15:00:00Z"],
+    [202501311504, "yyyyMMddHHmm", "2025-01-31T15:04:00Z"],
+    [20250131150405, "yyyyMMddHHmmss", "2025-01-31T15:04:05Z"],
+  ])("%s is said to look like %s, also after a restart", (value, timeFormat, meant) => {
+    const times = reader();
+    times.read(value);
+    expect(describeTimeGuesses(reader({}, times.guesses).guesses)[1]).toContain(`"${timeFormat}"`);
+    expect(read(value, { timeFormat })).toBe(meant);
+    expect(reader({ timeFormat }, times.guesses).guesses.lookalike).toBeUndefined();
+  });
+
+  test.each([
+    [45688.5, {}, "spreadsheet"],
+    [45688, { timeUnit: "ms" }, undefined],
+    [20251301, {}, undefined],
+    [1700000000, {}, undefined],
+    [1000, {}, undefined],
+  ])("%s with %o looks like %s", (value, options, lookalike) => {
+    const times = reader(options);
+    times.read(value);
+    expect(times.guesses.lookalike).toBe(lookalike);
+  });
+
   test("may be 0, but not negative", () => {
     expect([0, -1, null, true, [], ""].map((value) => reader().read(value))).toEqual([
       0,

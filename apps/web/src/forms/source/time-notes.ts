@@ -30,8 +30,11 @@ export function timeNotes(node: TopologyNode, { records }: SourceSample): Note[]
   const reader = createTimeReader(source);
   for (const value of values) reader.learn(value);
   const time = reader.read(first);
-  const subject = typeof first === "string" ? "timeFormat" : "timeUnit";
+  const { lookalike } = reader.guesses;
+  const packedDate = lookalike !== undefined && lookalike !== "spreadsheet";
+  const subject = typeof first === "string" || packedDate ? "timeFormat" : "timeUnit";
   if (Number.isNaN(time)) return [{ subject, level: "warning", message: reader.explain(first) }];
   const example = `The first is read as ${new Date(time).toUTCString().replace("GMT", "UTC")}.`;
-  return [{ subject, level: "info", message: [example, ...describeTimeGuesses(reader.guesses)].join(" ") }];
+  const message = [example, ...describeTimeGuesses(reader.guesses)].join(" ");
+  return [{ subject, level: lookalike ? "warning" : "info", message }];
 }
