@@ -53,3 +53,22 @@ test("signs in an editor, who can deploy, and a viewer, who can only look", asyn
   await expect(editor.cards).toHaveCount(3);
   expect((await api.topologies.get.query({ id })).revision).toBe(1);
 });
+
+test("lets a viewer enlarge a script, and change nothing in its form", async ({ page, editor }) => {
+  const code = "function process(record, ctx) {}";
+  const { id } = await guarded.api(tokens.editor).topologies.create.mutate({
+    topology: { format: 1, name: "Scripted", ...chain(trades, ["js", "script", { code }], table) },
+  });
+  await page.goto(`${guarded.url}/topologies/${id}`);
+  await page.getByLabel("Token").fill(tokens.viewer);
+  await page.keyboard.press("Enter");
+  await editor.select("js");
+  await editor.button("More options").click();
+  await expect(editor.field("Named outputs")).toBeDisabled();
+  await expect(editor.field("Id")).toBeDisabled();
+  await editor.button("Enlarge").click();
+  const enlarged = editor.dialog.getByLabel("Code", { exact: true });
+  await enlarged.press("x");
+  await expect(enlarged).toHaveText(code);
+  await expectAccessible(page);
+});

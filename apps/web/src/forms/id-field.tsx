@@ -9,6 +9,7 @@ const help = "Names the node in output, metrics and generated code. Under a new 
 /** The change applies on Enter or on leaving the box, since a half-typed id may be another node's. */
 export function IdField({ node }: { node: TopologyNode }): ReactNode {
   const [text, setText] = useState(node.id);
+  const readOnly = useEditor((state) => state.readOnly);
   const wanted = text.trim();
   const taken = useEditor((state) => wanted !== node.id && findNode(state.topology, wanted) !== undefined);
   const fault = taken ? "Another node has this id." : !isUsableId(wanted) && "This can't be an id.";
@@ -20,6 +21,7 @@ export function IdField({ node }: { node: TopologyNode }): ReactNode {
           id={id}
           className="input"
           aria-invalid={Boolean(fault)}
+          disabled={readOnly}
           spellCheck={false}
           value={text}
           onChange={(event) => setText(event.target.value)}

@@ -67,9 +67,9 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
     <>
       <Header node={node} />
       <div className="settings-body">
-        <fieldset className="node-form stack" data-node={node.id} disabled={readOnly}>
+        <div className="node-form stack" data-node={node.id}>
           {options.filter((option) => !option.advanced).map(field)}
-        </fieldset>
+        </div>
         {problems
           .filter((problem) => !placed.has(problem))
           .map((problem) => {
@@ -94,7 +94,7 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
           </button>
           {open && (
             // Once the user is in here, emptying the last option must not fold it away.
-            <fieldset className="stack" disabled={readOnly} onFocus={() => setUnfolded(true)}>
+            <fieldset className="stack" onFocus={() => setUnfolded(true)}>
               {advanced.map(field)}
               <IdField node={node} />
             </fieldset>

@@ -9,6 +9,7 @@ import {
 } from "@casement/topology";
 import { type ReactNode, useId } from "react";
 import { updateConfig } from "../editor/actions.ts";
+import { useEditor } from "../editor/store.ts";
 import { problemsUnder } from "./controls/control.ts";
 import { Control } from "./controls/index.tsx";
 import { ProblemLines } from "./problem-lines.tsx";
@@ -36,6 +37,8 @@ function startersFor({ type, config }: TopologyNode, option: Option, chosen: Jso
 
 export function OptionField({ node, option, problems, children }: OptionFieldProps): ReactNode {
   const id = useId();
+  // A code box refuses edits by itself, and a viewer may still enlarge it.
+  const disabled = useEditor((state) => state.readOnly) && option.control !== "code";
   const value = node.config[option.name];
   const own = problemsUnder(problems, option.name);
   // Rows show the problems of their cells themselves.
@@ -49,7 +52,7 @@ export function OptionField({ node, option, problems, children }: OptionFieldPro
   const speaksForItself =
     value !== undefined && (option.control === "expression" || (option.control === "text" && option.lookup));
   return (
-    <div className="field" data-option={option.name} data-control={option.control}>
+    <fieldset className="field" data-option={option.name} data-control={option.control} disabled={disabled}>
       <label className="field-label" htmlFor={id}>
         {option.label}
       </label>
@@ -68,6 +71,6 @@ export function OptionField({ node, option, problems, children }: OptionFieldPro
       <ProblemLines problems={below} />
       {below.length === 0 && !speaksForItself && <p className="field-help">{chosen?.help ?? option.help}</p>}
       {children}
-    </div>
+    </fieldset>
   );
 }
