@@ -2,12 +2,12 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { quickStartFlags } from "../../runner/src/broker/java.ts";
 import { startTestBroker } from "../../runner/src/broker/testing/test-broker.ts";
 import { readRecords } from "../../runner/src/kafka/testing/topics.ts";
 import { scalingTopology, startLoad } from "../../runner/src/streams/testing/workload.ts";
+import { COMMAND } from "../../runner/src/testing/command-path.ts";
 import { test as base } from "./inspector/support.ts";
 import { Runner } from "./support/runner.ts";
 import { expectAccessible, expect as hastyExpect } from "./support/test.ts";
@@ -18,7 +18,6 @@ const javaOptions = {
   STREAMS_TRANSACTION_TIMEOUT_MS: "60000",
   JDK_JAVA_OPTIONS: [...quickStartFlags, "-Xmx256m"].join(" "),
 };
-const command = fileURLToPath(new URL("../../runner/bin/casement.js", import.meta.url));
 
 const committed = (status) => (status?.lanes.in ?? []).reduce((total, { at }) => total + at, 0);
 
@@ -154,7 +153,7 @@ test("three instances lose one, gain one and roll out a version, with the built-
 
   const file = join(runner.dataFolder, "builtin.json");
   await writeFile(file, JSON.stringify(scalingTopology(load.topic, 0, () => ({ connector: "table" }))));
-  const args = [command, "run", file, "--brokers", broker, "--until-caught-up"];
+  const args = [COMMAND, "run", file, "--brokers", broker, "--until-caught-up"];
   const builtin = await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 30 });
   expect(builtin.stderr).toMatch(/dropped 0$/m);
   const lineOf = ({ key, timestamp, value: { release: _, ...value } }) =>
