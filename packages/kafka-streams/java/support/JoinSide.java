@@ -2,15 +2,18 @@ package pipeline.support;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.KeyValueStore;
+import pipeline.support.JoinHeads.Link;
 
 /**
- * The records that one side of a stream join remembers. They are numbered as they arrive, and each points to the one
- * before it of its key, so neither finding nor forgetting them needs a scan. A window store won't do: it expires
- * records by a clock of its own, which doesn't go back when a transaction is aborted.
+ * The records that one side of a stream join remembers. They are appended to numbered blocks, so that many share one
+ * write to the store and its changelog. Each points to the one before it of its key, so neither finding nor forgetting
+ * them needs a scan. A window store won't do: it expires records by a clock of its own, which doesn't go back when a
+ * transaction is aborted.
  */
 final class JoinSide {
   static final int FIGURES = 3;
@@ -18,40 +21,36 @@ final class JoinSide {
   /** A remembered record. {@code arrival} tells it apart from others with its key and time. */
   record Held(boolean isLeft, String key, long time, long arrival, byte[] json) {}
 
-  /** Points to a record, and gives the highest time of that one and all before it of its key. */
-  private record Link(long number, long highest) {
-    static final Link NONE = new Link(-1, -1);
-
-    static Link read(ByteBuffer in) {
-      return new Link(in.getLong(), in.getLong());
-    }
-
-    Binary write() {
-      return new Binary().whole(number).whole(highest);
-    }
-  }
-
   private static final Comparator<Held> BY_TIME = Comparator.comparingLong(Held::time).thenComparingLong(Held::arrival);
+  /** Every append copies its block. A record that is larger than this gets a block to itself. */
+  private static final int BLOCK_BYTES = 4096;
   /** More than one, to catch up, and few, so that a jump of the clock makes no transaction long. */
-  private static final int FORGET_AT_ONCE = 16;
+  private static final int FORGET_AT_ONCE = 2;
+  private static final byte[] EMPTY = new byte[0];
 
   private final KeyValueStore<Bytes, byte[]> store;
+  private final JoinHeads heads;
   private final boolean isLeft;
   private final long[] figures;
-  /** Places in {@link #figures}: the side's highest time, its oldest record's number, and the next number. */
+  /** Places in {@link #figures}: the side's highest time, and the numbers of its oldest and its newest block. */
   private final int clock;
   private final int oldest;
-  private final int next;
-  /** The oldest record's time, once it has been looked up. */
-  private long oldestTime = Long.MIN_VALUE;
+  private final int newest;
+  private byte[] newestBlock;
+  /** The oldest block's records, once they have been read. */
+  private List<Held> oldestRecords;
+  private long oldestBlockEnd;
 
-  JoinSide(KeyValueStore<Bytes, byte[]> store, boolean isLeft, long[] figures, int firstFigure) {
+  JoinSide(KeyValueStore<Bytes, byte[]> store, JoinHeads heads, boolean isLeft, long[] figures, int firstFigure) {
     this.store = store;
+    this.heads = heads;
     this.isLeft = isLeft;
     this.figures = figures;
     clock = firstFigure;
     oldest = firstFigure + 1;
-    next = firstFigure + 2;
+    newest = firstFigure + 2;
+    byte[] stored = store.get(blockKey(figures[newest]));
+    newestBlock = stored == null ? EMPTY : stored;
   }
 
   long clock() {
@@ -59,56 +58,69 @@ final class JoinSide {
   }
 
   void add(Held record) {
-    Bytes headKey = headKey(record.key);
-    Link earlier = head(headKey);
-    Link link = new Link(figures[next]++, Math.max(earlier.highest, record.time));
-    Binary entry = earlier.write().whole(record.time).whole(record.arrival).bytes(record.json).text(record.key);
-    store.put(recordKey(link.number), entry.toArray());
-    store.put(headKey, link.write().toArray());
+    Link earlier = heads.get(record.key, isLeft);
+    byte[] entry =
+        earlier.writeTo(new Binary()).whole(record.time).whole(record.arrival).text(record.key).bytes(record.json).toArray();
+    if (newestBlock.length > 0 && newestBlock.length + entry.length > BLOCK_BYTES) {
+      figures[newest]++;
+      newestBlock = EMPTY;
+    }
+    int offset = newestBlock.length;
+    newestBlock = Arrays.copyOf(newestBlock, offset + entry.length);
+    System.arraycopy(entry, 0, newestBlock, offset, entry.length);
+    store.put(blockKey(figures[newest]), newestBlock);
+    heads.put(record.key, isLeft, new Link(figures[newest], offset, Math.max(earlier.highest(), record.time)));
     figures[clock] = Math.max(figures[clock], record.time);
   }
 
   /** A key's records within these times, both included, by time and then by arrival. */
   List<Held> between(String key, long from, long to) {
     List<Held> found = new ArrayList<>();
-    for (Link link = head(headKey(key)); link.number >= figures[oldest] && link.highest >= from; ) {
-      ByteBuffer in = ByteBuffer.wrap(store.get(recordKey(link.number)));
+    for (Link link = heads.get(key, isLeft); link.block() >= figures[oldest] && link.highest() >= from; ) {
+      ByteBuffer in = readBlock(link.block()).position(link.offset());
       link = Link.read(in);
-      long time = in.getLong();
-      if (time >= from && time <= to) found.add(new Held(isLeft, key, time, in.getLong(), Binary.readBytes(in)));
+      long time = in.getLong(in.position());
+      if (time >= from && time <= to) found.add(readRecord(in));
     }
     found.sort(BY_TIME);
     return found;
   }
 
-  /** Frees records in the order of their arrival, so some that are older than this may stay a while. */
+  /** Frees whole blocks in the order of their arrival, so some records that are older than this may stay a while. */
   void forgetBefore(long time) {
-    for (int left = FORGET_AT_ONCE; left > 0 && oldestTime < time && figures[oldest] < figures[next]; left--) {
-      Bytes recordKey = recordKey(figures[oldest]);
-      ByteBuffer in = ByteBuffer.wrap(store.get(recordKey));
-      Link.read(in);
-      oldestTime = in.getLong();
-      if (oldestTime >= time) return;
-      in.getLong();
-      Binary.readBytes(in);
-      Bytes headKey = headKey(Binary.readText(in));
-      if (head(headKey).number == figures[oldest]) store.put(headKey, null);
-      store.put(recordKey, null);
-      figures[oldest]++;
-      oldestTime = Long.MIN_VALUE;
+    for (int left = FORGET_AT_ONCE; left > 0 && figures[oldest] < figures[newest]; left--) {
+      if (oldestRecords == null) readOldest();
+      if (oldestBlockEnd >= time) return;
+      for (Held record : oldestRecords) {
+        if (heads.get(record.key, isLeft).block() == figures[oldest]) heads.put(record.key, isLeft, Link.NONE);
+      }
+      store.put(blockKey(figures[oldest]++), null);
+      oldestRecords = null;
     }
   }
 
-  private Link head(Bytes headKey) {
-    byte[] stored = store.get(headKey);
-    return stored == null ? Link.NONE : Link.read(ByteBuffer.wrap(stored));
+  private void readOldest() {
+    oldestRecords = new ArrayList<>();
+    oldestBlockEnd = Long.MIN_VALUE;
+    for (ByteBuffer in = readBlock(figures[oldest]); in.hasRemaining(); ) {
+      Link.read(in);
+      Held record = readRecord(in);
+      oldestRecords.add(record);
+      oldestBlockEnd = Math.max(oldestBlockEnd, record.time);
+    }
   }
 
-  private Bytes headKey(String key) {
-    return new Binary().tag(isLeft ? 'L' : 'R').text(key).toKey();
+  private Held readRecord(ByteBuffer in) {
+    long time = in.getLong();
+    long arrival = in.getLong();
+    return new Held(isLeft, Binary.readText(in), time, arrival, Binary.readBytes(in));
   }
 
-  private Bytes recordKey(long number) {
+  private ByteBuffer readBlock(long number) {
+    return ByteBuffer.wrap(number == figures[newest] ? newestBlock : store.get(blockKey(number)));
+  }
+
+  private Bytes blockKey(long number) {
     return new Binary().tag(isLeft ? 'l' : 'r').whole(number).toKey();
   }
 }

@@ -28,8 +28,9 @@ final class StreamJoinProcessor extends ClockedProcessor {
 
   @Override
   void onLoad() {
-    lefts = new JoinSide(store, true, figures, SIDES);
-    rights = new JoinSide(store, false, figures, SIDES + JoinSide.FIGURES);
+    JoinHeads heads = new JoinHeads(store);
+    lefts = new JoinSide(store, heads, true, figures, SIDES);
+    rights = new JoinSide(store, heads, false, figures, SIDES + JoinSide.FIGURES);
   }
 
   @Override

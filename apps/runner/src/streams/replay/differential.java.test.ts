@@ -9,9 +9,31 @@ function mapCase(seed, set, name = "Test") {
   return { seed, topology, plan: checkTopology(topology).plan, inputs: { in: ['{"k":"a","t":1,"n":2}'] } };
 }
 
+/** The generated join keeps records in blocks of 4 kB. These fill many, and some fit in none. */
+function longJoinCase() {
+  const sides = ["left", "right"];
+  const join = node("join", "join", { kind: "outer", before: 30, after: 60, grace: 20 });
+  const { nodes, edges, ...rest } = chain(join, tableSink());
+  const topology = {
+    ...rest,
+    nodes: [...sides.map((id) => ({ ...fileSource(), id })), ...nodes],
+    edges: [...sides.map((id) => ({ from: id, to: "join", toPort: id })), ...edges],
+  };
+  const line = (at, step) =>
+    JSON.stringify({
+      k: (at * at * step) % 23,
+      t: 150 + at * 3 - ((at * 31) % 7) ** 2 * step,
+      pad: padding(at),
+    });
+  const padding = (at) => "x".repeat(at % 29 === 0 ? 5000 : (at * 97) % 700);
+  const inputs = { left: times(300, (at) => line(at, 1)), right: times(300, (at) => line(at, 4)) };
+  return { seed: "a long join", topology, plan: checkTopology(topology).plan, inputs };
+}
+
 const awkward = ['"', "\\", "\\u0022", "\\\\u000a", "*/", "\r\n\u2028", "\ud800", "\0", "x".repeat(70_000)];
 
 const chosenCases = [
+  longJoinCase(),
   mapCase(
     "each function's example",
     Object.fromEntries(expressionFunctions.map(({ name, example }) => [name, example[0]])),
