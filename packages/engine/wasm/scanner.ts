@@ -3,6 +3,7 @@
 //
 // Each reading function takes the address of a token's first byte, and gives the address after its last, or
 // INVALID. None checks bounds: a zero, which no token may hold, stands after the record while it is read.
+// biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript keeps all 64 bits of an integer.
 import { Found, Place, Result, Verdict } from "../src/decoding/layout";
 
 const INVALID: usize = 0;
@@ -25,7 +26,25 @@ const LETTER_U = 0x75;
 const NULL = 0x6c6c756e;
 const TRUE = 0x65757274;
 const FALS = 0x736c6166;
+const powersOfTen = memory.data<u32>([1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000]);
 
+/**
+ * Records of one stream mostly have the same names in the same order. So the first names of a record are kept, each
+ * with its quotes and its colon, and one comparison finds that the next record has the same one there.
+ */
+enum Known {
+  Text = 0,
+  Length = 16,
+  Parent = 20,
+  Child = 24,
+  Bytes = 32,
+}
+const KNOWN_NAMES = 24;
+/** A last entry takes all further names in turn. */
+const knownNames = memory.data((KNOWN_NAMES + 1) * Known.Bytes, 16);
+const lastKnown = knownNames + KNOWN_NAMES * Known.Bytes;
+
+let nextKnown: usize = 0;
 let maxDepth = 0;
 /** The results of the record that is being read. */
 let results: usize = 0;
@@ -48,11 +67,14 @@ export function scan(
 ): void {
   maxDepth = depth;
   results = firstResult;
+  // The last call may have had other places.
+  for (let known = knownNames; known <= lastKnown; known += Known.Bytes) store<i32>(known, -1, Known.Parent);
   for (let range = ranges; range < ranges + count * 8; range += 8) {
     const end = load<usize>(range, 4);
     const following = load<u8>(end);
     store<u8>(end, 0);
     unsure = false;
+    nextKnown = knownNames;
     const after = readValue(skipSpace(load<usize>(range)), root, 0);
     const valid = after !== INVALID && skipSpace(after) === end;
     store<i32>(range, !valid ? Verdict.Invalid : unsure ? Verdict.Unsure : Verdict.Read);
@@ -105,39 +127,62 @@ function note(result: usize, found: i32, start: usize, end: usize): usize {
 
 function readObject(start: usize, place: usize, depth: i32): usize {
   if (depth > maxDepth) return INVALID;
-  const firstChild: usize = place === 0 ? 0 : load<usize>(place, Place.FirstChild);
-  const beyondChildren: usize = place === 0 ? 0 : load<usize>(place, Place.BeyondChildren);
   let at = inline.always(skipSpace(start + 1));
   if (load<u8>(at) === CLOSE_BRACE) return at + 1;
-  while (load<u8>(at) === QUOTE) {
-    const nameEnd = inline.always(skipString(at));
-    if (nameEnd === INVALID) return INVALID;
-    if (escaped && firstChild < beyondChildren) unsure = true;
-    const child = inline.always(findChild(firstChild, beyondChildren, at + 1, nameEnd - at - 2));
-
-    at = inline.always(skipSpace(nameEnd));
-    if (load<u8>(at) !== COLON) return INVALID;
-    at = inline.always(readValue(inline.always(skipSpace(at + 1)), child, depth));
+  while (true) {
+    const known = nextKnown;
+    nextKnown = min(known + Known.Bytes, lastKnown);
+    const length = load<usize>(known, Known.Length);
+    const differing = i8x16.bitmask(i8x16.ne(v128.load(at), v128.load(known, Known.Text)));
+    const isKnown = load<usize>(known, Known.Parent) === place && usize(ctz(differing | 0x10000)) >= length;
+    at = isKnown ? at + length : readName(at, place, known);
     if (at === INVALID) return INVALID;
-    at = inline.always(skipSpace(at));
-    if (load<u8>(at) !== COMMA) return load<u8>(at) === CLOSE_BRACE ? at + 1 : INVALID;
+
+    const child = load<usize>(known, Known.Child);
+    if (child !== 0) inline.always(forgetBelow(child));
+    at = inline.always(readValue(inline.always(skipSpace(at)), child, depth));
+    if (at === INVALID) return INVALID;
+    if (load<u8>(at) !== COMMA) {
+      at = inline.always(skipSpace(at));
+      if (load<u8>(at) !== COMMA) return load<u8>(at) === CLOSE_BRACE ? at + 1 : INVALID;
+    }
     at = inline.always(skipSpace(at + 1));
   }
-  return INVALID;
+}
+
+/** Reads a name and its colon, and notes in `known` which child of the place it is. */
+function readName(start: usize, place: usize, known: usize): usize {
+  const nameEnd = load<u8>(start) === QUOTE ? inline.always(skipString(start)) : INVALID;
+  if (nameEnd === INVALID) return INVALID;
+  const colon = inline.always(skipSpace(nameEnd));
+  if (load<u8>(colon) !== COLON) return INVALID;
+
+  const firstChild: usize = place === 0 ? 0 : load<usize>(place, Place.FirstChild);
+  const beyondChildren: usize = place === 0 ? 0 : load<usize>(place, Place.BeyondChildren);
+  if (escaped && firstChild < beyondChildren) unsure = true;
+  const child = inline.always(findChild(firstChild, beyondChildren, start + 1, nameEnd - start - 2));
+  v128.store(known, v128.load(start), Known.Text);
+  // A name of more than 16 bytes never matches.
+  store<usize>(known, colon + 1 - start, Known.Length);
+  store<i32>(known, escaped ? -1 : i32(place), Known.Parent);
+  store<usize>(known, child, Known.Child);
+  return colon + 1;
 }
 
 function findChild(first: usize, beyond: usize, name: usize, length: usize): usize {
   for (let child = first; child < beyond; child += Place.Bytes) {
     if (load<usize>(child, Place.NameLength) !== length) continue;
-    if (!inline.always(isSame(load<usize>(child, Place.Name), name, length))) continue;
-    // Of two fields with one name the last counts, so what an earlier one gave below it is forgotten.
-    const beyondBelow = load<usize>(child, Place.BeyondBelow);
-    for (let below = load<usize>(child, Place.FirstBelow); below < beyondBelow; below += Result.Bytes) {
-      store<i32>(results + below, Found.Null, Result.Found);
-    }
-    return child;
+    if (inline.always(isSame(load<usize>(child, Place.Name), name, length))) return child;
   }
   return 0;
+}
+
+/** Of two fields with one name the last counts, so what an earlier one gave below it is forgotten. */
+function forgetBelow(place: usize): void {
+  const beyondBelow = load<usize>(place, Place.BeyondBelow);
+  for (let below = load<usize>(place, Place.FirstBelow); below < beyondBelow; below += Result.Bytes) {
+    store<i32>(results + below, Found.Null, Result.Found);
+  }
 }
 
 function isSame(one: usize, other: usize, length: usize): bool {
@@ -204,7 +249,14 @@ function readNumber(start: usize, result: usize): usize {
   const first = start + usize(negative);
   let at = first;
   let digits: u64 = 0;
-  for (; inline.always(isDigit(load<u8>(at))); at++) digits = digits * 10 + (load<u8>(at) & 0xf);
+  // Eight bytes at a time, as a loop over digits would mostly guess wrong where they end.
+  for (let count: usize = 8; count === 8; at += count) {
+    const values = load<u64>(at) ^ 0x3030303030303030;
+    count = usize(ctz(((values + 0x7676767676767676) | values) & 0x8080808080808080)) >> 3;
+    if (result === 0 || count === 0) continue;
+    digits =
+      digits * load<u32>(powersOfTen + count * 4) + inline.always(fromDigits(values << (64 - count * 8)));
+  }
   if (at === first || (load<u8>(first) === ZERO && at > first + 1)) return INVALID;
 
   let scale: f64 = 1;
@@ -220,11 +272,18 @@ function readNumber(start: usize, result: usize): usize {
     store<i32>(result, Found.SmallInteger, Result.Found);
     store<i32>(result, i32(digits), Result.Start);
   } else {
-    const magnitude = f64(i64(digits)) / scale;
+    const magnitude = scale === 1 ? f64(i64(digits)) : f64(i64(digits)) / scale;
     store<i32>(result, Found.Number, Result.Found);
     store<f64>(result, negative ? -magnitude : magnitude, Result.End);
   }
   return at;
+}
+
+/** The number that eight digits spell, one in each byte, with the first in the lowest. */
+function fromDigits(digits: u64): u64 {
+  const pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+  const fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffff;
+  return (fours * 10_000 + (fours >> 32)) & 0xffffffff;
 }
 
 function skipExponent(letter: usize): usize {

@@ -82,8 +82,9 @@ const edit = fc.tuple(fc.nat(), fc.nat(2), fc.array(oddByte, { maxLength: 1 }));
 /** Bytes that follow a record in its batch, which must never complete or spoil it. */
 const neighbour = fc.constantFrom("", "}", '"}', "1}", "1", '{"a":1}', "\n", "e1", '":1}');
 
-function expectSameAsParser(record, following) {
-  const bytes = Uint8Array.from([0x7b, ...record, ...encode(following)]);
+/** `earlier` is read first, and leaves its names for the scanner to expect again. */
+function expectSameAsParser(record, following, earlier = []) {
+  const bytes = Uint8Array.from([0x7b, ...record, ...encode(following), ...earlier]);
   let expected = null;
   try {
     const parsed = parseJson(decodeText(bytes, 1, record.length + 1));
@@ -92,12 +93,12 @@ function expectSameAsParser(record, following) {
     expect(error).toBeInstanceOf(SyntaxError);
   }
   // The record stands twice in the group, around a tombstone, and the second time its text has been seen.
-  const group = scanner.scan(
-    { bytes, starts: [1, -1, 1], ends: [record.length + 1, 0, record.length + 1], count: 3 },
-    0,
-  );
+  const starts = [bytes.length - earlier.length, 1, -1, 1];
+  const ends = [bytes.length, record.length + 1, 0, record.length + 1];
+  const [, ...group] = scanner.scan({ bytes, starts, ends, count: 4 }, 0);
   const leftToParser = expected !== null && group[0] === noFields && record.includes(0x5c);
-  if (!leftToParser) expect(group).toEqual([expected, null, expected]);
+  const found = leftToParser ? noFields : expected;
+  expect(group).toEqual([found, null, found]);
 }
 
 test("the compiled module is up to date (else run: npm run generate -w packages/engine)", () => {
@@ -107,7 +108,9 @@ test("the compiled module is up to date (else run: npm run generate -w packages/
 test("finds the fields that the parser finds", () => {
   const text = fc.oneof({ weight: 5, arbitrary: object }, value);
   fc.assert(
-    fc.property(text, neighbour, (json, next) => expectSameAsParser(encode(json), next)),
+    fc.property(text, neighbour, text, (json, next, earlier) =>
+      expectSameAsParser(encode(json), next, encode(earlier)),
+    ),
     runs(2000),
   );
 });
@@ -122,7 +125,7 @@ test("accepts damaged JSON only where the parser does", () => {
       expectSameAsParser(bytes, next);
       for (const [at, removed, inserted] of edits)
         bytes.splice(at % (bytes.length + 1), removed, ...inserted);
-      expectSameAsParser(bytes, next);
+      expectSameAsParser(bytes, next, encode(json));
     },
   );
   fc.assert(property, runs(2000));
@@ -135,6 +138,15 @@ test("refuses a record that is cut short, whatever follows it", () => {
     expectSameAsParser(bytes.subarray(0, length), decodeText(bytes, length, bytes.length));
   });
   fc.assert(property, runs(1000));
+});
+
+test.each([
+  ["at another depth", '{"b":{"a":1}}', '{"b":0,"a":2}'],
+  ["under another parent", '{"b":{"a":1}}', '{"price":{"a":2}}'],
+  ["that differs after 16 bytes", '{"a long field name":1}', '{"a long field namf":2}'],
+  ["after very many others", `{${'"x":0,'.repeat(40)}"a":1}`, `{${'"x":0,'.repeat(40)}"price":2,"x":3}`],
+])("doesn't take a name for the last record's: %s", (_, earlier, json) => {
+  expectSameAsParser(encode(json), "", encode(earlier));
 });
 
 test("refuses nesting past its limit, without overflowing the stack", () => {

@@ -17,8 +17,8 @@ export const noFields: Fields = [];
 const GROUP_RECORDS = 128;
 const GROUP_BYTES = 32 * 1024;
 
-// The module's memory holds the ranges, the places, the results and the records, in this order.
-const RANGES = 1024;
+// The module's memory holds its own data, the ranges, the places, the results and the records, in this order.
+const RANGES = 4096;
 const PLACES = RANGES + GROUP_RECORDS * 8;
 /** The module reads up to 16 bytes past what it looks at. */
 const PADDING = 32;
@@ -31,7 +31,7 @@ export class FieldScanner {
   private readonly table: Uint8Array;
   /** The slot of each of a record's results. */
   private readonly slots: number[];
-  private readonly blank: Fields;
+  private readonly width: number;
   private readonly resultsAt: number;
   private readonly resultBytes: number;
   private readonly recordsAt: number;
@@ -41,7 +41,7 @@ export class FieldScanner {
     const { table, slots } = layOutPlaces(comparable, PLACES);
     this.table = table;
     this.slots = slots;
-    this.blank = Array.from({ length: Math.max(-1, ...slots) + 1 }, () => undefined);
+    this.width = Math.max(-1, ...slots) + 1;
     this.resultsAt = Math.ceil((PLACES + table.length) / Result.Bytes) * Result.Bytes;
     this.resultBytes = slots.length * Result.Bytes;
     this.recordsAt = this.resultsAt + GROUP_RECORDS * this.resultBytes;
@@ -91,7 +91,7 @@ export class FieldScanner {
 
   private fieldsAt(module: ScannerModule, results: number): Fields {
     const { slots } = this;
-    const fields = this.blank.slice();
+    const fields: Fields = new Array(this.width);
     for (let index = 0; index < slots.length; index++) {
       fields[slots[index] as number] = valueAt(module, results + index * Result.Bytes);
     }
