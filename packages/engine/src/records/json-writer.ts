@@ -1,27 +1,44 @@
 import { type Json, stringifyJson } from "@casement/topology";
 import { ZERO } from "../decoding/ascii.ts";
-import { CHUNK_BYTES, copyBytes } from "./arena.ts";
+import { CHUNK_BYTES, copyBytes, viewOf } from "./arena.ts";
 import type { CompactKey } from "./keys.ts";
 import { StreamRecord } from "./record.ts";
 
 const encoder = new TextEncoder();
 const BILLION = 1e9;
+/** "00" to "99", each as a little-endian word. */
+const DIGIT_PAIRS = Array.from(
+  { length: 100 },
+  (_, pair) => ZERO * 0x101 + Math.floor(pair / 10) + ((pair % 10) << 8),
+);
 
-export function literal(text: string): Uint8Array {
-  return encoder.encode(text);
+/** Text that is written again and again. It is copied four bytes at a time, so the last word is padded. */
+export interface Literal {
+  words: number[];
+  length: number;
+}
+
+export function literal(text: string): Literal {
+  const padded = viewOf(encoder.encode(`${text}   `));
+  const words = Array.from({ length: padded.byteLength >> 2 }, (_, index) =>
+    padded.getInt32(index * 4, true),
+  );
+  return { words, length: padded.byteLength - 3 };
 }
 
 /** Writes values as JSON piece by piece, into chunks that many records share. */
 export class JsonWriter {
   private chunk = new Uint8Array(0);
+  private view = viewOf(this.chunk);
   private start = 0;
   private end = 0;
 
-  literal(bytes: Uint8Array): void {
-    this.reserve(bytes.length);
-    const { chunk, end } = this;
-    for (let index = 0; index < bytes.length; index++) chunk[end + index] = bytes[index] as number;
-    this.end += bytes.length;
+  literal({ words, length }: Literal): void {
+    this.reserve(words.length * 4);
+    const { view, end } = this;
+    for (let index = 0; index < words.length; index++)
+      view.setInt32(end + index * 4, words[index] as number, true);
+    this.end += length;
   }
 
   /** Copies JSON that is at hand. */
@@ -56,16 +73,17 @@ export class JsonWriter {
   }
 
   /** `value` is below a billion, so that this is 32-bit arithmetic. */
-  private digits(value: number, leastLength: number): void {
-    let length = 1;
+  private digits(value: number, leastLength: 1 | 9): void {
+    let length: number = leastLength;
     for (let power = 10; length < 9 && power <= value; power *= 10) length++;
-    if (length < leastLength) length = leastLength;
-    const { chunk, end } = this;
-    for (let at = end + length - 1, rest = value; at >= end; at--) {
-      const tens = (rest / 10) | 0;
-      chunk[at] = ZERO + rest - tens * 10;
-      rest = tens;
+    const { view, end } = this;
+    let rest = value;
+    for (let at = end + length - 2; at >= end; at -= 2) {
+      const hundreds = (rest / 100) | 0;
+      view.setUint16(at, DIGIT_PAIRS[rest - hundreds * 100] as number, true);
+      rest = hundreds;
     }
+    if (length % 2 === 1) view.setUint8(end, ZERO + rest);
     this.end += length;
   }
 
@@ -74,6 +92,7 @@ export class JsonWriter {
     const begun = this.chunk.subarray(this.start, this.end);
     this.chunk = new Uint8Array(Math.max(CHUNK_BYTES, (begun.length + bytes) * 2));
     this.chunk.set(begun);
+    this.view = viewOf(this.chunk);
     this.start = 0;
     this.end = begun.length;
   }

@@ -7,6 +7,7 @@ import { runs } from "../testing/streams.ts";
 import { compareText, KeyTable } from "./key-table.ts";
 import { RowLists } from "./row-lists.ts";
 import { RowTable } from "./row-table.ts";
+import { sortByTime } from "./sort.ts";
 import { TimerQueue } from "./timer-queue.ts";
 
 test("a key table finds and orders keys as a map of their texts would", () => {
@@ -112,4 +113,17 @@ test("each key's rows stay in order, with ties by arrival, as they come and go",
     expect([0, 1, 2].map((key) => lists.all(key))).toEqual(expected);
   });
   fc.assert(property, runs(100));
+});
+
+test("sorting by time gives the order of a plain sort, however many ties and however far apart", () => {
+  const timesUpTo = (most) => fc.array(fc.integer({ min: 0, max: most }), { maxLength: 300, size: "max" });
+  const anyTimes = fc.constantFrom(5, 1000, 1e12, 8.64e15).chain(timesUpTo);
+  const property = fc.property(anyTimes, (times) => {
+    const compare = (a, b) => times[a] - times[b] || b - a;
+    const ids = [...times.keys()];
+    const expected = ids.toSorted(compare);
+    sortByTime(ids, (id) => times[id], compare);
+    expect(ids).toEqual(expected);
+  });
+  fc.assert(property, runs(200));
 });

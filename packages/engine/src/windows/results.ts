@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, setField, type WindowPlan } from "@casement/topology";
-import { JsonWriter, literal } from "../records/json-writer.ts";
+import { JsonWriter, type Literal, literal } from "../records/json-writer.ts";
 import type { CompactKey } from "../records/keys.ts";
 import { StreamRecord } from "../records/record.ts";
 
@@ -42,7 +42,7 @@ export function createResultMaker(node: WindowPlan): ResultMaker {
     writer.literal(endLabel);
     writer.value(end);
     for (let index = 0; index < labels.length; index++) {
-      writer.literal(labels[index] as Uint8Array);
+      writer.literal(labels[index] as Literal);
       writer.value(results[index] as Json);
     }
     writer.literal(closing);

@@ -1,8 +1,10 @@
 import type { WindowPlan } from "@casement/topology";
 import type { OperatorContext } from "../operators/operator.ts";
+import { Column } from "../state/column.ts";
 import type { Journal } from "../state/journal.ts";
 import { NONE, RowLists } from "../state/row-lists.ts";
-import { LAST_ROW, WindowKeys } from "./keys.ts";
+import { sortByTime } from "../state/sort.ts";
+import { WindowKeys } from "./keys.ts";
 import { COUNT, END, KEY, LATEST, START, WindowRows } from "./rows.ts";
 
 /** What a row costs besides its cells: a timer, its place in a list, and the journal's notes. */
@@ -16,6 +18,8 @@ export class WindowTable {
   /** How many records the row has that was last added to. */
   lastCount = 0;
   private readonly journal: Journal;
+  /** By key. Nearly every record goes to this row, and a column of its own stays in the processor's cache. */
+  private readonly lastRows = new Column(NONE);
 
   /** `layout` says what a row stands for. State of another layout is not taken up. */
   constructor(node: WindowPlan, context: OperatorContext, layout: "windows" | "panes") {
@@ -53,7 +57,7 @@ export class WindowTable {
 
   /** The key's row that starts last. NONE if it has none. */
   lastRow(key: number): number {
-    return this.keys.columns.getId(key, LAST_ROW);
+    return this.lastRows.get(key) | 0;
   }
 
   /** The key's last row that starts at or before a time, or NONE. */
@@ -102,14 +106,16 @@ export class WindowTable {
   sortForClosing(together: number[]): void {
     if (together.length < 2) return;
     const { rows, keys } = this;
-    together.sort(
-      (a, b) =>
-        rows.get(a, LATEST) - rows.get(b, LATEST) || keys.compare(rows.getId(a, KEY), rows.getId(b, KEY)),
+    const timeOf = (row: number) => rows.get(row, LATEST);
+    sortByTime(
+      together,
+      timeOf,
+      (a, b) => timeOf(a) - timeOf(b) || keys.compare(rows.getId(a, KEY), rows.getId(b, KEY)),
     );
   }
 
   private noteLastRow(key: number): void {
     const size = this.lists.size(key);
-    this.keys.columns.set(key, LAST_ROW, size === 0 ? NONE : this.lists.at(key, size - 1));
+    this.lastRows.set(key, size === 0 ? NONE : this.lists.at(key, size - 1));
   }
 }

@@ -34,3 +34,11 @@ test("gives the lines that JSON.stringify would, however they fall across buffer
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+test("a value with line breaks or tabs stays on one line, wherever in it they stand", () => {
+  for (const digits of ["1", "12", "123", "1234", "12345678"]) {
+    const buffer = new RowBuffer();
+    buffer.add(lineStartOf("s"), { key: null, timestamp: 0, bytes: Buffer.from(`["é",${digits},\r\n\t2]`) });
+    expect(`${buffer.take()}`).toBe(`{"sink":"s","key":null,"timestamp":0,"value":["é",${digits},   2]}\n`);
+  }
+});

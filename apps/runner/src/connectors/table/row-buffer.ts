@@ -19,6 +19,10 @@ export function lineStartOf(sink: string): Buffer {
 /** Lines of output as bytes. A value that is at hand as JSON is copied, and never becomes a string. */
 export class RowBuffer {
   #buffer = Buffer.alloc(0);
+  #view = viewOf(this.#buffer);
+  /** The bytes that were last copied from. Many values in a row share them. */
+  #source: Uint8Array = this.#buffer;
+  #sourceView = this.#view;
   #taken = 0;
   #end = 0;
 
@@ -27,8 +31,10 @@ export class RowBuffer {
   }
 
   add(lineStart: Uint8Array, row: Row): void {
-    this.#addBytes(lineStart, 0, lineStart.length);
-    if (row.key === null || !this.#addPlainKey(row.key)) this.#addText(JSON.stringify(row.key));
+    this.#withRoom(lineStart.length).set(lineStart, this.#end);
+    this.#end += lineStart.length;
+    const { key } = row;
+    if (key === null || !this.#addPlainKey(key)) this.#addText(JSON.stringify(key));
     this.#addAscii(',"timestamp":');
     this.#addNumber(row.timestamp);
     this.#addAscii(',"value":');
@@ -47,8 +53,16 @@ export class RowBuffer {
   /** In JSON, a line break or a tab can only stand between tokens, where a space does as well. */
   #addBytes(bytes: Uint8Array, start: number, end: number): void {
     const buffer = this.#withRoom(end - start);
+    if (bytes !== this.#source) [this.#source, this.#sourceView] = [bytes, viewOf(bytes)];
+    const [view, source] = [this.#view, this.#sourceView];
     let to = this.#end;
-    for (let from = start; from < end; from++) buffer[to++] = Math.max(bytes[from] as number, SPACE);
+    let from = start;
+    for (; from + 4 <= end; from += 4, to += 4) {
+      const word = source.getInt32(from, true);
+      if (hasControlByte(word)) break;
+      view.setInt32(to, word, true);
+    }
+    for (; from < end; from++) buffer[to++] = Math.max(bytes[from] as number, SPACE);
     this.#end = to;
   }
 
@@ -103,9 +117,19 @@ export class RowBuffer {
     if (this.#end + bytes > this.#buffer.length) {
       const kept = this.take();
       this.#buffer = Buffer.allocUnsafe(Math.max(BUFFER_BYTES, kept.length + bytes + 1024));
+      this.#view = viewOf(this.#buffer);
       this.#end = kept.copy(this.#buffer);
       this.#taken = 0;
     }
     return this.#buffer;
   }
+}
+
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+/** Taking a space from each byte sets the top bit only of one that was below it, or had that bit already. */
+function hasControlByte(word: number): boolean {
+  return ((word - 0x20202020) & ~word & 0x80808080) !== 0;
 }

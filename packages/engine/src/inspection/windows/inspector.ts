@@ -53,9 +53,10 @@ export class WindowInspector {
   }
 
   entered(key: number, record: StreamRecord): void {
+    if (this.historyBytes === 0) return;
     const { table } = this;
     table.keys.countRecord(key, record.timestamp);
-    if (this.historyBytes > 0) this.samples.offer(key, record, table.lastCount, this.clock.horizon);
+    this.samples.offer(key, record, table.lastCount, this.clock.horizon);
   }
 
   late(key: number, mark: LateMark): void {
