@@ -2,12 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import type { Batch } from "@casement/engine";
 import { type FileSourcePlan, getField, type Json } from "@casement/topology";
-import { crc32 } from "@node-rs/crc32";
 import { InputError } from "../../errors.ts";
 import type { Note } from "../types.ts";
 import { chooseFormat, type FileFormat } from "./formats.ts";
 import { maxRecordBytes } from "./framing.ts";
-import { type Encoding, openText, skipBytes, type TextStream } from "./text-stream.ts";
+import { type Encoding, openText, prepend, skipBytes, type TextStream } from "./text-stream.ts";
 
 export interface FileRecords {
   positionName: string;
@@ -19,6 +18,8 @@ export interface FileRecords {
 export interface ReadOptions {
   /** The hint of the batch to start again from. */
   resumeFrom?: Json;
+  /** False if no later run will resume from these batches, which spares their checksums. */
+  durable?: boolean;
   note(note: Note): void;
 }
 
@@ -53,7 +54,10 @@ export async function openRecords(
     noteEncoding(text.encoding);
     const format = chooseFormat(text, file, options.note);
     const start = findStart(text.head, format, options.resumeFrom ?? null);
-    const batches = readBatches(text, format, start, () => noteEncoding("windows-1252"));
+    const batches = readBatches(text, format, start, {
+      crc32: options.durable === false ? () => 0 : (await import("@node-rs/crc32")).crc32,
+      onOtherEncoding: () => noteEncoding("windows-1252"),
+    });
     return { positionName: format.positionName, progress: text.progress, batches, close };
   } catch (error) {
     await close();
@@ -82,7 +86,7 @@ async function* readBatches(
   text: TextStream,
   format: FileFormat,
   start: Bookmark,
-  onOtherEncoding: () => void,
+  { crc32, onOtherEncoding }: { crc32(bytes: Buffer, earlier: number): number; onOtherEncoding(): void },
 ): AsyncGenerator<Batch, void> {
   let bookmark = start;
   let rest: Buffer = Buffer.alloc(0);
@@ -106,7 +110,7 @@ async function* readBatches(
   });
   let isChecked = start.checksum === null;
   for await (const chunk of skipBytes(chunks, start.offset)) {
-    rest = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
+    rest = prepend(rest, chunk);
     if (!isChecked) {
       if (rest.length < start.batchBytes) continue;
       if (crc32(rest.subarray(0, start.batchBytes), checksum) !== start.checksum) throw edited();

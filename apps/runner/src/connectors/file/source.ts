@@ -18,6 +18,7 @@ async function openFile(node: SourcePlan, surroundings: Surroundings, options: R
 export async function openFileSource(node: SourcePlan, context: SourceContext): Promise<Source> {
   const file = await openFile(node, context, {
     resumeFrom: context.resume[0]?.hint,
+    durable: context.durable,
     note: (note) => context.note(note),
   });
   const lane: Lane = {

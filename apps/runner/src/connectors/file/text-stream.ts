@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { readSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
@@ -10,6 +11,18 @@ export type Encoding = NonNullable<FileSourcePlan["encoding"]>;
 type Chunks = AsyncGenerator<Buffer, void>;
 
 export const chunkBytes = 256 * 1024;
+
+const roomBytes = 4096;
+const withRoomBefore = new WeakSet<Buffer>();
+
+/** A chunk that came straight from the file has room for the start of a record, and so needn't be copied. */
+export function prepend(start: Buffer, chunk: Buffer): Buffer {
+  if (start.length === 0) return chunk;
+  if (start.length > roomBytes || !withRoomBefore.delete(chunk)) return Buffer.concat([start, chunk]);
+  const joined = Buffer.from(chunk.buffer, chunk.byteOffset - start.length, start.length + chunk.length);
+  joined.set(start);
+  return joined;
+}
 
 /** A file's text, unzipped and without its BOM, in an encoding in which ASCII characters are single bytes. */
 export interface TextStream {
@@ -44,11 +57,17 @@ async function* readChunks(path: string, progress: TextStream["progress"]): Chun
   try {
     const stats = await file.stat();
     progress.size = stats.isFile() ? stats.size : null;
-    for (;;) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(chunkBytes), 0, chunkBytes, null);
+    for (let reads = 1; ; reads++) {
+      const buffer = Buffer.allocUnsafe(roomBytes + chunkBytes).subarray(roomBytes);
+      // A hop to the thread pool costs as much as a file's read. One in 64 takes it, so that timers get their turn
+      // while a resumed run skips ahead.
+      const isDirect = stats.isFile() && reads % 64 !== 0;
+      const bytesRead = isDirect ? readSync(file.fd, buffer) : (await file.read(buffer)).bytesRead;
       if (bytesRead === 0) return;
       progress.bytesRead += bytesRead;
-      yield buffer.subarray(0, bytesRead);
+      const chunk = buffer.subarray(0, bytesRead);
+      withRoomBefore.add(chunk);
+      yield chunk;
     }
   } finally {
     await file.close();
@@ -97,7 +116,7 @@ async function* fromUtf16(source: Chunks, encoding: Encoding): Chunks {
 export async function* skipBytes(source: Chunks, count: number): Chunks {
   let left = count;
   for await (const chunk of source) {
-    if (left < chunk.length) yield chunk.subarray(left);
+    if (left < chunk.length) yield left === 0 ? chunk : chunk.subarray(left);
     left = Math.max(0, left - chunk.length);
   }
   if (left > 0) throw new InputError("it is shorter than when it was last read. Reset and reprocess it.");
