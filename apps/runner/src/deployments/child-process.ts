@@ -25,6 +25,8 @@ export interface ChildOptions {
 }
 
 const WATCHDOG_TICKS = 10;
+/** Left to itself, V8 doubles this part of the heap after minutes or hours, which looks like a leak. */
+const YOUNG_HEAP_FLAGS = ["--min-semi-space-size=8", "--max-semi-space-size=8"];
 /** Bounds what waits on a process that has stopped answering. */
 const MAX_OPEN_REQUESTS = 2000;
 
@@ -68,7 +70,7 @@ class ChildInstance implements Instance {
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
       // The process stops by itself near its limit. This catches a leap that it doesn't see coming.
-      execArgv: [`--max-old-space-size=${memoryLimitMb}`],
+      execArgv: [`--max-old-space-size=${memoryLimitMb}`, ...YOUNG_HEAP_FLAGS],
       // In a group of its own, Ctrl+C doesn't reach it before the runner has asked for a last checkpoint.
       detached: process.platform !== "win32",
     });
