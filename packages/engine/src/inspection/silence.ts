@@ -1,4 +1,4 @@
-import { describeDuration } from "@casement/topology";
+import { describeDuration, roundDurationUp } from "@casement/topology";
 import type { SilenceAnswer } from "../api/inspection.ts";
 import { DROPPED, type GraphNode } from "../graph/node.ts";
 import { findMissingField, type MissingField } from "./missing-field.ts";
@@ -77,7 +77,7 @@ function describeOpen(node: GraphNode): string {
   const open = node.metrics().openWindows ?? 0;
   return (
     `${nameOf(node)} has ${figure(open)} open ${open === 1 ? "window" : "windows"}, and none has closed. The first ` +
-    `closes when a record comes that is ${describeDuration(nextCloseAt - clock)} newer than the newest so far.`
+    `closes when a record comes that is ${describeDuration(roundDurationUp(nextCloseAt - clock))} newer than the newest so far.`
   );
 }
 
@@ -88,7 +88,7 @@ function describeNoMatch(node: GraphNode): string {
   const examples = [...join.unmatched, ...join.left.waitingSample, ...join.right.waitingSample];
   const misses = examples.flatMap(({ nearest }) => nearest?.missedByMs ?? []);
   if (misses.length > 0)
-    return `${had}. The nearest partner seen missed by ${describeDuration(Math.min(...misses))}.`;
+    return `${had}. The nearest partner seen missed by ${describeDuration(roundDurationUp(Math.min(...misses)))}.`;
   const key = examples.find(({ why }) => why === "key-not-seen")?.key;
   return `${had}, and none matched.${key ? ` The key "${key}", for one, has come on one side only.` : ""}`;
 }

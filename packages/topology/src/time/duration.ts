@@ -73,3 +73,12 @@ export function describeDuration(ms: number): string {
     .map(([count, unit]) => `${count} ${unit.spoken}`)
     .join(" ");
 }
+
+/**
+ * To its two largest units: 56m19s27ms becomes 56m20s. Always upward, so that the figure is still enough
+ * when it is copied into a grace or a join's bounds.
+ */
+export function roundDurationUp(ms: number): number {
+  const stepMs = units[units.findIndex((unit) => ms >= unit.ms) + 1]?.ms ?? 1;
+  return Math.ceil(ms / stepMs) * stepMs;
+}

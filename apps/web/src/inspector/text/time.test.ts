@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { formatShare } from "./numbers.ts";
-import { formatRange, formatTime } from "./time.ts";
+import { formatShare } from "../../widgets/numbers.ts";
+import { formatBriefly, formatRange, formatTime } from "./time.ts";
 
 test("shows a time in the chosen zone, across a change to summer time", () => {
   const start = Date.parse("2026-03-28T23:00:00Z");
@@ -17,4 +17,18 @@ test("shows a time that no date can hold as its number", () => {
 
 test("never rounds a share to all or to none", () => {
   expect([formatShare(0.99999), formatShare(0.00001), formatShare(1)]).toEqual(["99.9%", "<0.1%", "100%"]);
+});
+
+test.each([
+  [0, "0 s"],
+  [1, "1 ms"],
+  [59_999, "59.999 s"],
+  [60_000, "1 min"],
+  [60_001, "1 min 1 s"],
+  [3_379_027, "56 min 20 s"],
+  [3_599_001, "1 h"],
+  [3_600_001, "1 h 1 min"],
+  [90_000_001, "1 d 2 h"],
+])("shows %i ms in two units at most, and never as less", (ms, text) => {
+  expect(formatBriefly(ms)).toBe(text);
 });

@@ -1,3 +1,5 @@
+import { roundDurationUp } from "@casement/topology";
+
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
@@ -78,6 +80,11 @@ export function formatSpan(spanMs: number): string {
     rest %= unit.ms;
   }
   return parts.join(" ");
+}
+
+/** For a measured span in a sentence: at most two units, and never less than it is. */
+export function formatBriefly(spanMs: number): string {
+  return formatSpan(roundDurationUp(Math.abs(spanMs)));
 }
 
 /** For a wait on the wall clock: whole seconds, and from two minutes on, only the largest unit. */

@@ -1,6 +1,6 @@
 import type { ClockAnswer, LaneStatus } from "@casement/engine";
 import { plural } from "../../widgets/numbers.ts";
-import { formatRoughly, formatSpan, formatTime, formatTimeNear } from "../text/time.ts";
+import { formatBriefly, formatRoughly, formatTime, formatTimeNear } from "../text/time.ts";
 
 export interface Telling {
   mode: "preview" | "live";
@@ -15,7 +15,7 @@ export function laneName({ source, partition }: Pick<LaneStatus, "source" | "par
 export function explainWait(what: string, at: number, clock: number | null, zone: string): string {
   const due = `${what} when the clock reaches ${formatTime(at, zone)}.`;
   if (clock === null || clock >= at) return due;
-  return `${due} The clock stands at ${formatTimeNear(clock, at, zone)}, ${formatSpan(at - clock)} short.`;
+  return `${due} The clock stands at ${formatTimeNear(clock, at, zone)}, ${formatBriefly(at - clock)} short.`;
 }
 
 /** What the clock is waiting for, and what would move it. */

@@ -1,5 +1,5 @@
 import type { DroppedRecord, DropReason, LateMark } from "@casement/engine";
-import { formatSpan } from "../text/time.ts";
+import { formatBriefly } from "../text/time.ts";
 
 /** What each reason means, and how to mend it. */
 export const dropReasonHelp: Record<DropReason, string> = {
@@ -21,9 +21,9 @@ const FALLBACKS: Record<DropReason, string> = {
 };
 
 export function explainLate({ lateByMs, graceNeededMs }: Omit<LateMark, "timestamp">): string {
-  const closed = lateByMs === 0 ? "had just closed" : `closed ${formatSpan(lateByMs)} before`;
+  const closed = lateByMs === 0 ? "had just closed" : `closed ${formatBriefly(lateByMs)} before`;
   // A window closes as the clock reaches its limit, so the least grace is a round time and a millisecond.
-  const grace = graceNeededMs <= 1 ? "Any grace" : `A grace above ${formatSpan(graceNeededMs - 1)}`;
+  const grace = graceNeededMs <= 1 ? "Any grace" : `A grace above ${formatBriefly(graceNeededMs - 1)}`;
   return `Its window ${closed}. ${grace} would have kept it.`;
 }
 

@@ -1,5 +1,5 @@
 import type { UnmatchedRecord } from "@casement/engine";
-import { formatSpan, formatTimeNear } from "../text/time.ts";
+import { formatBriefly, formatTimeNear } from "../text/time.ts";
 
 export function explainUnmatched(record: UnmatchedRecord, trimmed: boolean, zone: string): string {
   const other = record.side === "left" ? "right" : "left";
@@ -17,7 +17,7 @@ export function explainUnmatched(record: UnmatchedRecord, trimmed: boolean, zone
     case "missed": {
       if (!nearest) return `No ${other} record with this key lies within bounds.`;
       const side = nearest.timestamp < record.timestamp ? "early" : "late";
-      return `The nearest ${other} record,${at}, is ${formatSpan(nearest.missedByMs)} too ${side}.`;
+      return `The nearest ${other} record,${at}, is ${formatBriefly(nearest.missedByMs)} too ${side}.`;
     }
   }
 }

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { updateConfig, useEditor } from "../../editor/index.ts";
 import { Button, formatCompact, formatCount, formatShare, plural, toast } from "../../widgets/index.ts";
 import { useSubject } from "../subject.ts";
-import { formatSpan } from "../text/time.ts";
+import { formatBriefly, formatSpan } from "../text/time.ts";
 import { histogramBars } from "./histogram-bars.ts";
 
 /** How late the records were, and the grace that would keep them. */
@@ -43,7 +43,9 @@ export function LatenessSection({ node, lateness }: { node: string; lateness: La
               {formatSpan(offer.graceMs)} would keep {formatShare(offer.keptShare)}
             </strong>
             {offer.graceMs > graceMs && (
-              <span className="muted">, and windows close {formatSpan(offer.graceMs - graceMs)} later</span>
+              <span className="muted">
+                , and windows close {formatBriefly(offer.graceMs - graceMs)} later
+              </span>
             )}
           </p>
           <Button size="small" variant="primary" disabled={readOnly} onClick={() => apply(offer.graceMs)}>
