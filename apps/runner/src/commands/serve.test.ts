@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { peekAtStore } from "../checkpoints/store.ts";
@@ -64,4 +64,12 @@ test("says what to do when the port or the folder is taken, or the folder is not
       stderr: expect.stringContaining(message),
     });
   }
+});
+
+test("makes no data folder when the port is taken", async () => {
+  const { port } = new URL((await spawnRunner()).url);
+  const data = join(tempFolder(), "new");
+  const { status, stderr } = await casement(["serve", "--port", port, "--data", data]);
+  expect(stderr).toContain(`Port ${port} on 127.0.0.1 is taken`);
+  expect([status, existsSync(data)]).toEqual([1, false]);
 });

@@ -38,7 +38,11 @@ export async function deployFile(path: string, options: DeployOptions): Promise<
   const reply = await callRunner<DeployReply>(options, "POST", ["deployments"], stringifyJson(body));
   if (reply.outcome !== "unchanged") describeReview(reply.review).forEach(say);
   if (!("deployment" in reply)) {
-    if (reply.outcome === "invalid") throw new InputError(reply.error);
+    if (reply.outcome === "invalid") {
+      const lacksFile = !options.upload && reply.review.problems.some(({ code }) => code === "missing-file");
+      const hint = lacksFile ? " Add --upload to send its input files from beside the topology." : "";
+      throw new InputError(reply.error + hint);
+    }
     const destinations = reply.review.outsideSinks.map(({ destination }) => destination).join(", ");
     throw new InputError(
       `Nothing was deployed, as it would write to ${destinations}. Add --yes to agree, or try it with --sinks-off.`,

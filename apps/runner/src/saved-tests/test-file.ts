@@ -1,5 +1,5 @@
 import type { SavedTest } from "@casement/engine";
-import { getField, type Json, nestingOf, parseJson } from "@casement/topology";
+import { getField, isJsonObject, type Json, nestingOf, parseJson } from "@casement/topology";
 import { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 import { readDocumentFile } from "../run/topology-file.ts";
@@ -27,6 +27,14 @@ const savedTest: z.ZodType<SavedTest> = z.strictObject({
   ),
 });
 
+/** How to write each part, for a file that was made by hand. */
+const partHelp = {
+  format: 'Add "format": 1',
+  now: 'Add the wall clock for the test in epoch milliseconds, such as "now": 1735689600000',
+  inputs: 'Add the records of each source, such as "inputs": { "orders": [{ "value": { "id": 1 } }] }',
+  expected: 'Add "expected": [], then fill it in with --update',
+};
+
 export async function readTestFile(path: string): Promise<SavedTest> {
   const text = await readDocumentFile(path, "test");
   const refusal = (why: string) => new InputError(`The test ${path} can't be used: ${why}.`);
@@ -41,6 +49,12 @@ export async function readTestFile(path: string): Promise<SavedTest> {
   if (typeof format === "number" && format > 1) throw refusal(`its format ${format} needs a newer Casement`);
   const { data, error } = savedTest.safeParse(document);
   if (data) return data;
+  const missing = Object.entries(partHelp).filter(([part]) => getField(document, part) === null);
+  if (isJsonObject(document) && missing.length > 0) {
+    throw refusal(`it has no ${missing.map(([part, help]) => `"${part}". ${help}`).join(". It has no ")}`);
+  }
   const [issue] = error.issues;
+  if (issue?.path[0] === "now")
+    throw refusal('"now" must be a number of epoch milliseconds, such as 1735689600000');
   throw refusal(`${z.core.toDotPath(issue?.path ?? []) || "at the top"}: ${issue?.message}`);
 }

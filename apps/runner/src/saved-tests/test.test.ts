@@ -44,6 +44,11 @@ test.each([
   [saved.replace('"in"', '"inn"'), 'input for "inn", which is no source'],
   [saved.replace('"timestamp":12000', '"timestamp":"noon"'), "expected[0].timestamp"],
   [saved.replace('"format": 1', '"format": 2'), "needs a newer Casement"],
+  [
+    saved.replace(/"now": \d+,/, ""),
+    'it has no "now". Add the wall clock for the test in epoch milliseconds',
+  ],
+  [saved.replace(/"now": \d+/, '"now": "2025-01-01"'), '"now" must be a number of epoch milliseconds'],
   [saved.slice(0, 100), "not valid JSON"],
 ])("refuses a bad test file (%#)", async (text, words) => {
   const { status, stderr } = await casement(["test", withTest(text).path]);

@@ -1,5 +1,6 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { type AddressInfo, isIPv6 } from "node:net";
+import { type AddressInfo, createServer, isIPv6 } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Deployments } from "../deployments/deployments.ts";
@@ -42,6 +43,8 @@ export async function serve(options: ServeOptions): Promise<Server> {
     );
   }
   const home = options.home ?? fileURLToPath(new URL("../../..", import.meta.url));
+  // A folder that exists is opened first, since its lock can name the runner that has the port.
+  if (!existsSync(options.data)) await checkAddress(options);
   const store = await openStore(options.data, (error) =>
     log.error({ error: messageOf(error) }, "skipped a topology"),
   );
@@ -75,6 +78,17 @@ export async function serve(options: ServeOptions): Promise<Server> {
     await store.close();
     throw error;
   }
+}
+
+/** Listens for a moment, so that a runner that can't start leaves no new data folder behind. */
+async function checkAddress(options: ServeOptions): Promise<void> {
+  const probe = createServer((socket) => socket.destroy());
+  await once(probe.listen({ host: options.host, port: options.port }), "listening").catch(
+    (error: unknown) => {
+      throw explainListening(error, options);
+    },
+  );
+  await once(probe.close(), "close");
 }
 
 function explainListening(error: unknown, { host, port }: ServeOptions): CasementError {
