@@ -1,11 +1,19 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { chain, fileSource, node, project, toLines } from "../pipeline/testing/topologies.ts";
+import {
+  chain,
+  countWindow,
+  fileSource,
+  node,
+  project,
+  tableSink,
+  toLines,
+} from "../pipeline/testing/topologies.ts";
 import { casement } from "../run/testing/command.ts";
 import { startEndpoint } from "../server/testing/endpoint.ts";
 import { EDITOR, startRunner, tokens, VIEWER } from "../server/testing/runner.ts";
-import { at, fileCounts, postedCounts } from "../server/testing/topologies.ts";
+import { at, counted, fileCounts, postedCounts } from "../server/testing/topologies.ts";
 
 const against =
   (url, token) =>
@@ -46,7 +54,9 @@ test("uploads inputs, and writes outside only with --yes", async () => {
     at("a", 1),
   );
 
-  expect(await command("deploy", path)).toMatchObject(ending(2, "stderr", /no file "in.jsonl"/));
+  expect(await command("deploy", path)).toMatchObject(
+    ending(2, "stderr", /no file "in.jsonl".*Add --upload/s),
+  );
   expect(await command("deploy", path, "--upload")).toMatchObject(
     ending(2, "stderr", /19 bytes waiting.*--yes/s),
   );
@@ -91,4 +101,19 @@ test("says what is wrong with the token, the name or the address", async () => {
   expect(await against(stranger.url)("status")).toMatchObject(ending(1, "stderr", /not as a runner does/));
   await close();
   expect(await against(url)("status")).toMatchObject(ending(1, "stderr", /Can't reach a runner/));
+});
+
+test("a deployment keeps the codes of a text column apart", async () => {
+  const { api, rows, until, url } = await startRunner();
+  const source = fileSource({ path: "in.csv", textColumns: ["k"] });
+  const { path } = project(chain(source, countWindow(), tableSink()));
+  writeFileSync(join(dirname(path), "in.csv"), "k,t\n1.10,1\n1.1,2\nNA,3\n");
+  await against(url)("deploy", path, "--upload");
+  const [{ id }] = await api.topologies.list.query();
+  await until(id, { state: "finished" });
+  expect(
+    counted(await rows(id))
+      .map(([key]) => key)
+      .sort(),
+  ).toEqual(["1.1", "1.10", "NA"]);
 });

@@ -218,3 +218,13 @@ describe("validate", () => {
     expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(why) });
   });
 });
+
+test("keeps the codes of a text column apart", async () => {
+  const { path, at } = project(
+    chain(fileSource({ path: "in.csv", textColumns: ["k"] }), countWindow(), tableSink()),
+  );
+  writeFileSync(at("in.csv"), "K,t,country\n1.10,1,DE\n1.1,2,NA\n12E3,3,FR\nNA,4,FR\n");
+  const { rows, stderr } = await casement(["run", path]);
+  expect(rows.map(({ key }) => key).sort()).toEqual(["1.1", "1.10", "12E3", "NA"]);
+  expect(stderr).toContain('warning: node "in": In the column "country", "NA" is read as null.');
+});

@@ -74,6 +74,14 @@ export const fileSource: ConnectorDefinition<FileSourcePlan> = {
       max: 10_000,
       ...guessed,
     },
+    {
+      name: "textColumns",
+      label: "Text columns",
+      help: "The columns of a CSV whose cells stay text as written, for codes such as 1.10, 12E3 or NA.",
+      control: "names",
+      of: "column",
+      advanced: true,
+    },
   ],
   summarize: (config) => `Reads ${textOf(config, "path", "a file").split("/").at(-1)}`,
   read(values, report) {
@@ -83,6 +91,8 @@ export const fileSource: ConnectorDefinition<FileSourcePlan> = {
       const message = "A delimiter is one character, and not a quote or a line break.";
       report({ code: "bad-option", field: "delimiter", message, remedy: 'Use ",", ";", "|" or "\\t".' });
     }
+    // Sorted, as the list is part of the source's identity and its order means nothing.
+    const textColumns = [...new Set(values.list("textColumns").map(String))].sort();
     return {
       kind: "file",
       path: values.text("path"),
@@ -91,6 +101,7 @@ export const fileSource: ConnectorDefinition<FileSourcePlan> = {
       delimiter: delimiter ?? (format === "tsv" ? "\t" : null),
       decimal: values.optional("decimal", values.text<"." | ",">),
       headerRow: values.optional("headerRow", values.number),
+      textColumns: textColumns.length > 0 ? textColumns : null,
       speed: values.optional("speed", values.number),
     };
   },

@@ -10,6 +10,8 @@ export interface FileSourcePlan {
   decimal: "." | "," | null;
   /** The line of the header, from 1. */
   headerRow: number | null;
+  /** The columns of a CSV whose cells are not typed. Null, and never empty, where there are none. */
+  textColumns: string[] | null;
   /** A deployment replays this many seconds of event time a second. Null reads at full speed. */
   speed: number | null;
 }

@@ -168,7 +168,13 @@ describe("--input", () => {
   });
 
   test("keeps how a file is laid out, and its format for a file of the same kind", () => {
-    const layout = { encoding: "windows-1252", delimiter: ";", decimal: ",", headerRow: 3 };
+    const layout = {
+      encoding: "windows-1252",
+      delimiter: ";",
+      decimal: ",",
+      headerRow: 3,
+      textColumns: ["id"],
+    };
     const configFor = (path, format) => replaced(source({ ...layout, path, format })).nodes[0].config;
     expect(configFor("in.csv.gz", "csv")).toMatchObject({ ...layout, path: "other.csv", format: "csv" });
     expect(configFor("in.jsonl", "jsonl")).not.toHaveProperty("format");

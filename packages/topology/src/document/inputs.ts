@@ -8,7 +8,7 @@ import type { Topology } from "./topology.ts";
 const connectorOptionNames = new Set(source.options.filter(({ when }) => when).map(({ name }) => name));
 
 /** What a file source was told in place of a guess. Without these, `--input` would guess again in silence. */
-const layoutOptionNames = ["encoding", "delimiter", "decimal", "headerRow"];
+const layoutOptionNames = ["encoding", "delimiter", "decimal", "headerRow", "textColumns"];
 
 /** For `--input`: points sources (by id) at files, keeping how their records are read. Check the result. */
 export function withInputs(topology: Topology, paths: ReadonlyMap<string, string>): Topology {

@@ -41,7 +41,7 @@ export type Control =
   /** Date text or epoch milliseconds, or one of `choices`. */
   | { control: "instant"; choices: readonly Choice[] }
   /** A list of text. */
-  | { control: "names"; of: "field" | "port" }
+  | { control: "names"; of: "field" | "port" | "column" }
   /** A list of whole numbers from 0. */
   | { control: "integers" }
   /** An object from field name to expression. */

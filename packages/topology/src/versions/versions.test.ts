@@ -42,6 +42,18 @@ describe("a redeploy", () => {
     expect(outcomes(from({}), from({ from: "latest", maxAhead: null }))).toEqual(allKept);
   });
 
+  test("reads a file again when its text columns change, but not for their order", () => {
+    const from = (textColumns) =>
+      chain(
+        node("in", "source", { connector: "file", path: "a.csv", key: "k", time: "t", textColumns }),
+        window(),
+        sink(),
+      );
+    expect(outcomes(from(null), from(["k"]))).toEqual({ ...allKept, in: "reset", w: "reset" });
+    expect(outcomes(from(null), from([]))).toEqual(allKept);
+    expect(outcomes(from(["a", "k"]), from(["k", "a"]))).toEqual(allKept);
+  });
+
   test("keeps a script's store when its code changes", () => {
     const running = (body) =>
       chain(topic(), node("s", "script", { code: `function process() {${body}}` }), sink());

@@ -1,6 +1,7 @@
 import type { FileSourcePlan } from "@casement/topology";
 import { InputError } from "../../errors.ts";
 import type { Note } from "../types.ts";
+import { codesNote, findTextColumns, readText } from "./csv-codes.ts";
 import { type CellReader, cellReaders } from "./csv-decimals.ts";
 import { cellSplitter, rowFramer } from "./csv-rows.ts";
 import { guessLineEnd } from "./framing.ts";
@@ -56,15 +57,40 @@ export function guessLayout(
     note({ subject: "delimiter", level: "info", message });
   }
   if (options.headerRow === null) headerNotes(header, rows).forEach(note);
-  const cells = names.map((_, column) => body.map((row) => row.cells[column] ?? ""));
-  const readers = cellReaders(cells, delimiter, options.decimal, note);
   return {
     delimiter,
     padded: header.cells.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(" ")),
     header,
-    columns: readers.map((read, column) => ({ name: names[column] ?? "", read })),
+    columns: typeColumns(names, body, delimiter, options, note),
     hasShortRows: body.filter((row) => row.cells.length > 1 && row.cells.length < width).length > 2,
   };
+}
+
+function typeColumns(
+  names: string[],
+  body: Row[],
+  delimiter: string,
+  { decimal, textColumns }: FileSourcePlan,
+  note: (note: Note) => void,
+): Column[] {
+  const asText = findTextColumns(textColumns ?? [], names);
+  // A code such as 1.10 says nothing about the file's decimal mark, so text columns show no cells.
+  const columns = names.map((name, column) => ({
+    name,
+    cells: asText.has(name) ? [] : body.map((row) => row.cells[column] ?? ""),
+  }));
+  const readers = cellReaders(
+    columns.map(({ cells }) => cells),
+    delimiter,
+    decimal,
+    note,
+  );
+  const codes = codesNote(columns, decimal ? [decimal] : delimiter === "," ? ["."] : [".", ","]);
+  if (codes) note(codes);
+  return readers.map((read, column) => {
+    const name = names[column] ?? "";
+    return { name, read: asText.has(name) ? readText : read };
+  });
 }
 
 function readRows(text: TextStream, options: FileSourcePlan, delimiter: string, limit: number): Row[] {

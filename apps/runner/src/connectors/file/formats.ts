@@ -5,6 +5,7 @@ import type { Note } from "../types.ts";
 import { type CsvLayout, guessLayout } from "./csv-layout.ts";
 import { cellSplitter, rowFramer } from "./csv-rows.ts";
 import { endOfValue, type Framer, type Frames, guessLineEnd, lineFramer, valueFramer } from "./framing.ts";
+import { wrapperNote } from "./json-wrapper.ts";
 import { decodeRecord, type TextStream } from "./text-stream.ts";
 
 /** How to get records out of one file's text. */
@@ -29,13 +30,18 @@ export function chooseFormat(
   const namedAsJson = /\.(jsonl?|ndjson)(\.gz)?$/i.test(options.path);
   const looksLikeJson = /^(\{\s*["}]|\[\s*[{[\]"\d-])/.test(start) || /\n\{".*\}\r?\n/.test(start);
   if (options.format === null ? namedAsJson || looksLikeJson : options.format !== "csv") {
+    if (options.textColumns) {
+      const message = "JSON says itself what is text, so the text columns have no effect on this file.";
+      note({ subject: "textColumns", level: "warning", message });
+    }
     return jsonFormat(text, options, note);
   }
   const layout = guessLayout(text, options, note);
   return layout ? csvFormat(text, layout, options) : jsonFormat(text, options, note);
 }
 
-function jsonFormat({ head }: TextStream, options: FileSourcePlan, note: (note: Note) => void): FileFormat {
+function jsonFormat(text: TextStream, options: FileSourcePlan, note: (note: Note) => void): FileFormat {
+  const { head } = text;
   const toBatch = (bytes: Buffer, frames: Frames): Batch => {
     const isReadyAsIs = options.encoding === "windows-1252" ? isAscii : isUtf8;
     if (!isReadyAsIs(bytes.subarray(0, frames.used))) return decodeEach(bytes, frames, options, parseJson);
@@ -52,7 +58,10 @@ function jsonFormat({ head }: TextStream, options: FileSourcePlan, note: (note: 
     tell("a JSON array");
     return { positionName: "item", preambleBytes: first + 1, frame: valueFramer, toBatch };
   }
-  if (options.format !== "jsonl" && /^\s*\{\s*[\r\n]\s*"/.test(start)) {
+  const wrapper = wrapperNote(text);
+  if (wrapper) note(wrapper);
+  const spansLines = wrapper ? /[\r\n]/.test(start.trim()) : /^\s*\{\s*[\r\n]\s*"/.test(start);
+  if (options.format !== "jsonl" && spansLines) {
     tell("JSON objects, one after another");
     return { positionName: "item", preambleBytes: 0, frame: valueFramer, toBatch };
   }

@@ -10,6 +10,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { InputError } from "../../errors.ts";
 import { rowFramer } from "./csv-rows.ts";
 import { lineFeed, lineFramer, valueFramer } from "./framing.ts";
+import { wrapperNote } from "./json-wrapper.ts";
 import { openRecords } from "./read-file.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "casement-files-"));
@@ -18,7 +19,14 @@ afterAll(() => rmSync(folder, { recursive: true }));
 async function read(content, { name = "data.csv", resumeFrom = undefined, ...options } = {}) {
   const path = join(folder, name);
   writeFileSync(path, content);
-  const guessed = { format: null, encoding: null, delimiter: null, decimal: null, headerRow: null };
+  const guessed = {
+    format: null,
+    encoding: null,
+    delimiter: null,
+    decimal: null,
+    headerRow: null,
+    textColumns: null,
+  };
   const result = { values: [], positions: [], unreadable: [], notes: [], hints: [] };
   const file = await openRecords(
     path,
@@ -150,6 +158,111 @@ describe("CSV", () => {
       expect((await read(Papa.unparse(values), { delimiter: ",", headerRow: 1 })).values).toEqual(values);
     });
     await fc.assert(readsBack, { seed: 1, numRuns: 150 });
+  });
+});
+
+describe("textColumns", () => {
+  const column = (cells) => `n,code\n${cells.map((cell, n) => `${n},${cell}\n`).join("")}`;
+  const noteOn = async (...given) =>
+    (await read(...given)).notes.find(({ subject }) => subject === "textColumns");
+
+  test("keeps cells as written, and an empty one null", async () => {
+    const codes = ["1.10", "1.1", "12E3", "NA", "null", "TRUE", " 7 "];
+    const { values, notes } = await read(column([...codes, "", '""']), { textColumns: [" CODE"] });
+    expect(values).toEqual([...codes, null, null].map((code, n) => ({ n, code })));
+    expect(notes.map(({ subject }) => subject)).toEqual(["delimiter"]);
+  });
+
+  test("prefers the header that matches exactly", async () => {
+    const { values } = await read("ID,id\n1,2\n", { textColumns: ["id"] });
+    expect(values).toEqual([{ ID: 1, id: "2" }]);
+  });
+
+  test("keeps codes from settling the decimal mark", async () => {
+    const { values } = await read("code;weight\n1.10;1,234\n1.2;2,345\n", { textColumns: ["code"] });
+    expect(values[0]).toEqual({ code: "1.10", weight: 1.234 });
+  });
+
+  test("refuses a name that is no header", async () => {
+    await expect(read(column(["a"]), { textColumns: ["cdoe"] })).rejects.toThrow(
+      'it has no column "cdoe", which "textColumns" names. Did you mean "code"?',
+    );
+  });
+
+  test("says that it does nothing to JSON", async () => {
+    expect((await noteOn(lines, { textColumns: ["id"] })).message).toContain("no effect");
+  });
+
+  test.each([
+    [["1.1", "1.2", "1.10"], "warning", '"1.10" and "1.1" are read as the same number'],
+    [["1234", "12E3", "5678"], "warning", '"12E3" is read as the number 12000'],
+    [["A1", "B2", "17", "C3"], "warning", 'most cells are text, but "17" is read as a number'],
+    [["RED", "TRUE", "BLUE"], "warning", 'most cells are text, but "TRUE" is read as a boolean'],
+    [["10115", "01067", "80331"], "warning", '"01067" stays text, but "10115" is read as a number'],
+    [["DE", "NA", "NA", "NA", "FR"], "warning", '"NA" is read as null'],
+    [["Europe", "NA", "Asia"], "info", '"NA" is read as null'],
+  ])("is suggested for %j", async (cells, level, example) => {
+    expect(await noteOn(column(cells))).toEqual({
+      subject: "textColumns",
+      level,
+      message: `In the column "code", ${example}. If it holds codes, set textColumns to keep it as written.`,
+    });
+  });
+
+  test.each([
+    [["1", "", "2.5", "NA", "n/a", "3"]],
+    [["n/a", "N/A", "-", "n/a", "#DIV/0!", "4"]],
+    [["pending", "pending", "4"]],
+    [["1", "2", "3", "error", "timeout", "NA"]],
+    [["1.10", "1.25", "2.00", "2"]],
+    [["1.5e3", "1e-7", "1e5"]],
+    [["true", "false", "NA"]],
+    [["2024-01-01", "NA", "2024-01-02"]],
+    [["Oslo", "", "NULL", "Bern"]],
+  ])("is not suggested for %j", async (cells) => {
+    expect(await noteOn(column(cells))).toBeUndefined();
+  });
+
+  test("is suggested for several columns in one note", async () => {
+    const { message } = await noteOn("a,b,c,d,e\nDE,DE,DE,DE,DE\nNA,NA,NA,NA,NA\n", { textColumns: ["b"] });
+    expect(message.match(/"[a-e]"/g)).toEqual(['"a"', '"c"', '"d"', '"e"']);
+  });
+});
+
+describe("an object around a list", () => {
+  const items = (count) => Array.from({ length: count }, (_, n) => ({ n }));
+  const readJson = async (content) => {
+    const { values, notes } = await read(content, { name: "data.json" });
+    return { values, note: notes.find(({ subject }) => subject === "wrapped list") };
+  };
+
+  test.each([
+    ["on one line", JSON.stringify({ data: items(2) })],
+    [
+      "pretty-printed, among other fields",
+      JSON.stringify({ ok: true, tags: ["a"], data: items(2) }, null, 2),
+    ],
+    ["with a line for each item", '{"data": [\n{"n":0},\n{"n":1}\n]}\n'],
+    ["and longer than the head", JSON.stringify({ n: 1, meta: { a: [] }, data: items(60_000) })],
+    ["pretty-printed and longer than the head", JSON.stringify({ data: items(60_000) }, null, 2)],
+  ])("is one record, with a warning: %s", async (_, content) => {
+    const { values, note } = await readJson(content);
+    expect(values).toEqual([JSON.parse(content)]);
+    expect(note.level).toBe("warning");
+    expect(note.message).toMatch(/one record.*"data".*save that list alone, for example with jq \.data\.$/);
+  });
+
+  test.each([
+    ["several such objects", '{"data":[{"n":1}]}\n{"data":[{"n":2}]}\n'],
+    ["an object with no list of objects", '{"tags":["a"],"none":[]}'],
+    ["an array", '[{"data":[{"n":1}]}]'],
+  ])("is not seen in %s", async (_, content) => {
+    expect((await readJson(content)).note).toBeUndefined();
+  });
+
+  test.each([3, 60_000])("is not seen in %i lines of which the first is cut short", (count) => {
+    const head = Buffer.from(`{"data":[{"n":1},\n${'{"n":2}\n'.repeat(count)}`);
+    expect(wrapperNote({ head, headIsAll: count === 3 })).toBeNull();
   });
 });
 
