@@ -52,11 +52,15 @@ async function appendBytes(
   });
 }
 
-/** Gives the latest value of each key that is not deleted, some at a time, in no useful order. */
+/**
+ * Gives the latest value of each key that is not deleted, some at a time, in no useful order. With a `scratch` buffer,
+ * the values last only until `take` is done.
+ */
 export async function readEntries(
   folder: string,
   log: LogExtent,
   take: (entries: StateEntry[]) => void | Promise<void>,
+  scratch?: Buffer,
 ): Promise<void> {
   if (log.length === 0) return;
   const path = logPath(folder, log);
@@ -69,7 +73,7 @@ export async function readEntries(
       const trailer = await readAt(file, trailerStart, TRAILER_BYTES);
       const start = trailerStart - bodyLength(trailer);
       const changes =
-        start < 0 ? null : decodeBlock(await readAt(file, start, trailerStart - start), trailer);
+        start < 0 ? null : decodeBlock(await readAt(file, start, trailerStart - start, scratch), trailer);
       if (changes === null) throw damaged(path, `the block that ends at byte ${end} fails its checksum`);
 
       const entries: StateEntry[] = [];
@@ -91,13 +95,15 @@ export async function compact(folder: string, log: LogExtent, signal: AbortSigna
   const next = emptyLog(log.generation + 1);
   const length = await withFile(logPath(folder, next), "w", async (file) => {
     let written = 0;
-    await readEntries(folder, log, async (entries) => {
+    const copy = async (entries: StateEntry[]): Promise<void> => {
       signal.throwIfAborted();
       for (const block of encodeBlocks(entries)) {
         await writeAt(file, block, written);
         written += block.length;
       }
-    });
+    };
+    // A buffer for each block would pile up faster than they are collected, and the process would keep that memory.
+    await readEntries(folder, log, copy, Buffer.allocUnsafe(COPY_BYTES));
     await file.datasync();
     return written;
   });
