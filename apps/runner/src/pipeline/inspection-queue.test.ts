@@ -5,12 +5,12 @@ beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 /** Viewers ask without a break for a minute, and each answer takes 20 ms. */
-async function watch({ viewers, busy, queryOf }) {
+async function watch({ viewers, idleMs, queryOf }) {
   const startMs = Date.now();
   const seen = { workedMs: 0, answers: 0 };
   const queue = new InspectionQueue({
     nowMs: () => Date.now() + seen.workedMs,
-    idleMs: () => (busy ? 0 : Date.now()),
+    idleMs,
   });
   const view = async (viewer) => {
     for (;;) {
@@ -25,18 +25,26 @@ async function watch({ viewers, busy, queryOf }) {
   return { ...seen, share: seen.workedMs / (Date.now() - startMs + seen.workedMs) };
 }
 
+const neverIdle = () => 0;
 const ownQuery = (viewer) => ({ type: "clock", node: `node${viewer}` });
 
-test.each([1, 30])("%i viewers get a twentieth of a busy process's time", async (viewers) => {
-  expect((await watch({ viewers, busy: true, queryOf: ownQuery })).share).toBeCloseTo(0.05, 2);
+test.each([1, 30])("%i viewers get a fortieth of a busy process's time", async (viewers) => {
+  expect((await watch({ viewers, idleMs: neverIdle, queryOf: ownQuery })).share).toBeCloseTo(0.025, 2);
+});
+
+test("a process that waits for a commit once a second still counts as busy", async () => {
+  const idleMs = () => Math.floor(Date.now() / 1000) * 300 + Math.min(Date.now() % 1000, 300);
+  expect((await watch({ viewers: 1, idleMs, queryOf: ownQuery })).share).toBeCloseTo(0.025, 2);
 });
 
 test("viewers get more of a process that has little else to do", async () => {
-  expect((await watch({ viewers: 3, busy: false, queryOf: ownQuery })).share).toBeGreaterThan(0.3);
+  expect((await watch({ viewers: 3, idleMs: () => Date.now(), queryOf: ownQuery })).share).toBeGreaterThan(
+    0.3,
+  );
 });
 
 test("viewers of the same thing share each answer", async () => {
-  const { answers, workedMs } = await watch({ viewers: 5, busy: true, queryOf: () => ownQuery(0) });
+  const { answers, workedMs } = await watch({ viewers: 5, idleMs: neverIdle, queryOf: () => ownQuery(0) });
   expect(answers).toBe((5 * workedMs) / 20);
 });
 

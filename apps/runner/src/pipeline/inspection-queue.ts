@@ -2,13 +2,18 @@ import { performance } from "node:perf_hooks";
 import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
 import { stringifyJson } from "@casement/topology";
 
-/** The share of the time that queries may take while records keep the process busy, and while they don't. */
-const BUSY_SHARE = 0.05;
+/**
+ * The share of the time that queries may take while records keep the process busy, and while they don't. Sending their
+ * answers comes on top.
+ */
+const BUSY_SHARE = 0.025;
 const QUIET_SHARE = 0.5;
+/** A busy process also waits now and then, as for a commit, so it is judged over at least this long. */
+const JUDGED_OVER_MS = 1000;
 /** Time that can be saved up, so that the few queries behind one click are answered at once. */
 const BURST_MS = 50;
 /** One very slow query, or one that a garbage collection fell into, must not silence the inspector for long. */
-const MAX_DEBT_MS = 250;
+const MAX_DEBT_MS = 125;
 
 export interface Clock {
   nowMs(): number;
@@ -30,11 +35,13 @@ export class InspectionQueue {
   readonly #waiting = new Map<string, Promise<InspectionAnswer>>();
   #last: Promise<unknown> = Promise.resolve();
   #creditMs = BURST_MS;
-  #counted: { nowMs: number; idleMs: number };
+  #countedAtMs: number;
+  #judged: { nowMs: number; idleMs: number; busy: boolean };
 
   constructor(clock = processClock) {
     this.#clock = clock;
-    this.#counted = this.#readClock();
+    this.#judged = { ...this.#readClock(), busy: true };
+    this.#countedAtMs = this.#judged.nowMs;
   }
 
   ask(
@@ -63,10 +70,14 @@ export class InspectionQueue {
 
   #earn(): void {
     const now = this.#readClock();
-    const passedMs = now.nowMs - this.#counted.nowMs;
-    const busy = now.idleMs - this.#counted.idleMs < passedMs / 2;
-    this.#creditMs = Math.min(this.#creditMs + passedMs * (busy ? BUSY_SHARE : QUIET_SHARE), BURST_MS);
-    this.#counted = now;
+    const passedMs = now.nowMs - this.#countedAtMs;
+    const sinceJudgedMs = now.nowMs - this.#judged.nowMs;
+    if (sinceJudgedMs >= JUDGED_OVER_MS) {
+      this.#judged = { ...now, busy: now.idleMs - this.#judged.idleMs < sinceJudgedMs / 2 };
+    }
+    const share = this.#judged.busy ? BUSY_SHARE : QUIET_SHARE;
+    this.#creditMs = Math.min(this.#creditMs + passedMs * share, BURST_MS);
+    this.#countedAtMs = now.nowMs;
   }
 
   #charged<T>(work: () => T): T {
@@ -74,8 +85,8 @@ export class InspectionQueue {
       return work();
     } finally {
       const now = this.#readClock();
-      this.#creditMs = Math.max(this.#creditMs - (now.nowMs - this.#counted.nowMs), -MAX_DEBT_MS);
-      this.#counted = now;
+      this.#creditMs = Math.max(this.#creditMs - (now.nowMs - this.#countedAtMs), -MAX_DEBT_MS);
+      this.#countedAtMs = now.nowMs;
     }
   }
 
