@@ -94,15 +94,14 @@ function typeColumns(
 }
 
 function readRows(text: TextStream, options: FileSourcePlan, delimiter: string, limit: number): Row[] {
-  const { starts, ends, positions } = rowFramer(delimiter, guessLineEnd(text.head))(
+  const { count, starts, ends, positions } = rowFramer(delimiter, guessLineEnd(text.head))(
     text.head,
     1,
     text.headIsAll,
   );
   const split = cellSplitter(delimiter, false);
   const splitPadded = cellSplitter(delimiter, true);
-  return positions
-    .slice(0, limit)
+  return Array.from(positions.subarray(0, Math.min(count, limit)))
     .map((line, at) => {
       const row = decodeRecord(text.head.subarray(starts[at], ends[at]), options.encoding) ?? "";
       const cells = split(row);

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { addFrame, carriageReturn, type Framer, noFrames, quote } from "./framing.ts";
+import { carriageReturn, type Framer, Frames, quote } from "./framing.ts";
 
 const space = 0x20;
 
@@ -13,12 +13,12 @@ const maxQuotedBytes = 4 * 1024 * 1024;
 export function rowFramer(delimiter: string, lineEnd: number): Framer {
   const delimiterByte = Buffer.from(delimiter).at(-1) ?? 0;
   return (bytes, position, atEnd) => {
-    const frames = noFrames(position);
+    const frames = new Frames(position);
     while (frames.used < bytes.length) {
       const start = frames.used;
       const end = endOfRow(bytes, start, delimiterByte, lineEnd, atEnd);
       if (end < 0) break;
-      addFrame(frames, bytes, start, end);
+      frames.add(bytes, start, end);
       frames.used = Math.min(end + 1, bytes.length);
       for (let at = start; at >= 0 && at <= end; frames.nextPosition++) {
         at = bytes.indexOf(lineEnd, at) + 1 || -1;

@@ -45,8 +45,8 @@ function jsonFormat(text: TextStream, options: FileSourcePlan, note: (note: Note
   const toBatch = (bytes: Buffer, frames: Frames): Batch => {
     const isReadyAsIs = options.encoding === "windows-1252" ? isAscii : isUtf8;
     if (!isReadyAsIs(bytes.subarray(0, frames.used))) return decodeEach(bytes, frames, options, parseJson);
-    const { starts, ends, positions } = frames;
-    return { count: starts.length, positions, bytes, starts, ends };
+    const { count, starts, ends, positions } = frames;
+    return { count, positions, bytes, starts, ends };
   };
   const tell = (name: string) => note({ subject: "format", level: "info", message: `Read as ${name}.` });
 
@@ -105,7 +105,7 @@ function decodeEach(bytes: Buffer, frames: Frames, options: FileSourcePlan, read
   const positions: number[] = [];
   const unreadable = new Map<number, Unreadable>();
   const isPlain = isAscii(bytes);
-  frames.positions.forEach((position, at) => {
+  frames.positions.subarray(0, frames.count).forEach((position, at) => {
     const [start, end] = [frames.starts[at], frames.ends[at]];
     const text = isPlain
       ? bytes.toString("latin1", start, end)

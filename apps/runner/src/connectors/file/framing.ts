@@ -9,34 +9,44 @@ const space = 0x20;
 const [openList, closeList, openObject, closeObject] = [0x5b, 0x5d, 0x7b, 0x7d];
 
 export const maxRecordBytes = 16 * 1024 * 1024;
+const FIRST_CAPACITY = 2048;
 
-/** The whole records found in a buffer. */
-export interface Frames {
-  starts: number[];
-  ends: number[];
-  positions: number[];
+/** The whole records found in a buffer. The arrays have spare room after the first `count` entries. */
+export class Frames {
+  count = 0;
+  starts = new Int32Array(FIRST_CAPACITY);
+  ends = new Int32Array(FIRST_CAPACITY);
+  positions = new Float64Array(FIRST_CAPACITY);
   /** The bytes that these records take up. The rest begins a record that is still incomplete. */
-  used: number;
-  nextPosition: number;
+  used = 0;
+
+  constructor(public nextPosition: number) {}
+
+  /** Adds a record, less a closing carriage return, unless it is blank. */
+  add(bytes: Buffer, start: number, end: number): void {
+    let first = start;
+    // 0x1a is the end-of-file mark that some Windows programs still append.
+    while (first < end && (bytes[first] ?? 0) <= space) first++;
+    if (first === end) return;
+    if (this.count === this.starts.length) this.grow();
+    this.starts[this.count] = start;
+    this.ends[this.count] = bytes[end - 1] === carriageReturn ? end - 1 : end;
+    this.positions[this.count++] = this.nextPosition;
+  }
+
+  private grow(): void {
+    const { starts, ends, positions, count } = this;
+    this.starts = new Int32Array(count * 4);
+    this.ends = new Int32Array(count * 4);
+    this.positions = new Float64Array(count * 4);
+    this.starts.set(starts);
+    this.ends.set(ends);
+    this.positions.set(positions);
+  }
 }
 
 /** `position` is that of the buffer's first byte. With `atEnd`, nothing follows, so no byte may be left over. */
 export type Framer = (bytes: Buffer, position: number, atEnd: boolean) => Frames;
-
-export function noFrames(position: number): Frames {
-  return { starts: [], ends: [], positions: [], used: 0, nextPosition: position };
-}
-
-/** Adds a record, less a closing carriage return, unless it is blank. */
-export function addFrame(frames: Frames, bytes: Buffer, start: number, end: number): void {
-  let first = start;
-  // 0x1a is the end-of-file mark that some Windows programs still append.
-  while (first < end && (bytes[first] ?? 0) <= space) first++;
-  if (first === end) return;
-  frames.starts.push(start);
-  frames.ends.push(bytes[end - 1] === carriageReturn ? end - 1 : end);
-  frames.positions.push(frames.nextPosition);
-}
 
 /** The byte that ends a line: a line feed, or the bare carriage return of old Mac programs. */
 export function guessLineEnd(head: Buffer): number {
@@ -47,12 +57,12 @@ export function guessLineEnd(head: Buffer): number {
 /** A record per line. Positions are line numbers. */
 export function lineFramer(lineEnd: number): Framer {
   return (bytes, position, atEnd) => {
-    const frames = noFrames(position);
+    const frames = new Frames(position);
     while (frames.used < bytes.length) {
       const found = bytes.indexOf(lineEnd, frames.used);
       if (found < 0 && !atEnd) break;
       const end = found < 0 ? bytes.length : found;
-      addFrame(frames, bytes, frames.used, end);
+      frames.add(bytes, frames.used, end);
       frames.used = Math.min(end + 1, bytes.length);
       frames.nextPosition++;
     }
@@ -62,14 +72,15 @@ export function lineFramer(lineEnd: number): Framer {
 
 /** A record per JSON value, however they are spread over lines. Positions count the values from 1. */
 export const valueFramer: Framer = (bytes, position, atEnd) => {
-  const frames = noFrames(position);
+  const frames = new Frames(position);
   for (;;) {
     let start = frames.used;
     while (start < bytes.length && isBetweenValues(bytes[start] ?? 0)) start++;
     const end = endOfValue(bytes, start);
-    if (start === bytes.length || (end < 0 && !atEnd)) return { ...frames, used: start };
+    frames.used = start;
+    if (start === bytes.length || (end < 0 && !atEnd)) return frames;
     frames.used = end < 0 ? bytes.length : end;
-    addFrame(frames, bytes, start, frames.used);
+    frames.add(bytes, start, frames.used);
     frames.nextPosition++;
   }
 };

@@ -95,7 +95,7 @@ async function* readBatches(
   const take = (bytes: Buffer, atEnd: boolean): Batch => {
     const frames = format.frame(bytes, bookmark.position, atEnd);
     // What follows the last record may change as the file grows, as an array's closing bracket does.
-    const batchBytes = frames.ends.at(-1) ?? 0;
+    const batchBytes = frames.ends[frames.count - 1] ?? 0;
     checksum = crc32(bytes.subarray(0, batchBytes), checksum);
     const batch = { ...format.toBatch(bytes, frames), hint: { ...bookmark, batchBytes, checksum } };
     checksum = crc32(bytes.subarray(batchBytes, frames.used), checksum);

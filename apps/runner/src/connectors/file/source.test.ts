@@ -362,9 +362,9 @@ test.each([
     chunks.forEach((chunk, at) => {
       const bytes = Buffer.concat([rest, Buffer.from(chunk)]);
       const frames = frame(bytes, position, at === chunks.length - 1);
-      found.push(
-        ...frames.starts.map((s, i) => [frames.positions[i], `${bytes.subarray(s, frames.ends[i])}`]),
-      );
+      for (let i = 0; i < frames.count; i++) {
+        found.push([frames.positions[i], `${bytes.subarray(frames.starts[i], frames.ends[i])}`]);
+      }
       rest = bytes.subarray(frames.used);
       position = frames.nextPosition;
     });
