@@ -1,4 +1,5 @@
 const FEWEST_TO_PACK = 64;
+const MOST_TO_INSERT = 16;
 
 /**
  * Sorts ids by `compare`, which must go by `timeOf` first. Calling it for every comparison is slow. So each time is
@@ -20,12 +21,25 @@ export function sortByTime(
   for (let next = 0; next < count; ) {
     const base = Math.floor((packed[next] as number) / count) * count;
     const first = next;
-    const ties: number[] = [];
     for (; next < count && (packed[next] as number) < base + count; next++) {
-      ties.push(unsorted[(packed[next] as number) - base] as number);
+      ids[next] = unsorted[(packed[next] as number) - base] as number;
     }
-    if (ties.length > 1) ties.sort(compare);
-    for (let at = first; at < next; at++) ids[at] = ties[at - first] as number;
+    sortRange(ids, first, next, compare);
+  }
+}
+
+/** The built-in sort takes longer to start than a few ids take to put in order. */
+function sortRange(ids: number[], from: number, to: number, compare: (a: number, b: number) => number): void {
+  if (to - from > MOST_TO_INSERT) {
+    for (const [at, id] of ids.slice(from, to).sort(compare).entries()) ids[from + at] = id;
+    return;
+  }
+  for (let next = from + 1; next < to; next++) {
+    const id = ids[next] as number;
+    let hole = next;
+    for (; hole > from && compare(ids[hole - 1] as number, id) > 0; hole--)
+      ids[hole] = ids[hole - 1] as number;
+    ids[hole] = id;
   }
 }
 
