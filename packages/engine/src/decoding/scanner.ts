@@ -11,6 +11,9 @@ export const MAX_DEPTH = 1000;
 /** Values by slot: null where the record lacks the field, and undefined where it wasn't looked for. */
 export type Fields = (Json | undefined)[];
 
+/** Null stands for a record that isn't JSON or is nested too deeply, and for a tombstone. */
+export type FieldGroup = (Fields | null)[];
+
 export const noFields: Fields = [];
 
 /** A group is small enough to stay in the processor's cache from being copied until its records are used. */
@@ -36,7 +39,10 @@ export class FieldScanner {
   private readonly resultBytes: number;
   private readonly recordsAt: number;
 
-  constructor(wanted: readonly WantedField[]) {
+  constructor(
+    wanted: readonly WantedField[],
+    private readonly onGroup?: (group: FieldGroup) => void,
+  ) {
     const comparable = wanted.filter(({ path }) => !path.some((name) => notComparable.test(name)));
     const { table, slots } = layOutPlaces(comparable, PLACES);
     this.table = table;
@@ -47,11 +53,8 @@ export class FieldScanner {
     this.recordsAt = this.resultsAt + GROUP_RECORDS * this.resultBytes;
   }
 
-  /**
-   * The fields of one or more records from `from` on, as many as suits it. Null stands for a record that
-   * isn't JSON or is nested too deeply, and for a tombstone.
-   */
-  scan(batch: Pick<ByteBatch, "bytes" | "starts" | "ends" | "count">, from: number): (Fields | null)[] {
+  /** The fields of one or more records from `from` on, as many as suits it. */
+  scan(batch: Pick<ByteBatch, "bytes" | "starts" | "ends" | "count">, from: number): FieldGroup {
     const { bytes, starts, ends } = batch;
     const most = Math.min(GROUP_RECORDS, batch.count - from);
     let low = bytes.length;
@@ -86,6 +89,7 @@ export class FieldScanner {
         group[index] = this.fieldsAt(module, this.resultsAt + index * this.resultBytes);
       else group[index] = verdict === Verdict.Unsure ? noFields : null;
     }
+    this.onGroup?.(group);
     return group;
   }
 

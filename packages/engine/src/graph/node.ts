@@ -1,6 +1,5 @@
 import type { Json, PlanNode } from "@casement/topology";
 import type { DropReason, NodeMetrics } from "../api/output.ts";
-import type { WantedField } from "../decoding/places.ts";
 import { FieldScanner } from "../decoding/scanner.ts";
 import type { Operator, OperatorContext } from "../operators/operator.ts";
 import { ExpressionCompiler, type FieldSlots } from "../records/fields.ts";
@@ -10,6 +9,7 @@ import { Journal, type RowCodec } from "../state/journal.ts";
 import { timeOrNull } from "../state/stream-clock.ts";
 import { Drops } from "./drops.ts";
 import { Port } from "./port.ts";
+import { prefetchFor } from "./prefetch.ts";
 
 export const DROPPED = "dropped";
 
@@ -80,7 +80,7 @@ export class GraphNode implements OperatorContext {
   }
 
   scanner(): FieldScanner {
-    this.fieldScanner ??= new FieldScanner(this.fieldsWanted());
+    this.fieldScanner ??= this.makeScanner();
     return this.fieldScanner;
   }
 
@@ -104,14 +104,21 @@ export class GraphNode implements OperatorContext {
     this.drops.settle(share);
   }
 
-  /** The fields that are read of this node's values, up to the nodes that replace them. */
-  private fieldsWanted(): WantedField[] {
-    const wanted = new Set(this.plan.type === "source" ? this.compile.fieldsRead : []);
+  private makeScanner(): FieldScanner {
+    const readers = this.readersOfValues();
+    const isSource = this.plan.type === "source";
+    const wanted = [...(isSource ? [this] : []), ...readers].flatMap(({ compile }) => [
+      ...compile.fieldsRead,
+    ]);
+    return new FieldScanner([...new Set(wanted)], isSource ? prefetchFor(this, readers) : undefined);
+  }
+
+  /** The nodes that get this node's values, up to those that replace them. */
+  private readersOfValues(): GraphNode[] {
     const reached = new Set(this.readers);
     for (const node of reached) {
-      for (const field of node.compile.fieldsRead) wanted.add(field);
       if (node.operator.passesValues) for (const reader of node.readers) reached.add(reader);
     }
-    return [...wanted];
+    return [...reached];
   }
 }

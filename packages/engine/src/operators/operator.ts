@@ -1,7 +1,7 @@
 import type { Json, NodeType, PlanNodeOf } from "@casement/topology";
 import type { Inspections } from "../api/inspection.ts";
 import type { DropReason, NodeMetrics } from "../api/output.ts";
-import type { FieldScanner } from "../decoding/scanner.ts";
+import type { FieldGroup, FieldScanner } from "../decoding/scanner.ts";
 import type { ExpressionCompiler } from "../records/fields.ts";
 import type { StreamRecord } from "../records/record.ts";
 import type { DurableMap, ValueCodec } from "../state/durable-map.ts";
@@ -33,6 +33,8 @@ export interface Operator {
   answers?: Answers;
   /** It gives out the values that it gets, so the fields read after it are worth decoding before it. */
   passesValues?: boolean;
+  /** Is shown records that may soon reach it, with their key in this slot, to get their state into the cache. */
+  prefetch?(group: FieldGroup, slot: number): void;
   /** What it has decided by itself, and the user should hear of. */
   notices?(): string[];
   /** Called after every `advance`, for upkeep that changes no result. */

@@ -1,4 +1,5 @@
 import type { Json, WindowPlan } from "@casement/topology";
+import type { FieldGroup } from "../decoding/scanner.ts";
 import { WindowInspector } from "../inspection/windows/inspector.ts";
 import type { KeyReader } from "../records/fields.ts";
 import { StreamRecord } from "../records/record.ts";
@@ -6,6 +7,7 @@ import { StreamClock } from "../state/stream-clock.ts";
 import { createWindowKind, usesPanes } from "../windows/index.ts";
 import type { WindowEvents, WindowKind } from "../windows/kind.ts";
 import { Lateness } from "../windows/lateness.ts";
+import { Prefetcher } from "../windows/prefetch.ts";
 import { createResultMaker, type ResultMaker } from "../windows/results.ts";
 import { END, KEY, LATEST, START } from "../windows/rows.ts";
 import { WindowTable } from "../windows/table.ts";
@@ -31,6 +33,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   private readonly kind: WindowKind;
   private readonly lateness: Lateness;
   private readonly inspector: WindowInspector;
+  private readonly prefetcher: Prefetcher;
   private readonly groupOf: KeyReader | null;
   private readonly makeResult: ResultMaker;
   private readonly out: { send: Receiver };
@@ -50,6 +53,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     this.lateness = new Lateness(node.graceMs);
     this.inspector = new WindowInspector(node, context, { table, clock, kind: this.kind });
     this.answers = { ...this.inspector.answers, lateness: () => this.lateness.answer() };
+    this.prefetcher = new Prefetcher(table);
     this.closeAfterIdleMs = node.closeAfterIdleMs;
     this.groupOf = node.groupBy && context.compile.key(node.groupBy);
     this.makeResult = createResultMaker(node);
@@ -67,6 +71,10 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
 
   input(): Receiver {
     return (record) => this.receive(record);
+  }
+
+  prefetch(group: FieldGroup, slot: number): void {
+    this.prefetcher.fetch(group, slot);
   }
 
   moveTo(time: number): void {

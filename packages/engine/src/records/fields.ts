@@ -69,6 +69,12 @@ export class ExpressionCompiler {
     return (record) => keyFromValue(read(record));
   }
 
+  /** Where a record's fields hold the expression's value. Null unless it is a plain field. */
+  slotOf(expression: Expression): number | null {
+    const path = pathOf(expression.ast);
+    return path && this.slots.of(path).slot;
+  }
+
   private prepare(expression: Expression): [Expression, RecordAccess<StreamRecord>] {
     const ast = joinPaths(expression.ast, (path) => this.fieldsRead.add(this.slots.of(path)));
     if (expression.ignoreCase) return [expression, wholeRecord];

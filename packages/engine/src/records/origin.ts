@@ -1,5 +1,5 @@
 import type { Batch, ByteBatch, Header, KeyRanges, ValueBatch } from "../api/input.ts";
-import type { FieldScanner, Fields } from "../decoding/scanner.ts";
+import type { FieldGroup, FieldScanner, Fields } from "../decoding/scanner.ts";
 import { type CompactKey, keyFromBytes } from "./keys.ts";
 
 const noBytes = new Uint8Array(0);
@@ -18,7 +18,7 @@ export class Origin {
   readonly keyRanges: KeyRanges | null;
   private readonly keys: readonly (string | null)[] | null;
   /** The fields of the group of records that was scanned last, from this index on. */
-  private scanned: (Fields | null)[] = [];
+  private scanned: FieldGroup = [];
   private scannedFrom = 0;
 
   constructor(

@@ -11,6 +11,11 @@ export class IntMap {
     return this.slots[this.slotOf(key) + 1] as number;
   }
 
+  /** What stands where the search for the key would begin, which is mostly its value. */
+  guess(key: number): number {
+    return this.slots[this.homeOf(key) + 1] as number;
+  }
+
   /** The key must not be in the map. */
   add(key: number, value: number): void {
     if (++this.size * 4 > this.slots.length) this.grow();

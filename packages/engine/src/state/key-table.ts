@@ -34,6 +34,11 @@ export class KeyTable {
     return key === ABSENT ? undefined : key;
   }
 
+  /** Mostly the key that a whole number names, but possibly another one, or -1. */
+  guess(number: number): number {
+    return this.byNumber.guess(number);
+  }
+
   intern(name: CompactKey): number {
     return this.find(name) ?? this.insert(name);
   }
