@@ -1,0 +1,1 @@
+export type { SqlType } from "./model/types.ts";
