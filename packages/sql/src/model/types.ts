@@ -3,26 +3,26 @@
  * a timestamp or a date as epoch milliseconds in UTC, an interval as milliseconds, and all else as its JSON.
  */
 export type SqlType =
-  | {
-      name:
-        | "boolean"
-        | "integer"
-        | "numeric"
-        | "double"
-        | "text"
-        | "timestamp"
-        | "date"
-        | "interval"
-        | "json";
-    }
+  | { name: "boolean" | "double" | "date" | "interval" | "json" }
+  /** Without `bits`, a BIGINT. */
+  | { name: "integer"; bits?: 16 | 32 | 64 }
+  /** `scale` is the number of decimals that Postgres shows, where all values have the same. */
+  | { name: "numeric"; precision?: number; scale?: number }
+  | { name: "text"; length?: number }
+  /** `precision` is the number of decimals of a second, where that is less than 3. */
+  | { name: "timestamp"; hasZone?: boolean; precision?: number }
   | { name: "array"; of: SqlType }
   /** A quoted literal or NULL, which takes the type that its place asks for. */
   | { name: "unknown" };
 
-/** A value that is worked out from one record. */
+/** A value that is worked out from one record. Don't spread one to change its code: the optional members describe that code. */
 export interface Scalar {
   /** An expression of Casement's language, which gives null where SQL gives NULL. */
   code: string;
   type: SqlType;
   isNullable: boolean;
+  /** Of a boolean: shorter code for asking only whether it is TRUE, or only whether it is FALSE. */
+  tests?: { isTrue: string; isFalse: string };
+  /** Of a constant interval: its months, which have no length. With any, `code` means nothing. */
+  months?: number;
 }
