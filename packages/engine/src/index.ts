@@ -66,6 +66,7 @@ export type {
   SinkChange,
   SinkWriter,
 } from "./api/output.ts";
+export { ScriptLogBuffer } from "./api/script-log.ts";
 export type {
   MissingFromTopAnswer,
   MissingFromTopQuery,

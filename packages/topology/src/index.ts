@@ -154,7 +154,7 @@ export { rowKeyOfJoin } from "./nodes/join/settings.ts";
 export { outdatedCounter } from "./nodes/latest.ts";
 export { dropCounter } from "./nodes/map/findings.ts";
 export { timedOutPort } from "./nodes/pattern/pattern.ts";
-export { punctuateCounter } from "./nodes/script/findings.ts";
+export { failedCallCounter, type TimedFunction } from "./nodes/script/findings.ts";
 export type { ScriptSettings } from "./nodes/script/script.ts";
 export { mayKeepState } from "./nodes/script/state.ts";
 export { hasOutbox } from "./nodes/sink.ts";
@@ -226,7 +226,13 @@ export {
   showParameter,
 } from "./values/parameters.ts";
 export { closest, didYouMean, quote } from "./values/suggest.ts";
-export { describeDuration, formatDuration, parseDuration, roundDurationUp } from "./values/time/duration.ts";
+export {
+  describeDuration,
+  durationPattern,
+  formatDuration,
+  parseDuration,
+  roundDurationUp,
+} from "./values/time/duration.ts";
 export type { FixedShape } from "./values/time/fixed-shape.ts";
 export { followsLocalClock, LocalWindows } from "./values/time/local-windows.ts";
 export { type TimeGuesses, timeUnits } from "./values/time/options.ts";

@@ -151,7 +151,7 @@ test("saves a test that casement test passes, and fails once the topology change
   expect(await check(topology.replace('"10s"', '"20s"'))).toBe(1);
 });
 
-test("runs a script, with its logs, its errors by line and its store", async ({
+test("runs a script, with its logs, its errors by line, its store and its timers", async ({
   runner,
   open,
   inspector,
@@ -159,37 +159,52 @@ test("runs a script, with its logs, its errors by line and its store", async ({
 }) => {
   const code = `function process(record, ctx) {
   if (record.key === "bad") throw new Error("no good");
-  ctx.store.put(record.key, (ctx.store.get(record.key) ?? 0) + 1);
+  ctx.store.put(record.key, (ctx.store.get(record.key) ?? 0) + 1, { expireAfter: "1m" });
   console.log("saw", record.key);
-  ctx.forward(record);
+  ctx.timers.set(record.key, record.timestamp + 30000);
+}
+function onTimer(timer, ctx) {
+  ctx.forward({ value: timer });
 }`;
   const records = [...at("ada", 1, 2), ...at("bad", 3), ...at("bob", 4)];
   await open(laidOut(await fileSource(runner, records), ["js", "script", { code }], table));
 
   async function check(): Promise<void> {
     await inspector.tab("Logs");
-    await expect(inspector.root.getByRole("list", { name: "Logs" }).locator("li")).toHaveText([
-      /saw bob/,
-      /error, line 2.*no good/,
-      /saw ada/,
-      /saw ada/,
-    ]);
+    const logs = inspector.root.getByRole("list", { name: "Logs" }).locator("li");
+    await expect(logs).toHaveText([/saw bob/, /error, line 2.*no good/, /saw ada/, /saw ada/]);
+    await inspector.root.getByLabel("Search messages").fill("O");
+    await expect(logs).toHaveText([/saw bob/, /no good/]);
+    await inspector.root.getByRole("radio", { name: "Errors" }).click();
+    await expect(logs).toHaveText([/no good/]);
     await inspector.tab("Store");
     await inspector.expectCells(
       "Store",
-      ["Key", "Value"],
+      ["Key", "Expires", "Value"],
       [
-        ["ada", "2"],
-        ["bob", "1"],
+        ["ada", "in 58 s", "2"],
+        ["bob", "in 1 min", "1"],
       ],
     );
     await inspector.root.getByLabel("Search keys").fill("bo");
     await inspector.expectCells("Store", ["Key", "Value"], [["bob", "1"]]);
   }
   await check();
+  await inspector.tab("Timers");
+  await inspector.expectCells(
+    "Timers",
+    ["Key", "Fires"],
+    [
+      ["ada", "in 28 s"],
+      ["bob", "in 30 s"],
+    ],
+  );
   await editor.deploy();
   await expect(inspector.root.getByRole("radio", { name: "Live" })).toBeChecked();
   await check();
+  // The end of the file has fired them.
+  await inspector.tab("Timers");
+  await expect(inspector.root.getByText("No timer is pending")).toBeVisible();
 });
 
 test("shows every digit of a number, and exact sums", async ({ runner, open, inspector }) => {

@@ -1,7 +1,8 @@
 import { defaultOutput, droppedPort } from "@casement/topology";
 import { Braces } from "lucide-react";
 import { recordsView } from "../features/inspector/results/records-panel.tsx";
-import { LogsPanel, StorePanel } from "../features/inspector/script/script-panels.tsx";
+import { LogsPanel } from "../features/inspector/script/logs-panel.tsx";
+import { StorePanel, TimersPanel } from "../features/inspector/script/state-panels.tsx";
 import type { NodeView } from "../shared/nodes/node-view.ts";
 import { inAndOut, noFormExtras } from "./common.ts";
 
@@ -17,6 +18,7 @@ export const scriptView: NodeView<"script"> = {
       recordsView(node, [defaultOutput, ...node.ports, droppedPort]),
       { id: "logs", label: "Logs", content: <LogsPanel node={node.id} /> },
       { id: "store", label: "Store", content: <StorePanel node={node.id} /> },
+      { id: "timers", label: "Timers", content: <TimersPanel node={node} /> },
     ],
     liveViews: (_node, _status, shared) => shared,
     whySections: (_node, common) => common,

@@ -186,8 +186,8 @@ export interface ScriptQuery {
 export interface ScriptLog {
   level: "log" | "warn" | "error";
   message: string;
-  /** Of the record or punctuation being handled. */
-  timestamp: number | null;
+  /** Of the record, punctuation or timer being handled. */
+  timestamp: number;
   line: number | null;
 }
 
@@ -195,5 +195,9 @@ export interface ScriptAnswer {
   /** Newest first, errors included. */
   logs: ScriptLog[];
   trimmed: boolean;
-  store: { size: number; matched: number; entries: { key: string; value: Json }[] };
+  clock: number | null;
+  /** By key. The query's search and page are for both lists. */
+  store: { size: number; matched: number; entries: { key: string; value: Json; expiresAt?: number }[] };
+  /** In the order in which they will fire. */
+  timers: { size: number; matched: number; entries: { key: string; time: number }[] };
 }

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "@casement/topology";
+import type { Json, JsonObject, TimedFunction } from "@casement/topology";
 import type { DropReason } from "../api/output.ts";
 import type { Change } from "../records/change.ts";
 import type { CompactKey } from "../records/keys.ts";
@@ -26,7 +26,7 @@ export interface Witness {
   /** A source stages an edit of its table. It concerns the rows under `keys`, or with null all. */
   staged?(record: StreamRecord, keys: (CompactKey | null)[] | null, keepsFields: boolean): void;
   /** A script's call begins, finds an entry of its store, and has set or deleted one. An alert holds or clears a key. */
-  called?(isTimer: boolean): void;
+  called?(name: "process" | TimedFunction): void;
   found?(key: string): void;
   stored?(key: string, isDeleted: boolean): void;
 }

@@ -42,6 +42,15 @@ function punctuate(time, ctx) {
   if (ids) ctx.forward({ key: "x", value: { k: "x", v: ids.length, ids } });
 }`;
 
+const QUIET = `function process(record, ctx) {
+  ctx.store.put(record.key, [...(ctx.store.get(record.key) ?? []), record.value.ids], { expireAfter: 700 });
+  ctx.timers.set(record.key, record.timestamp + 400);
+}
+function onTimer({ key }, ctx) {
+  const ids = ctx.store.get(key);
+  ctx.forward({ value: { k: key, v: ids.length, ids } });
+}`;
+
 const JOINED = "{ k: $key, v: left.v ?? right.v, ids: [left.ids, right.ids] }";
 
 const stateless = {
@@ -112,6 +121,7 @@ const last = {
     }),
   asOf: (id, from) => stage(id, from, "join", { with: "table", asOf: true, grace: 300 }, JOINED),
   timer: (id, from) => stage(id, from, "script", { code: BATCH, every: 1000 }),
+  keyTimer: (id, from) => stage(id, from, "script", { code: QUIET, ...idle }),
   rows(id, from) {
     const join = stage(id, from, "join", { with: "table", rightKey: "k" }, JOINED);
     const table = { id: "table", type: "latest", config: { key: "v" } };

@@ -4,7 +4,7 @@ import { writeStateful } from "../writer/stateful.ts";
 import type { Writer } from "../writer/writer.ts";
 
 export function writeScript(node: PlanNodeOf<"script">, writer: Writer): void {
-  const { code, ports, everyMs, timeLimitMs } = node;
+  const { code, ports, everyMs, closeAfterIdleMs, timeLimitMs } = node;
   writeStateful(node, writer, {
     className: "ScriptNode",
     args: [textBlock(code)],
@@ -14,6 +14,7 @@ export function writeScript(node: PlanNodeOf<"script">, writer: Writer): void {
       `timeLimit(${durationLiteral(timeLimitMs)}, ${stringLiteral(describeDuration(timeLimitMs))})`,
       `memoryLimitMb(${node.memoryLimitMb})`,
       everyMs === null && !mayKeepState(code) && "keepsNoState()",
+      closeAfterIdleMs !== null && `closeAfterIdle(${durationLiteral(closeAfterIdleMs)})`,
     ],
     namedPorts: ports,
   });

@@ -25,7 +25,7 @@ export type SurpriseKind =
   | "outlier"
   /** Something that the data left open, such as a separator or a time unit. */
   | "guess"
-  /** Calls of a script's `punctuate` that failed. They cost no record, so they are not among the drops. */
+  /** Calls of a script's `punctuate` or `onTimer` that failed. They cost no record, so they are not among the drops. */
   | "script-error"
   /** Any other warning of a connector. */
   | "connector";

@@ -1,4 +1,4 @@
-import type { PlanNodeOf } from "@casement/topology";
+import { getField, type PlanNodeOf } from "@casement/topology";
 import type { OperatorDefinition } from "../../operator-interface/definition.ts";
 import { savedNumberOrNull } from "../../state/saved.ts";
 import { scriptLineage } from "./lineage.ts";
@@ -17,8 +17,15 @@ export const scriptOperator: OperatorDefinition<PlanNodeOf<"script">> = {
   explainSilence: () => null,
   lineage: (_, context) => scriptLineage(context),
   savedState: {
-    contents: ({ rows }) => [{ count: rows("store"), one: "stored entry", many: "stored entries" }],
-    clockIn: () => null,
+    contents: ({ rows }) => [
+      { count: rows("store"), one: "stored entry", many: "stored entries" },
+      { count: rows("timers"), one: "pending timer", many: "pending timers" },
+    ],
+    // Its input alone brings the clock back, unless `closeAfterIdle` moves it too.
+    clockIn(state) {
+      const now = getField(state, "clock");
+      return getField(state, "idles") ? { now, watermark: now, closedEnd: null, reached: now } : null;
+    },
     fromFormat1: (state) => ({ clock: savedNumberOrNull(state, "clock"), ended: false }),
   },
 };

@@ -1,3 +1,5 @@
+import { durationPattern, limits } from "@casement/topology";
+
 /**
  * The JavaScript that runs in the sandbox before a script: it makes `ctx` and `console`. `ask(request, a, b)`
  * is the one way out, and takes and gives only text. It keeps its own copies of the built-ins that it relies
@@ -14,7 +16,7 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
   const { Error, TypeError, RangeError, Promise, BigInt, Map, Number, String } = globalThis;
   const { floor } = Math;
   const ports = parse(portsText);
-  let incoming, incomingText, forwards, longs = null;
+  let calling, incoming, incomingText, forwards, longs = null;
 
   function read(text) {
     if (!text.includes(mark)) return parse(text);
@@ -70,6 +72,35 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
     throw new TypeError("A key must be text or a number, and this is " + (type === "object" ? "an object." : type + "."));
   }
 
+  function requireTime(time, what) {
+    if (typeof time === "number" && time >= 0 && time <= 8.64e15) return;
+    throw new RangeError(what + " must be a number of milliseconds since 1970.");
+  }
+
+  const unitsMs = { d: 86400000, h: 3600000, m: 60000, min: 60000, s: 1000, ms: 1, "": 1 };
+  let lastDuration, lastDurationMs;
+  function durationMs(text) {
+    if (text === lastDuration) return lastDurationMs;
+    let total = 0;
+    if (text.length <= 100 && /${durationPattern}/.test(text)) {
+      for (const part of text.matchAll(/([\d.]+) ?([a-z]*)/g)) total += part[1] * unitsMs[part[2]];
+    }
+    lastDuration = text;
+    return (lastDurationMs = floor(total + 0.5));
+  }
+  function lifeOf(options) {
+    const usage = 'Write ctx.store.put(key, value, { expireAfter: "10m" }).';
+    if (typeof options !== "object" || options === null) throw new TypeError("The options must be an object. " + usage);
+    for (const name in options) {
+      if (name !== "expireAfter") throw new TypeError("There is no option " + stringify(name) + ". " + usage);
+    }
+    const { expireAfter } = options;
+    if (expireAfter === undefined || expireAfter === null) return "";
+    const ms = typeof expireAfter === "string" ? durationMs(expireAfter) : expireAfter;
+    if (typeof ms === "number" && ms >= 1 && ms <= ${limits.durationMs}) return "" + floor(ms);
+    throw new RangeError('expireAfter must be milliseconds or text such as "10m", from 1 ms to 100 years.');
+  }
+
   function forward(record = {}, port = "out") {
     if (typeof record !== "object" || record === null) {
       throw new TypeError("ctx.forward takes a record: { key, timestamp, value }.");
@@ -82,9 +113,7 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
       throw new RangeError("There is no port " + stringify(String(port)) + ". Add it to the node's named outputs.");
     }
     const { key = incoming.key, timestamp = incoming.timestamp, value } = record;
-    if (typeof timestamp !== "number" || !(timestamp >= 0 && timestamp <= 8.64e15)) {
-      throw new RangeError("A timestamp must be a number of milliseconds since 1970.");
-    }
+    requireTime(timestamp, "A timestamp");
     const text = value === undefined ? incomingText : write(value);
     forwards += "[" + stringify(port) + "," + (key === null ? "null" : keyText(key)) + "," + floor(timestamp) + "]\n";
     forwards += text === incomingText ? "\n" : text + "\n";
@@ -95,11 +124,28 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
       const text = ask("get", keyText(key));
       return text === undefined ? undefined : read(text);
     },
-    put: (key, value) => void ask("put", keyText(key), write(value)),
+    put: (key, value, options) => void ask("put", keyText(key), write(value), options === undefined ? "" : lifeOf(options)),
     delete: (key) => void ask("delete", keyText(key)),
     entries: (prefix = "") => read(ask("entries", keyText(prefix))),
   });
-  const ctx = Object.freeze({ forward, store });
+  const timers = Object.freeze({
+    get(key) {
+      const time = ask("getTimer", keyText(key));
+      return time === undefined ? undefined : +time;
+    },
+    set(key, time) {
+      if (typeof onTimer !== "function") throw lacking("onTimer(timer, ctx)");
+      requireTime(time, "A timer's time");
+      // Or timers could call each other for ever, with no time passing.
+      if (calling === "onTimer" && floor(time) <= incoming.timestamp) {
+        throw new RangeError("onTimer can set a timer only for a time after its own.");
+      }
+      ask("setTimer", keyText(key), "" + floor(time));
+    },
+    delete: (key) => void ask("setTimer", keyText(key)),
+  });
+  const ctx = Object.freeze({ forward, store, timers });
+  const lacking = (name) => new TypeError("The script defines no function " + name + ".");
 
   function show(value) {
     if (typeof value !== "object" || value instanceof Error) return String(value);
@@ -117,18 +163,22 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
   function call(head, valueText) {
     const parts = parse(head);
     const key = parts[1], timestamp = parts[2];
+    calling = parts[0];
     incoming = { key, timestamp };
     incomingText = valueText;
     forwards = "";
     longs = null;
     let result;
-    if (parts[0] === "punctuate") {
+    if (calling === "punctuate") {
       if (typeof punctuate === "function") result = punctuate(timestamp, ctx);
+    } else if (calling === "onTimer") {
+      if (typeof onTimer !== "function") throw lacking("onTimer(timer, ctx)");
+      result = onTimer({ key, timestamp, atEnd: parts[3] }, ctx);
     } else {
-      if (typeof process !== "function") throw new TypeError("The script defines no function process(record, ctx).");
+      if (typeof process !== "function") throw lacking("process(record, ctx)");
       result = process({ key, timestamp, value: read(valueText) }, ctx);
     }
-    if (result instanceof Promise) throw new TypeError(parts[0] + " can't be async: there is nothing to wait for.");
+    if (result instanceof Promise) throw new TypeError(calling + " can't be async: there is nothing to wait for.");
     return forwards;
   }
 

@@ -6,7 +6,7 @@ import type { StartQuickJS } from "./quickjs.ts";
 import { bigMark } from "./wire.ts";
 
 /** Serves what a script asks of the host. `argument` has been parsed, and `rest` is as it was sent. */
-export type Serve = (request: string, argument: string, rest: string) => string | undefined;
+export type Serve = (request: string, argument: string, rest: string, lifeMs: string) => string | undefined;
 
 export class ScriptFailure extends Error {
   constructor(
@@ -95,8 +95,8 @@ export class Sandbox {
   }
 
   private answer(context: QuickJSContext, args: QuickJSHandle[]): QuickJSHandle {
-    const [request = "", argument = '""', rest = ""] = args.map((arg) => context.getString(arg));
-    const answer = this.serve(request, JSON.parse(argument), rest);
+    const [request = "", argument = '""', rest = "", lifeMs = ""] = args.map((arg) => context.getString(arg));
+    const answer = this.serve(request, JSON.parse(argument), rest, lifeMs);
     return answer === undefined ? context.undefined : context.newString(answer);
   }
 

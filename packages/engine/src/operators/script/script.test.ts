@@ -254,4 +254,12 @@ describe("the sandbox", () => {
       .inspect("script");
     expect([logs.length, logs[0].message, trimmed]).toEqual([500, "599", true]);
   });
+
+  test("keeps an error with its line however much is logged, as errors too", () => {
+    const body = `if (record.timestamp === 1) throw new Error("once");
+      for (let n = 0; n < 600; n++) { console.log(n); console.error(n); }`;
+    const { logs } = start(each(body)).send("in", at(1), at(2)).inspect("script");
+    expect([logs.length, logs[0].message, logs[1].message]).toEqual([500, "599", "599"]);
+    expect(logs.at(-1)).toEqual({ level: "error", message: "Error: once", timestamp: 1, line: 2 });
+  });
 });

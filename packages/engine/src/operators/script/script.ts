@@ -1,106 +1,116 @@
-import { type Counter, defaultOutput, punctuateCounter, type ScriptPlan } from "@casement/topology";
+import {
+  type Counter,
+  defaultOutput,
+  failedCallCounter,
+  type ScriptPlan,
+  type TimedFunction,
+} from "@casement/topology";
 import type { ScriptLog } from "../../api/inspection.ts";
+import { ScriptLogBuffer } from "../../api/script-log.ts";
 import type {
   Answers,
   Operator,
   OperatorContext,
   OperatorState,
   Receiver,
+  StreamTime,
 } from "../../operator-interface/operator.ts";
 import { StreamRecord } from "../../records/record.ts";
-import { jsonCodec } from "../../state/keyed-store.ts";
-import { savedFlag, savedNumberOrNull } from "../../state/saved.ts";
+import { savedFlag, savedTime } from "../../state/saved.ts";
+import { timeOrNull } from "../../state/stream-clock.ts";
+import { ScriptClock } from "./clock.ts";
 import type { StartQuickJS } from "./quickjs.ts";
 import { lineIn, Sandbox, ScriptFailure } from "./sandbox.ts";
 import { ScriptStore } from "./store.ts";
 import { fromWire, toWire } from "./wire.ts";
 
-const keptLogs = 500;
-
 type Forward = { port: string; record: StreamRecord };
 
 export class ScriptOperator implements Operator {
+  /** Only with `closeAfterIdle` does anything but its input move the clock. */
+  readonly time?: StreamTime;
+  private readonly clock: ScriptClock;
   private readonly sandbox: Sandbox;
   private readonly store: ScriptStore;
   private readonly outputs: Map<string, { send: Receiver }>;
-  private readonly logs: ScriptLog[] = [];
-  private logsTrimmed = false;
-  /** The timestamp of the record or punctuation in hand. */
-  private handling: number | null = null;
-  /** The highest timestamp seen. */
-  private clock: number | null = null;
-  /** Whether the end of the input has been punctuated, with no record since. */
+  private readonly logs = new ScriptLogBuffer();
+  /** The timestamp of the record, punctuation or timer in hand. */
+  private handling = 0;
+  /** Whether the end of the input has had its calls, with no record since. */
   private ended = false;
-  /** Its example is the latest error. */
-  private readonly failedPunctuations: Counter;
+  /** The example of each is the latest error. */
+  private readonly failures: Record<TimedFunction, Counter>;
 
   readonly state: OperatorState = {
-    save: () => ({ clock: this.clock, ended: this.ended }),
+    save: () => ({
+      clock: timeOrNull(this.clock.clock),
+      ended: this.ended,
+      ...(this.time && { idles: true }),
+    }),
     load: (saved) => {
-      this.clock = savedNumberOrNull(saved, "clock");
+      this.clock.streamClock.moveTo(savedTime(saved, "clock"));
       this.ended = savedFlag(saved, "ended");
     },
-    metrics: () => ({ stateBytes: this.store.bytes, clock: this.clock }),
+    metrics: () => ({ stateBytes: this.store.bytes, clock: timeOrNull(this.clock.clock) }),
   };
 
   readonly answers: Answers = {
     script: (query) => ({
-      logs: this.logs.toReversed(),
-      trimmed: this.logsTrimmed,
-      store: this.store.browse(query),
+      logs: this.logs.oldestFirst().reverse(),
+      trimmed: this.logs.isTrimmed,
+      clock: timeOrNull(this.clock.clock),
+      ...this.store.browse(query),
     }),
   };
 
   constructor(
-    private readonly node: ScriptPlan,
+    node: ScriptPlan,
     private readonly context: OperatorContext,
     startQuickJS: StartQuickJS,
   ) {
-    this.store = new ScriptStore(context.store("store", jsonCodec), node.memoryLimitMb, context);
-    this.failedPunctuations = context.counter(punctuateCounter(node.code));
+    this.store = new ScriptStore(context, node.memoryLimitMb);
+    this.clock = new ScriptClock(node, context.step, this.store, {
+      punctuate: (time) => {
+        context.witness?.called?.("punctuate");
+        this.call("punctuate", new StreamRecord(null, time, null));
+      },
+      onTimer: (time, key) => this.call("onTimer", new StreamRecord(key, time, null)),
+    });
+    if (node.closeAfterIdleMs !== null) this.time = this.clock;
+    const counterOf = (name: TimedFunction) => context.counter(failedCallCounter(name, node.code));
+    this.failures = { punctuate: counterOf("punctuate"), onTimer: counterOf("onTimer") };
     this.outputs = new Map([defaultOutput, ...node.ports].map((port) => [port, context.output(port)]));
-    this.sandbox = new Sandbox(startQuickJS, node, (request, argument, rest) =>
-      this.serve(request, argument, rest),
-    );
+    this.sandbox = new Sandbox(startQuickJS, node, this.serve.bind(this));
   }
 
   input(): Receiver {
+    const { step } = this.context;
     return (record) => {
       this.ended = false;
-      this.moveClock(this.context.clockTimeOf(record.timestamp));
-      this.context.step.next(() => this.call("process", record));
+      this.clock.moveTo(this.context.clockTimeOf(record.timestamp));
+      if (step.yielded) step.defer(this.process.bind(this, record));
+      else this.process(record);
     };
   }
 
-  /** As the last windows close with the input, so the script gets the call that would have ended its last stretch. */
   finish(): void {
-    const { everyMs } = this.node;
-    if (everyMs === null || this.clock === null || this.ended) return;
+    if (this.ended || this.clock.clock === -Infinity) return;
     this.ended = true;
-    this.moveClock(this.clock - (this.clock % everyMs) + everyMs);
+    this.clock.end();
   }
 
-  /**
-   * With `every` 10 s, records at 3 s, 12 s and 47 s give punctuate(10 s) before the second and punctuate(40 s)
-   * before the third: once for each move of the clock, with the last multiple that it reached.
-   */
-  private moveClock(time: number): void {
-    const before = this.clock;
-    if (before !== null && time <= before) return;
-    this.clock = time;
-    const { everyMs } = this.node;
-    if (everyMs === null || before === null) return;
-    const multiple = time - (time % everyMs);
-    if (multiple > before) this.call("punctuate", new StreamRecord(null, multiple, null));
+  private process(record: StreamRecord): void {
+    this.context.witness?.called?.("process");
+    this.call("process", record);
+    this.clock.catchUp();
   }
 
-  private call(name: "process" | "punctuate", record: StreamRecord): void {
+  private call(name: "process" | TimedFunction, record: StreamRecord): void {
     this.handling = record.timestamp;
-    this.context.witness?.called?.(name === "punctuate");
     this.context.step.tookLong();
     let forwards: Forward[];
     try {
-      const head = JSON.stringify([name, record.key, record.timestamp]);
+      const head = JSON.stringify([name, record.key, record.timestamp, this.clock.isEnding]);
       forwards = readForwards(this.sandbox.call(head, toWire(record.value)), record);
     } catch (error) {
       // A RangeError is a value that is nested too deep to be written or read.
@@ -112,8 +122,8 @@ export class ScriptOperator implements Operator {
         this.context.drop(record, "failed", { message: error.message, call: name, scriptLine: line });
       } else {
         const cause = JSON.stringify(error.message.slice(0, 200));
-        this.failedPunctuations.count++;
-        this.failedPunctuations.example = `${line === null ? "" : `on line ${line} `}with ${cause}.`;
+        this.failures[name].count++;
+        this.failures[name].example = `${line === null ? "" : `on line ${line} `}with ${cause}.`;
       }
       return;
     }
@@ -121,20 +131,28 @@ export class ScriptOperator implements Operator {
     for (const forward of forwards) this.outputs.get(forward.port)?.send(forward.record);
   }
 
-  private serve(request: string, argument: string, rest: string): string | undefined {
-    if (request === "get") return this.store.get(argument);
-    if (request === "entries") return this.store.entries(argument);
-    if (request === "put") this.store.write(argument, rest);
-    else if (request === "delete") this.store.write(argument);
+  private serve(request: string, argument: string, rest: string, lifeMs: string): string | undefined {
+    const { store } = this;
+    if (request === "get") {
+      const value = store.get(argument);
+      return value === undefined ? undefined : toWire(value);
+    }
+    if (request === "entries") return store.entries(argument);
+    if (request === "getTimer") return store.getTimer(argument)?.toString();
+    if (request === "put") store.write(argument, rest, lifeMs ? this.now + Number(lifeMs) : undefined);
+    else if (request === "delete") store.write(argument);
+    else if (request === "setTimer") store.setTimer(argument, rest ? Number(rest) : undefined);
     else this.log(request === "warn" || request === "error" ? request : "log", argument, lineIn(rest));
     return undefined;
   }
 
+  /** What an entry's life counts from. A late record's own time would have it expire at once. */
+  private get now(): number {
+    return Math.max(this.clock.passed, this.handling);
+  }
+
   private log(level: ScriptLog["level"], message: string, line: number | null): void {
-    this.logs.push({ level, message, timestamp: this.handling, line });
-    if (this.logs.length <= keptLogs) return;
-    this.logs.shift();
-    this.logsTrimmed = true;
+    this.logs.add({ level, message, timestamp: this.handling, line });
   }
 }
 

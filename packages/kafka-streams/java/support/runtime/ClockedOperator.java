@@ -8,9 +8,6 @@ import pipeline.support.records.Stamp;
  * forget theirs on a restart, and would then take records for a window that has already been given out.
  */
 public abstract class ClockedOperator extends StatefulOperator {
-  /** A gap between two ticks that is longer than this was a pause. */
-  private static final long PAUSE_MS = 2000;
-
   /** What the record in hand is judged by: the clock, or that of its own partition where this is further on. */
   protected long recordClock;
   /** The clock without the jump by which the end of the input closes everything. */
@@ -26,11 +23,7 @@ public abstract class ClockedOperator extends StatefulOperator {
   private long dueAt = -1;
   private long dueTime;
   private long peersPosition;
-  private long lastRecordAtMs;
-  private long lastTickAtMs;
-  private boolean isQuiet;
-  private long idleSinceMs;
-  private long clockWhenIdle;
+  private IdleClock idle;
 
   protected ClockedOperator(StatefulNode node, int figureCount) {
     super(node, figureCount);
@@ -41,8 +34,7 @@ public abstract class ClockedOperator extends StatefulOperator {
 
   /** Lets a record move the clock, before it is judged. */
   protected void moveClock(Event event) {
-    lastRecordAtMs = context.currentSystemTimeMs();
-    idleSinceMs = -1;
+    idle.onRecord(context.currentSystemTimeMs());
     long time = Math.max(app.clockTimeOf(event.time), arrived == null ? -1 : arrived.highest());
     // What a release without clocks left in the topic has no position, and waits for one that is as high as its time.
     if (waitsForSenders) ahead.add(arrived == null ? time : arrived.position(), time);
@@ -71,8 +63,7 @@ public abstract class ClockedOperator extends StatefulOperator {
   protected void onTick(long nowMs) {
     if (!node.hasClock()) return;
     long time = Math.max(peers.clockAt(input.passed()), ahead.take(input.position()));
-    if (node.closeAfterIdle != null && app.ending == null) time = Math.max(time, idleClock(nowMs));
-    lastTickAtMs = nowMs;
+    if (app.ending == null) time = Math.max(time, idle.onTick(nowMs, clock, isCaughtUp(), peers::areAllIdle));
     long target = time;
     if (target > clock) task.step(input.position(), target, () -> advance(target));
     peersPosition = peers.position();
@@ -104,7 +95,7 @@ public abstract class ClockedOperator extends StatefulOperator {
       return;
     }
     long awaited = Math.max(input.awaited(), ahead.awaited());
-    app.board.post(node.storeName, task.partition, notes.next(input, clock, isCaughtUp(), isQuiet, awaited));
+    app.board.post(node.storeName, task.partition, notes.next(input, clock, isCaughtUp(), idle.isQuiet(), awaited));
   }
 
   @Override
@@ -117,9 +108,8 @@ public abstract class ClockedOperator extends StatefulOperator {
     ahead = new TimesAhead(store);
     reached = clock;
     releasedFrom = 0;
-    dueAt = idleSinceMs = -1;
-    isQuiet = false;
-    lastRecordAtMs = context.currentSystemTimeMs();
+    dueAt = -1;
+    idle = new IdleClock(node, context.currentSystemTimeMs());
     // An edit may have shortened the grace.
     if (clock >= 0) closeDue();
   }
@@ -135,31 +125,5 @@ public abstract class ClockedOperator extends StatefulOperator {
     reached = reachedTime;
     watermark = Math.max(watermark, clock - node.graceMs);
     closeDue();
-  }
-
-  /** Where {@link StatefulNode#closeAfterIdle} puts the clock, or -1 while any task of the node has had records lately. */
-  private long idleClock(long nowMs) {
-    // No tick comes while the instance is paused, and records may be waiting. That time was not idle.
-    long pausedMs = nowMs - Math.max(lastTickAtMs, lastRecordAtMs);
-    if (pausedMs > PAUSE_MS) {
-      lastRecordAtMs += pausedMs;
-      if (idleSinceMs >= 0) idleSinceMs += pausedMs;
-    }
-    if (!isCaughtUp()) lastRecordAtMs = nowMs;
-    isQuiet = isCaughtUp() && nowMs - lastRecordAtMs >= node.closeAfterIdle.toMillis();
-    if (!isQuiet || clock < 0 || !peers.areAllIdle()) {
-      idleSinceMs = -1;
-      return -1;
-    }
-    if (idleSinceMs < 0) {
-      idleSinceMs = nowMs - node.closeAfterIdle.toMillis();
-      clockWhenIdle = clock;
-    }
-    return clockWhenIdle + nowMs - idleSinceMs;
-  }
-
-  /** Whether all has been read, and nothing waits that a move of the clock could make late. */
-  protected boolean isCaughtUp() {
-    return app.caughtUp && !(input instanceof Inbox inbox && inbox.hasWaiting());
   }
 }

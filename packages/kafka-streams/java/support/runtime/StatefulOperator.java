@@ -115,6 +115,11 @@ public abstract class StatefulOperator extends Operator<String, Event> {
     return input.position() < Task.END_OF_TIME || input instanceof Inbox inbox && inbox.hasWaiting();
   }
 
+  /** Whether all has been read, and nothing waits that a move of the clock could make late. */
+  protected boolean isCaughtUp() {
+    return app.caughtUp && !(input instanceof Inbox inbox && inbox.hasWaiting());
+  }
+
   /** The partition of the task that sent the record in hand. */
   protected int senderPartition() {
     return arrived == null ? task.partition : arrived.partition();

@@ -2,6 +2,7 @@ package pipeline.support.state;
 
 import java.util.Comparator;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 
 /** Timers for keys, which can be cancelled, and fire by time and then by key. */
 public final class Timers {
@@ -14,6 +15,7 @@ public final class Timers {
   private static final byte[] PRESENT = {1};
 
   private final Store store;
+  private final char prefix;
   private final Schedule schedule;
   /** Those up to {@link #takenUntil}, which have left the store to fire within this step. */
   private final TreeSet<Timer> due = new TreeSet<>(Comparator.comparingLong(Timer::time).thenComparing(Timer::key));
@@ -26,6 +28,7 @@ public final class Timers {
   /** @param prefix the first byte of their keys, for a second set in one store */
   public Timers(Store store, char prefix) {
     this.store = store;
+    this.prefix = prefix;
     this.schedule = new Schedule(store, prefix);
   }
 
@@ -44,6 +47,11 @@ public final class Timers {
     take(time);
     fireTaken(time, action);
     takenUntil = -1;
+  }
+
+  /** Visits those in the store in the order in which they will fire, until the visitor gives false. */
+  public void scan(BiPredicate<Long, String> visitor) {
+    store.scan(new Binary().tag(prefix).toKey(), (key, present) -> visitor.test(key.getLong(), Binary.readName(key)));
   }
 
   /** For a caller that has work of its own between the timers. It must end with {@link #fireUntil}. */

@@ -2,10 +2,11 @@ import { wholeValue } from "../../definitions/field-use.ts";
 import { eventsOnly } from "../../definitions/kinds.ts";
 import type { NodeDefinition } from "../../definitions/node.ts";
 import { defaultInput, defaultOutput, droppedPort } from "../../definitions/ports.ts";
+import { closeAfterIdleOption } from "../../definitions/timing-options.ts";
 import { checkPorts } from "../../options/names.ts";
 import { durationOf, namesOf, phrase } from "../../options/words.ts";
 import { checkScriptCode } from "./code.ts";
-import { punctuateFindings } from "./findings.ts";
+import { failedCallFindings } from "./findings.ts";
 import { mayKeepState } from "./state.ts";
 
 export interface ScriptSettings {
@@ -14,11 +15,15 @@ export interface ScriptSettings {
   /** The named outputs, besides `out` and `dropped`. */
   ports: string[];
   everyMs: number | null;
+  closeAfterIdleMs: number | null;
   timeLimitMs: number;
   memoryLimitMb: number;
 }
 
-const about = { label: "Script", help: "Runs your JavaScript in a sandbox, with a durable store." };
+const about = {
+  label: "Script",
+  help: "Runs your JavaScript in a sandbox, with a durable store and timers.",
+};
 
 const starter = `function process(record, ctx) {
   ctx.forward(record);
@@ -31,7 +36,7 @@ export const script: NodeDefinition<ScriptSettings> = {
     {
       name: "code",
       label: "Code",
-      help: "JavaScript that defines process(record, ctx), and with every also punctuate(time, ctx).",
+      help: "JavaScript that defines process(record, ctx). It may add onTimer(timer, ctx), and with every punctuate(time, ctx).",
       control: "code",
       language: "javascript",
       required: true,
@@ -51,6 +56,7 @@ export const script: NodeDefinition<ScriptSettings> = {
       minMs: 1,
       placeholder: "Never",
     },
+    { ...closeAfterIdleOption, label: "Go on after idle" },
     {
       name: "timeLimit",
       label: "Time limit",
@@ -87,6 +93,7 @@ export const script: NodeDefinition<ScriptSettings> = {
       code: values.text("code"),
       ports: ports.filter((port) => port !== defaultOutput),
       everyMs: values.optional("every", values.duration),
+      closeAfterIdleMs: values.optional("closeAfterIdle", values.duration),
       timeLimitMs: values.duration("timeLimit"),
       memoryLimitMb: values.number("memoryLimitMb"),
     };
@@ -115,5 +122,5 @@ export const script: NodeDefinition<ScriptSettings> = {
   // The store is the script's own, and outlives any change to its code.
   state: { name: "its store", identity: () => ({}), adaptsTo: [], forgetsAt: () => Infinity },
   check() {},
-  findings: ({ code }, counters) => punctuateFindings(code, counters),
+  findings: ({ code }, counters) => failedCallFindings(code, counters),
 };

@@ -159,7 +159,10 @@ function inTimeOrder(noun: string): NodeTelemetry {
 
 const script: NodeTelemetry = {
   ...countsOnly,
-  describeStore: ([entries = 0]) => (entries > 0 ? plural(entries, "stored value") : null),
+  describeStore: ([entries = 0, , timers = 0]) =>
+    [entries > 0 && plural(entries, "stored value"), timers > 0 && plural(timers, "pending timer")]
+      .filter(Boolean)
+      .join(" and ") || null,
   accept: (_node, reports, report) => reports.script.accept(report),
   answer: (_node, reports, query) =>
     query.type === "script" ? reports.script.answer([...reports.tasks.values()], query) : undefined,

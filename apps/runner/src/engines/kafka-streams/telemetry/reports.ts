@@ -88,7 +88,11 @@ const scriptReport = z.object({
   trimmed: z.boolean(),
   /** Of the store, with its first entries. */
   size: z.number(),
-  entries: z.array(z.object({ key: z.string(), value: json })),
+  entries: z.array(z.object({ key: z.string(), value: json, expiresAt: z.number().optional() })),
+  /** How many are pending, with those that fire first. */
+  timers: z
+    .object({ size: z.number(), entries: z.array(z.object({ key: z.string(), time: z.number() })) })
+    .optional(),
 });
 
 /** One partition's share of a node that has state. */

@@ -1,40 +1,48 @@
-import type { ScriptAnswer, ScriptQuery } from "@casement/engine";
+import { type ScriptAnswer, ScriptLogBuffer, type ScriptQuery } from "@casement/engine";
 import { sum } from "../../../platform/counts.ts";
 import type { TaskReport } from "./reports.ts";
 
-const KEPT_LOGS = 500;
-
-/** A script's log, as its tasks have sent it, and the first entries of its store. */
+/** A script's log, as its tasks have sent it, and the first of its stored entries and timers. */
 export class ScriptReports {
-  /** Oldest first. */
-  #logs: NonNullable<TaskReport["script"]>["logs"] = [];
-  #isTrimmed = false;
+  readonly #logs = new ScriptLogBuffer();
 
   accept({ script }: TaskReport): void {
     if (!script) return;
-    const logs = [...this.#logs, ...script.logs];
-    this.#isTrimmed ||= script.trimmed || logs.length > KEPT_LOGS;
-    this.#logs = logs.slice(-KEPT_LOGS);
+    for (const log of script.logs) this.#logs.add(log);
+    this.#logs.isTrimmed ||= script.trimmed;
   }
 
   save(): Pick<NonNullable<TaskReport["script"]>, "logs" | "trimmed"> {
-    return { logs: this.#logs, trimmed: this.#isTrimmed };
+    return { logs: this.#logs.oldestFirst(), trimmed: this.#logs.isTrimmed };
   }
 
   /** `tasks` holds the last report of each. */
-  answer(tasks: TaskReport[], { search = "", offset = 0, limit = 100 }: ScriptQuery): ScriptAnswer {
-    const stores = tasks.flatMap(({ script }) => script ?? []);
-    const matched = stores
-      .flatMap(({ entries }) => entries)
-      .filter(({ key }) => key.toLowerCase().includes(search.toLowerCase()));
+  answer(tasks: TaskReport[], query: ScriptQuery): ScriptAnswer {
+    const scripts = tasks.flatMap(({ script }) => script ?? []);
+    const clocks = tasks.flatMap(({ clock }) => clock ?? []);
     return {
-      logs: this.#logs.toReversed(),
-      trimmed: this.#isTrimmed,
-      store: {
-        size: sum(stores.map(({ size }) => size)),
-        matched: matched.length,
-        entries: matched.slice(offset, offset + limit),
-      },
+      logs: this.#logs.oldestFirst().reverse(),
+      trimmed: this.#logs.isTrimmed,
+      clock: clocks.length > 0 ? Math.max(...clocks) : null,
+      store: pageOf(scripts, query),
+      timers: pageOf(
+        scripts.flatMap(({ timers }) => timers ?? []),
+        query,
+      ),
     };
   }
+}
+
+function pageOf<Entry extends { key: string }>(
+  lists: { size: number; entries: Entry[] }[],
+  { search = "", offset = 0, limit = 100 }: ScriptQuery,
+): { size: number; matched: number; entries: Entry[] } {
+  const matched = lists
+    .flatMap(({ entries }) => entries)
+    .filter(({ key }) => key.toLowerCase().includes(search.toLowerCase()));
+  return {
+    size: sum(lists.map(({ size }) => size)),
+    matched: matched.length,
+    entries: matched.slice(offset, offset + limit),
+  };
 }

@@ -53,6 +53,22 @@ function punctuate(time, ctx) {
   ctx.forward({}, "side");
 }`;
 
+const timed = `${each(`const { set, drop, life, bad } = record.value;
+  if (set !== undefined) ctx.timers.set(record.key, set);
+  if (drop) ctx.timers.delete(record.key);
+  ctx.store.put(record.key, record.timestamp, { expireAfter: life });
+  if (bad) throw new Error("no");
+  ctx.forward({ value: [ctx.timers.get(record.key) ?? null, ctx.store.entries()] });`)}
+function onTimer(timer, ctx) {
+  ctx.forward({ value: [timer, ctx.store.entries()] }, "side");
+  ctx.store.put("fired", timer.key, { expireAfter: 15 });
+  if (timer.key === "again") ctx.timers.set(timer.key, timer.timestamp + 20);
+  if (timer.key === "stuck") ctx.timers.set("other", timer.timestamp);
+}
+function punctuate(time, ctx) {
+  ctx.forward({ value: ctx.store.entries() });
+}`;
+
 /** Each says how many rows its sinks get, so that two engines that both give nothing don't pass. */
 export const scriptCases = [
   {
@@ -99,6 +115,23 @@ export const scriptCases = [
       [3000, 9999, 10_000, 10_001, 2000, 47_000, 60_000, 79_999].map((t) => ({ t })),
     ),
     rows: 9,
+  },
+  {
+    ...scriptCase("timers and expiry", { code: timed, every: 50, closeAfterIdle: "1h" }, [
+      { k: "é", t: 0, set: 50, life: "0.05s" },
+      { k: "b", t: 1, set: 50, life: 9 },
+      { k: "again", t: 9, set: 15.5 },
+      { k: "stuck", t: 10, set: 12, life: "1h 30min" },
+      { k: "b", t: 11, set: 13, life: 1, bad: true },
+      { k: "gone", t: 12, set: 14, life: 2 },
+      { k: "gone", t: 13, drop: true },
+      { k: "c", t: 14, life: "soon" },
+      { k: "c", t: 60, set: 5000, life: 4000 },
+      { k: "late", t: 2, set: 3, life: 5 },
+      { k: "d", t: 64, set: 200, life: 136 },
+    ]),
+    // 11 records, 2 punctuations, and the timers: 4 of "again", and those of é, b, late, c and d.
+    rows: 22,
   },
   {
     ...scriptCase(
@@ -171,12 +204,20 @@ const statements = [
   `${counting} ctx.forward({ value: { n: ctx.store.get(record.key) } });`,
   "ctx.forward({ value: ctx.store.get('last') ?? {} }, 'side'); ctx.store.put('last', record.value);",
   "if (record.timestamp % 3 === 0) ctx.store.delete(record.key);",
+  "ctx.store.put(record.key, record.timestamp, { expireAfter: 1 + (record.timestamp % 4000) });",
+  "ctx.timers.set(record.key, record.timestamp + (record.timestamp % 3000));",
+  "if (record.timestamp % 2 === 0) ctx.timers.delete(record.key);",
   "if (record.timestamp % 5 === 0) throw new Error(record.key);",
 ];
 
 /** The config of a script, whose ports are `out`, `side` and `dropped`. `span` draws a duration. */
 export function randomScript(dice: Dice, span: (low: number, high: number) => number) {
-  const code = each(dice.some(1, 4, () => dice.pick(statements)).join("\n"));
+  const body = dice.some(1, 5, () => dice.pick(statements)).join("\n");
+  const onTimer = `function onTimer({ key, timestamp }, ctx) {
+    ctx.forward({ value: { n: ctx.store.entries().length } });
+    if (timestamp % 2 === 0) ctx.timers.set(key, timestamp + 1001);
+  }`;
+  const code = `${each(body)}\n${body.includes("timers") ? onTimer : ""}`;
   const punctuate = `function punctuate(time, ctx) {
     if (time % 7 === 0) throw new Error("no");
     for (const [key, n] of ctx.store.entries()) ctx.forward({ key, value: { n } });

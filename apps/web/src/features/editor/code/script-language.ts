@@ -24,12 +24,31 @@ const members = new Map<string, Completion[]>(
         "Emits a record. What it leaves out is taken from the incoming one.",
       ),
       member("store", "durable", "JSON by key, as durable as a window."),
+      member("timers", "by key", "One timer for each key, in event time. It calls onTimer(timer, ctx)."),
     ],
     "ctx.store": [
       member("get", "(key)", "The value stored under a key."),
-      member("put", "(key, value)", "Stores JSON under a key."),
+      member(
+        "put",
+        "(key, value, { expireAfter }?)",
+        'Stores JSON under a key. With { expireAfter: "10m" }, it is removed after that much event time.',
+      ),
       member("delete", "(key)", "Removes a key."),
       member("entries", "()", "Every [key, value] in the store."),
+    ],
+    "ctx.timers": [
+      member(
+        "set",
+        "(key, time)",
+        "Calls onTimer when the clock reaches the time. It replaces the key's timer.",
+      ),
+      member("get", "(key)", "The time of a key's timer, or undefined."),
+      member("delete", "(key)", "Cancels a key's timer."),
+    ],
+    timer: [
+      member("key", "text", "The key that the timer was set for."),
+      member("timestamp", "number", "The time that it was set for, in epoch milliseconds."),
+      member("atEnd", "boolean", "True if it fires because the input has ended."),
     ],
     record: [
       member("key", "text or null", "The record's key."),

@@ -17,7 +17,7 @@ final class Sandbox {
 
   /** Serves what a script asks for. {@code argument} has been parsed, and {@code rest} is as it was sent. */
   interface Host {
-    String serve(String request, String argument, String rest);
+    String serve(String request, String argument, String rest, String lifeMs);
   }
 
   private final String code;
@@ -69,7 +69,8 @@ final class Sandbox {
 
   private String answer(List<String> arguments) {
     String rest = arguments.size() > 2 ? arguments.get(2) : "";
-    String answer = host.serve(arguments.get(0), ScriptJson.readOwn(arguments.get(1), String::valueOf), rest);
+    String lifeMs = arguments.size() > 3 ? arguments.get(3) : "";
+    String answer = host.serve(arguments.get(0), ScriptJson.readOwn(arguments.get(1), String::valueOf), rest, lifeMs);
     // A request can take long, with few turns of QuickJS's own loops.
     budget.tick();
     return answer;

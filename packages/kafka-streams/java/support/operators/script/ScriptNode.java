@@ -9,11 +9,12 @@ import pipeline.support.records.Event;
 import pipeline.support.runtime.App;
 import pipeline.support.runtime.StatefulNode;
 
-/** Runs JavaScript on each record, in a sandbox, with a store. */
+/** Runs JavaScript on each record, in a sandbox, with a store and timers. */
 public final class ScriptNode extends StatefulNode {
   final String code;
-  /** Its example is the latest error. Other code starts with none counted. */
+  /** The example of each is the latest error. Other code starts with none counted. */
   final Counter failedPunctuations;
+  final Counter failedTimers;
   /** 0 for never. */
   long everyMs;
   int memoryLimitMb = 64;
@@ -27,6 +28,7 @@ public final class ScriptNode extends StatefulNode {
     super(app, name, fingerprint);
     this.code = code;
     this.failedPunctuations = meter.counter("punctuate " + code.hashCode());
+    this.failedTimers = meter.counter("onTimer " + code.hashCode());
     // A store has one place for all keys.
     groupBy(event -> "all");
   }
