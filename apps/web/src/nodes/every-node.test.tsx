@@ -38,7 +38,7 @@ const examples = {
   alert: [{ when: "t > 3000", resolveAfter: "1m" }, ["Firing", "Records", "Why"], "1 firing1 out"],
   script: [
     { code: "function process(record, ctx) { ctx.forward(record); }" },
-    ["Records", "Logs", "Store", "Why"],
+    ["Records", "Logs", "Store", "Timers", "Why"],
     "3 in3 out",
   ],
   sink: [table[2], ["Rows", "Why"], "3 written"],
