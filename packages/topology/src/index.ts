@@ -100,6 +100,15 @@ export { applyFix } from "./model/apply-fix.ts";
 export { deployOptions } from "./model/deploy-options.ts";
 export { downloadStem, fileStem } from "./model/file-names.ts";
 export {
+  describeOwnershipChange,
+  hasOwnership,
+  type Ownership,
+  ownershipOf,
+  tagPattern,
+  tagsRule,
+  withOwnership,
+} from "./model/ownership.ts";
+export {
   parametersUsedBy,
   readOverrides,
   resolveTopology,

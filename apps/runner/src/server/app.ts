@@ -4,17 +4,20 @@ import fastify, { type FastifyError, type FastifyInstance } from "fastify";
 import { megabytes, runnerLimits } from "../platform/limits.ts";
 import { Refusal, refusalStatus } from "../platform/refusal.ts";
 import { checkOrigin, type Reach } from "./access/origins.ts";
+import type { Role } from "./access/roles.ts";
 import { securityHeaders } from "./access/security-headers.ts";
-import type { Role } from "./access/tokens.ts";
 import { explainFailure, internalFailure } from "./failures.ts";
 import { describeRoutes } from "./openapi/openapi.ts";
 import { appRouter } from "./routers/index.ts";
 import { createContext } from "./routers/trpc.ts";
+import { accessRoutes } from "./routes/access.ts";
+import { auditRoutes } from "./routes/audit.ts";
 import { connectionRoutes } from "./routes/connections.ts";
 import { deploymentRoutes } from "./routes/deployments.ts";
 import { fileRoutes } from "./routes/files.ts";
 import { healthRoutes } from "./routes/health.ts";
 import { letterRoutes } from "./routes/letters.ts";
+import { providerRoutes } from "./routes/provider-sign-in.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { rowRoutes } from "./routes/rows.ts";
 import { sessionRoutes } from "./routes/session.ts";
@@ -93,6 +96,9 @@ export async function createApp(runner: Runner, options: AppOptions): Promise<Fa
   describeRoutes(app);
   const routes = [
     sessionRoutes,
+    providerRoutes,
+    accessRoutes,
+    auditRoutes,
     healthRoutes,
     topologyRoutes,
     connectionRoutes,

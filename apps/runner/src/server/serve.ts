@@ -9,24 +9,21 @@ import type { Connection } from "../connectors/connections.ts";
 import { type AlertSettings, Monitor } from "../control/alerts/monitor.ts";
 import { Deployments } from "../control/deployments/deployments.ts";
 import { type Engines, engines } from "../control/deployments/engines.ts";
-import type { ConnectionStore } from "../control/store/connections.ts";
+import { AuditLog } from "../control/store/audit-log.ts";
 import { openStore } from "../control/store/store.ts";
 import { CasementError, codeOf, InputError, messageOf } from "../platform/errors.ts";
 import { runnerLimits } from "../platform/limits.ts";
-import type { Log } from "../platform/log.ts";
 import { rerunLimits, Workers } from "../platform/workers.ts";
-import { Access } from "./access/access.ts";
-import { EndedSessions } from "./access/ended-sessions.ts";
-import { isLoopback, type Reach } from "./access/origins.ts";
-import type { Token } from "./access/tokens.ts";
+import { type AccessOptions, checkAccessOptions, openAccess } from "./access/open-access.ts";
+import { followTokenFile } from "./access/token-file.ts";
 import { createApp } from "./app.ts";
+import { saveConnection } from "./routes/connections.ts";
+import type { Runner } from "./runner.ts";
 import { describeIssues } from "./schema-messages.ts";
 
-export interface ServeOptions extends Reach {
+export interface ServeOptions extends AccessOptions {
   port: number;
   data: string;
-  tokens: Token[];
-  log: Log;
   uploadBytes?: number;
   /** They are saved, in place of any of the same name and kind. */
   connections?: Connection[];
@@ -44,14 +41,8 @@ export interface Server {
 }
 
 export async function serve(options: ServeOptions): Promise<Server> {
-  const { host, port, tokens, log } = options;
-  if (tokens.length === 0 && (!isLoopback(host) || options.publicUrl !== null)) {
-    throw new InputError(
-      `Others could reach the runner at ${options.publicUrl?.origin ?? host}, so it needs tokens. ` +
-        "Set CASEMENT_TOKENS, or give --tokens FILE, with entries of the form name:editor:token " +
-        "or name:viewer:token.",
-    );
-  }
+  const { host, port, tokensFile, log } = options;
+  checkAccessOptions(options);
   const home = options.home ?? fileURLToPath(new URL("../../..", import.meta.url));
   // A folder that exists is opened first, since its lock can name the runner that has the port.
   if (!existsSync(options.data)) await checkAddress(options);
@@ -59,12 +50,14 @@ export async function serve(options: ServeOptions): Promise<Server> {
     log.error({ error: messageOf(error) }, "skipped a topology"),
   );
   try {
-    for (const connection of options.connections ?? []) saveGiven(store.connections, connection);
+    const audit = new AuditLog(store.path, log);
+    const access = openAccess(store.path, options, audit);
+    for (const connection of options.connections ?? []) saveGiven({ store, audit }, connection);
     const earthquakes = join(home, "data", "earthquakes.jsonl");
     if (existsSync(earthquakes)) store.files.provide("examples/earthquakes.jsonl", earthquakes);
     const workerEntry = join(home, "apps", "runner", "dist", "worker.js");
     const [workers, reruns] = [new Workers(workerEntry), new Workers(workerEntry, rerunLimits)];
-    const deployments = new Deployments({ store, log, workers, engines: options.engines ?? engines });
+    const deployments = new Deployments({ store, log, audit, workers, engines: options.engines ?? engines });
     const monitor = new Monitor(store.path, log, options.alerts);
     const app = await createApp(
       {
@@ -74,7 +67,8 @@ export async function serve(options: ServeOptions): Promise<Server> {
         log,
         workers,
         reruns,
-        access: new Access(tokens, new EndedSessions(store.path)),
+        access,
+        audit,
       },
       {
         ...options,
@@ -85,12 +79,14 @@ export async function serve(options: ServeOptions): Promise<Server> {
     await app.listen({ host, port }).catch((error: unknown) => {
       throw explainListening(error, options);
     });
+    const stopFollowing = tokensFile === undefined ? null : followTokenFile(tokensFile, access.tokens, log);
     deployments.reviveAll();
     monitor.start(() => deployments.all());
     return {
       url: `http://${isIPv6(host) ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`,
       dataFolder: store.path,
       async close() {
+        stopFollowing?.();
         await Promise.all([monitor.close(), deployments.close()]);
         for (const socket of app.websocketServer.clients) socket.terminate();
         await reruns.close();
@@ -105,18 +101,18 @@ export async function serve(options: ServeOptions): Promise<Server> {
   }
 }
 
-function saveGiven(store: ConnectionStore, connection: Connection): void {
+function saveGiven(runner: Pick<Runner, "store" | "audit">, connection: Connection): void {
   const { name, kind } = connection;
   const { error } = connectionSchema.safeParse(connection);
   if (error)
     throw new InputError(
       `The connection "${name}" can't be saved. ${describeIssues(error.issues, fieldLabel)}`,
     );
-  const saved = store.list().find((each) => each.name === name);
+  const saved = runner.store.connections.list().find((each) => each.name === name);
   if (saved && saved.kind !== kind) {
     throw new InputError(`There is already a ${saved.kind} connection named "${name}". Choose another name.`);
   }
-  store.save({ ...connection, revision: saved?.revision });
+  saveConnection(runner, { ...connection, revision: saved?.revision }, { by: "--connection", via: "serve" });
 }
 
 /** Listens for a moment, so that a runner that can't start leaves no new data folder behind. */

@@ -16,6 +16,9 @@ export interface Topology {
   format: typeof currentFormat;
   name: string;
   description?: string;
+  /** The person or team to ask about it. It grants no rights. */
+  owner?: string;
+  tags?: string[];
   /** Their defaults. Without it, `${` in an option is plain text. */
   parameters?: ParameterValues;
   /** Only events of these times count. */

@@ -8,6 +8,9 @@ export const limits = {
   /** A topology's name, or a node's label. */
   nameLength: 500,
   descriptionLength: 20_000,
+  ownerLength: 200,
+  tags: 20,
+  tagLength: 50,
   /** How many problems are reported at once. Finding a remedy takes time, so the search also stops there. */
   problems: 2000,
   /** Likewise for the unknown names in one object, and for edges that can't be. */

@@ -10,7 +10,8 @@ import { type ApplyPlan, makePlan, type Step, send } from "./plan.ts";
 import { describePlan, flagsNeeded } from "./plan-text.ts";
 
 /** `casement apply`. Nothing is changed unless all of the plan can go ahead. */
-export async function applyFolder(folder: string, options: ApplyOptions): Promise<void> {
+export async function applyFolder(folder: string, given: ApplyOptions): Promise<void> {
+  const options: ApplyOptions = { ...given, via: "apply" };
   const plan = await makePlan(await readFolder(folder, options.set ?? new Map()), options);
   for (const line of describePlan(plan)) console.log(printable(line));
 

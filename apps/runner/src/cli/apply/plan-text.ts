@@ -15,7 +15,7 @@ export function describePlan({ steps, removals }: ApplyPlan): string[] {
   ];
 }
 
-function describeStep({ action, local, remote, review, takesOver, rivals }: Step): string[] {
+function describeStep({ action, local, remote, review, ownership, takesOver, rivals }: Step): string[] {
   const before = action === "rename" ? `"${remote?.name}" to ` : "";
   const edited = action === "rename" && review ? ", and update it" : "";
   const owner = remote?.applied ? `the group "${remote.applied.group}"` : "no group";
@@ -26,6 +26,7 @@ function describeStep({ action, local, remote, review, takesOver, rivals }: Step
       ({ id, name }) =>
         `warning: "${name}" writes to the same places, and stays. If this takes its place, add --rename with ${id}=${local.plan.name}.`,
     ),
+    ...ownership.map((change) => `note: ${change}`),
     ...(review ? describeReview(review) : []),
     ...(review?.needsConfirmation ? [`note: It would write to ${destinations}.`] : []),
   ]);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
-import { stringifyJson } from "@casement/topology";
+import { describeOwnershipChange, ownershipOf, stringifyJson } from "@casement/topology";
 import type { DeployBody, DeployReply } from "../../control/deployments/deploy-document.ts";
 import type { Review } from "../../control/deployments/review/review.ts";
 import type { Version } from "../../control/store/versions.ts";
@@ -20,6 +20,8 @@ export interface Step {
   remote: Remote | null;
   /** Null if it needs no deploy. */
   review: Review | null;
+  /** How its owner and tags change, which needs no deploy. */
+  ownership: string[];
   /** The topology is another group's, or is renamed though this group never had it. */
   takesOver: boolean;
   /** The topologies that stay, and seem to do the job of this new one. */
@@ -33,7 +35,8 @@ export interface ApplyPlan {
 
 /** It changes nothing on the runner. */
 export async function makePlan(folder: Folder, options: ApplyOptions): Promise<ApplyPlan> {
-  const remotes = await readRunner(options);
+  const listed = await callRunner<ListedTopology[]>(options, "GET", ["topologies"]);
+  const remotes = await readRunner(listed, options);
   const locals = folder.topologies.map((each) => ({
     ...each,
     name: each.plan.name,
@@ -63,11 +66,20 @@ export async function makePlan(folder: Folder, options: ApplyOptions): Promise<A
     const reply = await send(local, { id: remote?.id, name, dryRun: true }, options);
     const review = "review" in reply ? reply.review : null;
     const isRenamed = remote !== null && remote.name !== local.name;
+    const before = listed.find(({ id }) => id === remote?.id);
+    const ownership = before ? describeOwnershipChange(before, ownershipOf(local.topology)) : [];
     steps.push({
-      action: isRenamed ? "rename" : !remote?.traits ? "create" : review ? "update" : "unchanged",
+      action: isRenamed
+        ? "rename"
+        : !remote?.traits
+          ? "create"
+          : review || ownership.length > 0
+            ? "update"
+            : "unchanged",
       local,
       remote,
       review,
+      ownership,
       takesOver: remote?.applied ? remote.applied.group !== options.group : isRenamed,
       rivals: remote ? [] : strangers.filter((other) => hasSameEnds(local, other)),
     });
@@ -93,9 +105,8 @@ export async function send(
   return callRunner<DeployReply>(options, "POST", ["deployments"], stringifyJson(body));
 }
 
-async function readRunner(options: ApplyOptions): Promise<Remote[]> {
+async function readRunner(topologies: ListedTopology[], options: ApplyOptions): Promise<Remote[]> {
   const remotes: Remote[] = [];
-  const topologies = await callRunner<ListedTopology[]>(options, "GET", ["topologies"]);
   for (const { id, name, applied, deployment } of topologies) {
     const path = ["topologies", id, "versions", String(deployment?.version)];
     const version = deployment && (await callRunner<Version>(options, "GET", path));

@@ -1,3 +1,4 @@
+import { addAccessCommands } from "./access.ts";
 import type { AddCommand } from "./add-command.ts";
 import { addApplyCommand } from "./apply.ts";
 import { addCompareCommand } from "./compare.ts";
@@ -33,6 +34,7 @@ export const commands: AddCommand[] = [
   addStateCommands,
   addTopologyCommands,
   addConnectionsCommand,
+  addAccessCommands,
   addTraceCommand,
   addLettersCommand,
   addExportCommand,

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { LetterOptions } from "../remote/letters.ts";
 import { withRemoteOptions } from "../remote/options.ts";
 import type { AddCommand } from "./add-command.ts";
+import { parseTime, repeated } from "./flag-values.ts";
 
 const remote = () => import("../remote/letters.ts");
 
@@ -23,8 +24,8 @@ export const addLettersCommand: AddCommand = (program) => {
   );
 
   withSelection(add("send", "send letters through again, once"))
-    .option("--replace <text>", "mend each letter's text first. Give it once for each --with", texts)
-    .option("--with <text>", "what takes its place", texts)
+    .option("--replace <text>", "mend each letter's text first. Give it once for each --with", repeated)
+    .option("--with <text>", "what takes its place", repeated)
     .option("--regex", "take each --replace as a regular expression")
     .option("--text <text>", "a new text for the one letter that --id names")
     .option("--key-field <name>", "the field that gives a key to a letter that has none")
@@ -42,20 +43,11 @@ function withSelection(command: Command): Command {
     .option("--cause <ids>", "only letters of these causes, with commas between", numbers)
     .option("--id <ids>", "only these letters", numbers)
     .option("--contains <text>", "only those with this in their text or key")
-    .option("--from <time>", "only those dropped since, such as 2026-03-03T06:00Z", time)
-    .option("--to <time>", "only those dropped before", time);
+    .option("--from <time>", "only those dropped since, such as 2026-03-03T06:00Z", parseTime)
+    .option("--to <time>", "only those dropped before", parseTime);
 }
-
-const texts = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 function numbers(text: string, earlier: number[] = []): number[] {
   if (/^\d+(,\d+)*$/.test(text)) return [...earlier, ...text.split(",").map(Number)];
   throw new InvalidArgumentError("Give whole numbers, with commas between them.");
-}
-
-function time(text: string): number {
-  const parsed = /^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/.test(text) ? Date.parse(text) : Number.NaN;
-  if (Number.isNaN(parsed))
-    throw new InvalidArgumentError("Give a day, or a time with its zone: 2026-03-03T06:00Z.");
-  return parsed;
 }

@@ -3,12 +3,14 @@ import { InvalidArgumentError, Option } from "commander";
 import type { WebhookFormat } from "../../control/alerts/webhook.ts";
 import { DEFAULT_DATA_FOLDER } from "../../control/store/default-folder.ts";
 import { InputError, messageOf } from "../../platform/errors.ts";
+import { type ProviderFlags, takeProviderSettings } from "../../server/access/provider-settings.ts";
 import { parseTokens, type Token } from "../../server/access/tokens.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../../server/default-address.ts";
 import type { AddCommand } from "./add-command.ts";
+import { repeated, wholeNumber } from "./flag-values.ts";
 import { connectionOption } from "./run.ts";
 
-interface ServeFlags {
+interface ServeFlags extends ProviderFlags {
   port: number;
   host: string;
   data: string;
@@ -28,9 +30,18 @@ export const addServeCommand: AddCommand = (program) => {
     .command("serve")
     .description("serve the app, and run what is deployed from it")
     .option("--port <number>", "the port; 0 picks a free one", wholeNumber(0, 65_535), DEFAULT_PORT)
-    .option("--host <address>", "the address to listen on; any but loopback needs tokens", DEFAULT_HOST)
+    .option(
+      "--host <address>",
+      "the address to listen on; any but loopback needs tokens or OIDC",
+      DEFAULT_HOST,
+    )
     .option("--data <folder>", "where topologies, files and checkpoints are kept", DEFAULT_DATA_FOLDER)
     .option("--tokens <file>", "a file of name:role:token lines, in place of CASEMENT_TOKENS")
+    .option("--oidc-issuer <url>", "the OpenID Connect provider that people sign in with")
+    .option("--oidc-client-id <id>", "the runner's client there; its secret is CASEMENT_OIDC_CLIENT_SECRET")
+    .option("--oidc-role <role=value>", "the role that a value of the claim gives; may be repeated", repeated)
+    .option("--oidc-claim <name>", "the claim that roles come from (default: groups)")
+    .option("--oidc-scope <scopes>", 'the scopes to ask for beside openid (default: "profile email")')
     .option("--public-url <url>", "the address that a reverse proxy gives the runner", publicUrl)
     .option("--max-upload <MB>", "the largest upload (default: 10240)", wholeNumber(1, 2 ** 30))
     .addOption(connectionOption())
@@ -46,7 +57,7 @@ export const addServeCommand: AddCommand = (program) => {
     .option(
       "--alert-threshold <name=value>",
       "when an alert fires, such as lag=10m or dropped=1%; may be repeated",
-      (text, earlier: string[] = []) => [...earlier, text],
+      repeated,
     )
     .addOption(
       new Option("--log-level <level>", "what to log on standard error")
@@ -73,6 +84,8 @@ async function serveUntilSignalled(flags: ServeFlags): Promise<void> {
     },
     connections: [...(await readConnectionFlags(flags.connection ?? [])).values()],
     tokens: readTokens(flags.tokens),
+    tokensFile: flags.tokens,
+    oidc: takeProviderSettings(flags, process.env),
     publicUrl: flags.publicUrl ?? null,
     uploadBytes: flags.maxUpload === undefined ? undefined : flags.maxUpload * 1024 * 1024,
   });
@@ -96,13 +109,6 @@ function readTokens(file: string | undefined): Token[] {
     throw new InputError(`Can't read the file given as --tokens: ${messageOf(error)}`);
   }
   return parseTokens(text, file);
-}
-
-function wholeNumber(min: number, max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
-  };
 }
 
 function publicUrl(text: string): URL {

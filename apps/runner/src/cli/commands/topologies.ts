@@ -1,10 +1,20 @@
-import { type RemoteOptions, withRemoteOptions } from "../remote/options.ts";
+import {
+  type ListOptions,
+  type RemoteOptions,
+  withOwnershipOptions,
+  withRemoteOptions,
+} from "../remote/options.ts";
 import type { AddCommand } from "./add-command.ts";
 import { parseVersion } from "./deploy.ts";
 
 const load = () => import("../remote/topologies.ts");
 
 export const addTopologyCommands: AddCommand = (program) => {
+  withOwnershipOptions(withRemoteOptions(program.command("list")))
+    .description("list a runner's topologies, with their owners and tags")
+    .option("--json", "print them as a JSON array")
+    .action(async (options: ListOptions) => (await load()).listTopologies(options));
+
   withRemoteOptions(program.command("versions"))
     .description("list a deployment's versions, newest first")
     .argument("<name>", "the topology's name or id")

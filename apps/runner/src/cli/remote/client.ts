@@ -5,7 +5,7 @@ import type { RemoteOptions } from "./options.ts";
 
 /** Calls a runner's HTTP API. A refusal becomes an error, unless it has an `outcome` for the caller to read. */
 export async function callRunner<Reply>(
-  { url, query }: RemoteOptions & { query?: Dispatcher.RequestOptions["query"] },
+  { url, query, via = "command" }: RemoteOptions & { query?: Dispatcher.RequestOptions["query"] },
   method: Dispatcher.HttpMethod,
   path: string[],
   body?: Dispatcher.RequestOptions["body"],
@@ -15,9 +15,11 @@ export async function callRunner<Reply>(
   let status: number;
   let text: string;
   try {
-    const headers = token ? { authorization: `Bearer ${token}` } : {};
+    const headers = { "user-agent": `casement-${via}`, ...(token && { authorization: `Bearer ${token}` }) };
+    const given =
+      query && Object.fromEntries(Object.entries(query).filter(([, value]) => value !== undefined));
     // A trace may wait its turn and then take minutes.
-    const response = await request(address, { method, body, headers, query, headersTimeout: 0 });
+    const response = await request(address, { method, body, headers, query: given, headersTimeout: 0 });
     status = response.statusCode;
     text = await response.body.text();
   } catch (error) {

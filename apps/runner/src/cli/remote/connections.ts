@@ -7,13 +7,15 @@ import { printable } from "../../platform/printable.ts";
 import { readDocumentFile } from "../run/topology-file.ts";
 import { callRunner } from "./client.ts";
 import type { RemoteOptions } from "./options.ts";
-import { columns } from "./text.ts";
+import { printList } from "./text.ts";
 
 export async function listConnections(options: RemoteOptions & { json?: boolean }): Promise<void> {
   const connections = await callRunner<ConnectionView[]>(options, "GET", ["connections"]);
-  const rows = connections.map((connection) => [connection.name, connection.kind, addressOf(connection)]);
-  if (options.json) console.log(stringifyJson(connections, 2));
-  else console.log(columns([["NAME", "KIND", "ADDRESS"], ...rows]).join("\n"));
+  printList(connections, options, ["NAME", "KIND", "ADDRESS"], (each) => [
+    each.name,
+    each.kind,
+    addressOf(each),
+  ]);
 }
 
 function addressOf(connection: ConnectionView): string {

@@ -1,4 +1,4 @@
-import { formatSurprise, type Surprise } from "@casement/topology";
+import { formatSurprise, type Surprise, stringifyJson } from "@casement/topology";
 import type { Backlog } from "../../control/deployments/review/backlog.ts";
 import { type FollowerStatus, isUnderWay } from "../../control/deployments/status/follower-status.ts";
 import type { DeploymentStatus } from "../../control/deployments/status/status.ts";
@@ -13,10 +13,22 @@ export function describeBacklog({ node, amount, estimated, unit, oldest }: Backl
 
 /** A line for each row, with the cells aligned. */
 export function columns(rows: string[][]): string[] {
-  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
   return rows.map((row) =>
     printable(row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")).trimEnd(),
   );
+}
+
+/** As a table, or as a JSON array. */
+export function printList<Item>(
+  items: Item[],
+  { json }: { json?: boolean },
+  header: string[],
+  cellsOf: (item: Item) => string[],
+): void {
+  console.log(json ? stringifyJson(items, 2) : columns([header, ...items.map(cellsOf)]).join("\n"));
 }
 
 /** A line for each deployment, and under them a line for each problem and each warning. */

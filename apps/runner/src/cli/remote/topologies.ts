@@ -4,8 +4,25 @@ import { InputError } from "../../platform/errors.ts";
 import { printable } from "../../platform/printable.ts";
 import type { ListedTopology } from "../../server/routes/topologies.ts";
 import { callRunner } from "./client.ts";
-import type { RemoteOptions } from "./options.ts";
-import { columns } from "./text.ts";
+import type { ListOptions, RemoteOptions } from "./options.ts";
+import { columns, printList } from "./text.ts";
+
+export async function listTopologies(options: ListOptions): Promise<void> {
+  const query = { owner: options.owner, tag: options.tag };
+  const topologies = await callRunner<ListedTopology[]>({ ...options, query }, "GET", ["topologies"]);
+  printList(
+    topologies,
+    options,
+    ["ID", "NAME", "STATE", "OWNER", "TAGS"],
+    ({ id, name, deployment, owner, tags }) => [
+      id,
+      name,
+      deployment?.state ?? "not deployed",
+      owner ?? "-",
+      tags.join(",") || "-",
+    ],
+  );
+}
 
 export async function listVersions(name: string, options: RemoteOptions & { json?: boolean }): Promise<void> {
   const asked = { ...options, query: { limit: 10_000 } };

@@ -1,13 +1,15 @@
-import { limits, withRange } from "@casement/topology";
+import { limits, ownershipOf, withRange } from "@casement/topology";
 import { z } from "zod";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Workers } from "../../platform/workers.ts";
+import type { Actor, AuditLog } from "../store/audit-log.ts";
 import type { Store } from "../store/store.ts";
 import { toDraft } from "../store/topologies.ts";
 import { asWritten, deployedWith } from "../store/versions.ts";
 import type { Deployments } from "./deployments.ts";
 import type { Deployment } from "./lifecycle/deployment.ts";
 import { overridesSchema, requireOverrides } from "./overrides.ts";
+import { setOwnership } from "./ownership.ts";
 import { behaviourOf, checkAhead, planOf } from "./plans.ts";
 import { DeployRefusal, type RefusedOutcome } from "./review/refusals.ts";
 import type { Review } from "./review/review.ts";
@@ -21,6 +23,7 @@ interface Runner {
   store: Store;
   deployments: Deployments;
   workers: Workers;
+  audit: AuditLog;
 }
 
 const agreements = {
@@ -65,7 +68,7 @@ export const promotionSchema = z.strictObject(agreements);
 export type DeployBody = z.input<typeof deployDocumentSchema>;
 export type RollbackBody = z.input<typeof rollbackSchema>;
 export type PromotionBody = z.input<typeof promotionSchema>;
-type Request = DeployRequest & { dryRun: boolean; shadow?: boolean };
+type Request = DeployRequest & Actor & { dryRun: boolean; shadow?: boolean };
 
 export type DeployReply =
   /** With the last two, the version before goes on for now. */
@@ -90,7 +93,7 @@ export async function deployDocument(
     uploads: batch,
     ...choices
   }: z.output<typeof deployDocumentSchema>,
-  by: string,
+  actor: Actor,
 ): Promise<DeployReply> {
   const { topologies, uploads } = runner.store;
   try {
@@ -109,7 +112,7 @@ export async function deployDocument(
         topology,
         replacedDefaults,
         uploads: sent,
-        by,
+        ...actor,
       });
     } finally {
       if (known === null) await runner.deployments.deleteIfNeverDeployed(target.id);
@@ -123,11 +126,11 @@ export async function rollBack(
   runner: Runner,
   deployment: Deployment,
   { version: wanted, ...choices }: z.output<typeof rollbackSchema>,
-  by: string,
+  actor: Actor,
 ): Promise<RollbackReply> {
   const number = wanted ?? versionBefore(runner, deployment);
   const version = runner.store.versions.get(deployment.id, number);
-  const reply = await attempt(runner, deployment.id, { ...choices, ...repeating(version, {}), by });
+  const reply = await attempt(runner, deployment.id, { ...choices, ...repeating(version, {}), ...actor });
   return { ...reply, rollbackOf: number };
 }
 
@@ -135,9 +138,9 @@ export function promote(
   runner: Runner,
   { id }: Deployment,
   choices: z.output<typeof promotionSchema>,
-  by: string,
+  actor: Actor,
 ): Promise<DeployReply> {
-  return attempt(runner, id, { ...runner.deployments.promotion(id), ...choices, by });
+  return attempt(runner, id, { ...runner.deployments.promotion(id), ...choices, ...actor });
 }
 
 /** After a deploy that failed, that is the version that is running again. */
@@ -152,28 +155,28 @@ async function deployOver(runner: Runner, id: string, request: Request): Promise
   const { store, deployments } = runner;
   const deployment = deployments.get(id);
   const before = deployment.status();
+  // They are no part of what runs, so they hold also where nothing is deployed, or the rest of the draft stays.
+  const takeOwnership = (): void => setOwnership(runner, id, ownershipOf(request.topology), request);
   const { revision } = store.topologies.summary(id);
   // So that a job can deploy every file of a repository on each commit, and disturb only what changed.
   if (before !== null && !request.shadow && isUnchanged(runner, deployment, before, request)) {
     const takesBack = deployment.follower.pending("rebuild") && !request.dryRun;
     if (request.uploads && !request.dryRun) store.uploads.adopt(id, request.uploads.folder);
-    return {
-      outcome: "unchanged",
-      deployment: takesBack ? await deployments.discard(id, "rebuild") : before,
-    };
+    if (takesBack) await deployments.discard(id, "rebuild", request);
+    if (!request.dryRun) takeOwnership();
+    return { outcome: "unchanged", deployment: deployment.status() ?? before };
   }
 
   const draftRevision = before?.draftDiffers === false ? revision : undefined;
   const reply = await attempt(runner, id, { ...request, draftRevision });
+  // A draft that is to follow the rebuild gets them then, and would not follow if it were saved now.
+  if (reply.outcome === "rebuilding" && draftRevision === undefined) takeOwnership();
   if (reply.outcome !== "deployed") return reply;
   // Edits that someone made in the app and has not deployed are theirs to keep.
-  if (
-    before !== null &&
-    store.topologies.summary(id).revision === revision &&
-    wasDeployed(runner, id, before)
-  ) {
-    store.topologies.save(id, asWritten(request), revision);
-  }
+  const follows =
+    before !== null && store.topologies.summary(id).revision === revision && wasDeployed(runner, id, before);
+  takeOwnership();
+  if (follows) store.topologies.save(id, asWritten(request), store.topologies.summary(id).revision);
   return { ...reply, deployment: deployment.status() ?? reply.deployment };
 }
 

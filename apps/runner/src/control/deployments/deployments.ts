@@ -3,6 +3,8 @@ import type { FollowerKind } from "../../engines/interface/follower.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { runnerLimits } from "../../platform/limits.ts";
 import { Refusal } from "../../platform/refusal.ts";
+import type { Actor } from "../store/audit-log.ts";
+import { describeDeploy } from "./deploy-audit.ts";
 import { engineOf } from "./engines.ts";
 import {
   beginFollower,
@@ -106,10 +108,16 @@ export class Deployments {
   }
 
   /** Fails with a `DeployRefusal` where the review stands against it. If that has a `rebuild`, it has only begun. */
-  async deploy(id: string, request: DeployRequest): Promise<{ status: DeploymentStatus; review: Review }> {
+  async deploy(
+    id: string,
+    request: DeployRequest & Actor,
+  ): Promise<{ status: DeploymentStatus; review: Review }> {
     return this.#inTurn(id, async () => {
       const deployment = this.get(id);
+      const before = deployment.record.version;
       const review = await this.#claimingFiles(request.topology, () => this.#deploy(deployment, request));
+      const { action, detail } = describeDeploy(request, review, before, deployment.record.version);
+      deployment.audit(request, action, detail);
       return { status: statusOf(deployment), review };
     });
   }
@@ -117,13 +125,16 @@ export class Deployments {
   /** Runs a version beside the live one with its sinks off, in place of any shadow so far. */
   shadow(
     id: string,
-    request: DeployRequest & { dryRun?: boolean },
+    request: DeployRequest & Actor & { dryRun?: boolean },
   ): Promise<{ status: DeploymentStatus; review: Review }> {
     return this.#inTurn(id, async () => {
       const deployment = this.get(id);
       await checkAhead(this.#runtime.workers, request.topology);
       const { review, backfill } = await reviewShadow(this.#contextOf(deployment, request), request);
-      if (!request.dryRun) await beginFollower(deployment, "shadow", backfill, request);
+      if (!request.dryRun) {
+        await beginFollower(deployment, "shadow", backfill, request);
+        deployment.audit(request, "shadow");
+      }
       return { status: statusOf(deployment), review };
     });
   }
@@ -137,8 +148,8 @@ export class Deployments {
   }
 
   /** Cancels a rebuild or discards a shadow, or forgets one that has failed. The live version doesn't notice. */
-  discard(id: string, kind: FollowerKind): Promise<DeploymentStatus> {
-    return this.#change(id, async ({ follower }) => {
+  discard(id: string, kind: FollowerKind, actor: Actor): Promise<DeploymentStatus> {
+    return this.#change(id, [actor, "discard", `The ${kind}`], async ({ follower }) => {
       const state = follower.status(kind)?.state;
       if (state === undefined || state === "done" || state === "cancelled")
         throw new Refusal("NOT_FOUND", `This deployment has no ${kind}.`);
@@ -146,12 +157,12 @@ export class Deployments {
     });
   }
 
-  pause(id: string): Promise<DeploymentStatus> {
-    return this.#change(id, (deployment) => deployment.pause());
+  pause(id: string, actor: Actor): Promise<DeploymentStatus> {
+    return this.#change(id, [actor, "pause"], (deployment) => deployment.pause());
   }
 
-  resume(id: string): Promise<DeploymentStatus> {
-    return this.#change(id, (deployment) =>
+  resume(id: string, actor: Actor): Promise<DeploymentStatus> {
+    return this.#change(id, [actor, "resume"], (deployment) =>
       this.#claimingFiles(deployment.version?.topology, () =>
         this.#takingRoom(deployment, () => {
           const { version, active } = deployment;
@@ -167,8 +178,8 @@ export class Deployments {
     );
   }
 
-  stop(id: string): Promise<DeploymentStatus> {
-    return this.#change(id, async (deployment) => {
+  stop(id: string, actor: Actor): Promise<DeploymentStatus> {
+    return this.#change(id, [actor, "stop"], async (deployment) => {
       // It would start the deployment again.
       if (deployment.follower.pending("rebuild")) await deployment.follower.end("cancelled");
       await deployment.stop();
@@ -176,8 +187,12 @@ export class Deployments {
   }
 
   /** Stops the deployment, and deletes the topology with its versions and state. */
-  delete(id: string): Promise<void> {
-    return this.#inTurn(id, () => this.#delete(id));
+  delete(id: string, actor: Actor): Promise<void> {
+    return this.#inTurn(id, async () => {
+      const { name } = this.#runtime.store.topologies.summary(id);
+      await this.#delete(id);
+      this.#runtime.audit.record(actor, { action: "delete", target: name, topology: id });
+    });
   }
 
   deleteIfNeverDeployed(id: string): Promise<void> {
@@ -288,11 +303,17 @@ export class Deployments {
     return plan && filesOf(plan, "sink").length > 0 ? this.#inTurn(FILES, start) : start();
   }
 
-  #change(id: string, change: (deployment: Deployment) => Promise<void>): Promise<DeploymentStatus> {
+  #change(
+    id: string,
+    audited: Parameters<Deployment["audit"]>,
+    change: (deployment: Deployment) => Promise<void>,
+  ): Promise<DeploymentStatus> {
     return this.#inTurn(id, async () => {
       const deployment = this.get(id);
       await change(deployment);
-      return statusOf(deployment);
+      const status = statusOf(deployment);
+      deployment.audit(...audited);
+      return status;
     });
   }
 

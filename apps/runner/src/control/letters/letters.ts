@@ -8,6 +8,7 @@ import { Refusal } from "../../platform/refusal.ts";
 import type { Watcher, Workers } from "../../platform/workers.ts";
 import type { Deployment } from "../deployments/lifecycle/deployment.ts";
 import { placeOf } from "../reruns/place.ts";
+import type { Actor } from "../store/audit-log.ts";
 import type { Store } from "../store/store.ts";
 import { listingLetters, tryingLetters } from "./jobs.ts";
 import type { SendingInput } from "./schemas.ts";
@@ -62,12 +63,12 @@ export async function requestLetters(
   deployment: Deployment,
   action: LetterRequest["action"],
   input: SendingInput,
-  by: string,
+  actor: Actor,
 ): Promise<{ request: string }> {
   const asked = await settled(deployment, action, input);
-  const request: LetterRequest = { ...asked, id: randomUUID(), action, by, at: Date.now() };
+  const request: LetterRequest = { ...asked, id: randomUUID(), action, by: actor.by, at: Date.now() };
   writeRequest(lettersFolder(launchOf(deployment).stateFolder), request);
-  deployment.log.info({ action, causes: asked.selection.causes, by }, "dead letters were asked for");
+  deployment.audit(actor, `letters.${action}`, `Request ${request.id}`);
   await deployment.announceLetters();
   return { request: request.id };
 }

@@ -2,7 +2,15 @@ import { randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { formatProblem, limits, readDraft, stringifyJson, type Topology } from "@casement/topology";
+import {
+  formatProblem,
+  limits,
+  type Ownership,
+  ownershipOf,
+  readDraft,
+  stringifyJson,
+  type Topology,
+} from "@casement/topology";
 import { listFolder, readDocument, syncFolder, writeDocument } from "../../platform/documents.ts";
 import { Refusal } from "../../platform/refusal.ts";
 
@@ -16,7 +24,7 @@ export interface SavedTopology {
   topology: Topology;
 }
 
-export interface TopologySummary extends Omit<SavedTopology, "topology"> {
+export interface TopologySummary extends Omit<SavedTopology, "topology">, Ownership {
   name: string;
   description: string | null;
   nodeCount: number;
@@ -153,7 +161,7 @@ function withEnding(name: string, ending: string): string {
 
 function summarize({ topology, ...saved }: SavedTopology): TopologySummary {
   const { name, description = null, nodes } = topology;
-  return { ...saved, name, description, nodeCount: nodes.length };
+  return { ...saved, name, description, ...ownershipOf(topology), nodeCount: nodes.length };
 }
 
 function missing(id: string): Refusal {

@@ -7,11 +7,10 @@ import { tempFolder } from "@casement/test-kit/vitest";
 import { expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { appRouter } from "../routers/index.ts";
-import { EDITOR, refusal, startRunner, tokens, VIEWER } from "../testing/runner.ts";
+import { EDITOR, lower, refusal, startRunner, tokens, VIEWER } from "../testing/runner.ts";
 import { postedCounts } from "../testing/topologies.ts";
-import { EndedSessions, SIGN_OUTS_PER_USER } from "./ended-sessions.ts";
 import { checkOrigin } from "./origins.ts";
-import { createSession, findBySession, parseTokens, SESSION_SECONDS } from "./tokens.ts";
+import { parseTokens } from "./tokens.ts";
 
 /** The HTTP status with which the runner answers a WebSocket handshake. */
 function handshake(url, headers) {
@@ -71,6 +70,8 @@ test("won't start without tokens where others could reach it", async () => {
 });
 
 test("guards every procedure, and lets a viewer change nothing", async () => {
+  // Each procedure is asked without a token, and there are more of them than a stranger has tries.
+  lower("failedSignInsPerMinute", 1000);
   const { http, url, connect } = await startRunner({ tokens });
   const viewer = connect(VIEWER).api;
   const procedures = Object.entries(appRouter._def.procedures);
@@ -170,23 +171,6 @@ test("signing out ends that session and its sockets, also after a restart, and n
   expect(await statuses(await startRunner({ tokens, data: first.data }))).toEqual([401, 200]);
 });
 
-test("a session stays ended after more sign-outs than are listed", () => {
-  const ended = new EndedSessions(tempFolder());
-  const sessions = Array.from({ length: SIGN_OUTS_PER_USER + 3 }, (_, n) =>
-    createSession(tokens[0], n * 1000),
-  );
-  for (const session of sessions.slice(0, -1)) ended.add("release", session, 0);
-  expect(sessions.filter((session) => !ended.has("release", session))).toEqual(sessions.slice(-1));
-});
-
-test("a session ends with its time or its token, and can't be extended", () => {
-  const session = createSession(tokens[0], 0);
-  expect(findBySession(tokens, session, SESSION_SECONDS * 1000 - 1)).toBe(tokens[0]);
-  expect(findBySession(tokens, session, SESSION_SECONDS * 1000)).toBeUndefined();
-  expect(findBySession(tokens.slice(1), session, 0)).toBeUndefined();
-  expect(findBySession(tokens, `9${session}`, 0)).toBeUndefined();
-});
-
 test("works behind a proxy that ends TLS, whether or not it passes the Host on", async () => {
   const { http, url } = await startRunner({ tokens, publicUrl: new URL("https://casement.example") });
   for (const host of ["casement.example", new URL(url).host]) {
@@ -235,7 +219,10 @@ test("reads tokens, and never quotes one in a message", () => {
     tokens,
   );
   for (const [text, message] of [
-    [`a:admin:${EDITOR}`, "Entry 1 of f is not of the form name:role:token, with the role viewer or editor."],
+    [
+      `a:owner:${EDITOR}`,
+      "Entry 1 of f is not of the form name:role:token, with the role viewer, editor or admin.",
+    ],
     [`a:editor:${EDITOR},b:viewer:${EDITOR}`, "Entry 2 of f repeats an earlier token."],
     [
       "a:editor:short",

@@ -1,68 +1,101 @@
 import type { IncomingMessage } from "node:http";
 import { parseCookie } from "cookie";
 import type { WebSocket } from "ws";
+import type { Actor } from "../../control/store/audit-log.ts";
 import { runnerLimits } from "../../platform/limits.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import type { EndedSessions } from "./ended-sessions.ts";
+import type { Provider } from "./provider.ts";
+import { roleOf } from "./provider-settings.ts";
 import { rateLimit } from "./rate-limit.ts";
-import { expiryOf, findBySession, type Role, sameSecret, type Token, type User } from "./tokens.ts";
+import { hasRole, type Role, type User } from "./roles.ts";
+import type { BrowserSession, Holder, Sessions } from "./sessions.ts";
+import type { TokenStore } from "./token-store.ts";
 
 export const SESSION_COOKIE = "casement_session";
 
 const localUser: User = { name: "local", role: "editor" };
+const clients = new Map<string | undefined, Actor["via"]>([
+  ["casement-command", "command"],
+  ["casement-apply", "apply"],
+]);
 
-/** Who is asking, and whether they may. With no tokens, everyone is the editor "local". */
+/** Who is asking, and whether they may. On a runner that needs no sign-in, everyone is the editor "local". */
 export class Access {
-  readonly #tokens: Token[];
-  readonly #ended: EndedSessions;
-  /** The open sockets that a cookie let in, each with its session. */
-  readonly #sockets = new Map<WebSocket, string>();
+  /** The open sockets, each with what let it in. */
+  readonly #sockets = new Map<WebSocket, { request: IncomingMessage; role: Role }>();
   readonly #allowsRequest = rateLimit(runnerLimits.requestsPerSecond, runnerLimits.requestBurst);
   readonly #allowsFailure = rateLimit(
     runnerLimits.failedSignInsPerMinute / 60,
     runnerLimits.failedSignInsPerMinute,
   );
 
-  constructor(tokens: Token[], ended: EndedSessions) {
-    this.#tokens = tokens;
-    this.#ended = ended;
-  }
-
-  get needsSignIn(): boolean {
-    return this.#tokens.length > 0;
+  constructor(
+    /** Settled at the start, so that no change of the tokens can open the runner or shut it. */
+    readonly needsSignIn: boolean,
+    readonly tokens: TokenStore,
+    readonly sessions: Sessions,
+    readonly provider: Provider | null,
+  ) {
+    // For good, so that none comes back with its token.
+    tokens.onChange = () => this.endSessions((session) => this.userFor(session) === null);
+    tokens.onChange();
   }
 
   /** By the Authorization header, or else the session cookie. Null if neither holds. */
   identify(request: IncomingMessage): User | null {
     if (!this.needsSignIn) return localUser;
-    const bearer = bearerOf(request);
-    const token = bearer === null ? this.#findBySession(sessionOf(request)) : this.findToken(bearer);
-    return token ? { name: token.name, role: token.role } : null;
+    const holder = this.#holderOf(request);
+    return holder ? this.userFor(holder) : null;
   }
 
-  findToken(secret: string): Token | undefined {
-    return this.#tokens.find((token) => sameSecret(token.secret, secret));
+  /** Null for a token that has been withdrawn, and for a person with no role. */
+  userFor(holder: Holder): User | null {
+    if ("token" in holder) {
+      const token = this.tokens.get(holder.token);
+      return token ? { name: token.name, role: token.role } : null;
+    }
+    const role = this.provider && roleOf(holder.person, this.provider.settings);
+    return role ? { name: holder.person.name, role, subject: holder.person.subject } : null;
+  }
+
+  /** The id of the token behind the request, also through a session. */
+  tokenIdOf(request: IncomingMessage): string | undefined {
+    const holder = this.#holderOf(request);
+    return holder && "token" in holder ? holder.token : undefined;
+  }
+
+  startSession(holder: Holder): ReturnType<Sessions["start"]> {
+    const started = this.sessions.start(holder);
+    this.#closeStaleSockets();
+    return started;
+  }
+
+  /** Gives how many have ended. */
+  endSessions(isMeant: (session: BrowserSession) => boolean): number {
+    const count = this.sessions.end(isMeant);
+    this.#closeStaleSockets();
+    return count;
   }
 
   /** Ends the request's session for good, wherever its cookie has got to. Gives whose it was. */
   signOut(request: IncomingMessage): string | null {
-    const session = sessionOf(request);
-    const token = this.#findBySession(session);
-    if (token === undefined) return null;
-    try {
-      this.#ended.add(token.name, session, Date.now());
-    } finally {
-      for (const [socket, its] of this.#sockets) if (!this.#findBySession(its)) socket.terminate();
-    }
-    return token.name;
+    const own = this.sessions.find(cookieOf(request));
+    if (own === undefined) return null;
+    this.endSessions((session) => session === own);
+    return this.userFor(own)?.name ?? null;
   }
 
-  /** A subscription is admitted only once, so its socket must not outlive the session. */
+  /** A subscription is admitted only once, so its socket must not outlive the session, the token or the role. */
   closeWithSession(socket: WebSocket, request: IncomingMessage): void {
-    if (!this.needsSignIn || bearerOf(request) !== null) return;
-    const session = sessionOf(request);
-    const expiry = setTimeout(() => socket.terminate(), expiryOf(session) - Date.now());
-    this.#sockets.set(socket, session);
+    if (!this.needsSignIn) return;
+    const user = this.identify(request);
+    if (user === null) {
+      socket.terminate();
+      return;
+    }
+    const session = bearerOf(request) === null ? this.sessions.find(cookieOf(request)) : undefined;
+    const expiry = session && setTimeout(() => socket.terminate(), session.expiresAt - Date.now());
+    this.#sockets.set(socket, { request, role: user.role });
     socket.once("close", () => {
       clearTimeout(expiry);
       this.#sockets.delete(socket);
@@ -76,6 +109,13 @@ export class Access {
     throw this.unknown(request, "Sign in, or send a token as `Authorization: Bearer <token>`.");
   }
 
+  /** For the audit log. Ask before the change is made, as the token may be withdrawn meanwhile. */
+  actorOf(request: IncomingMessage): Actor {
+    const { name, subject } = this.userOf(request);
+    const isApp = request.url?.startsWith("/trpc") || request.headers.origin !== undefined;
+    return { by: name, subject, via: isApp ? "app" : (clients.get(request.headers["user-agent"]) ?? "api") };
+  }
+
   /** Gives the user if they have the role and are within the request rate, and throws otherwise. */
   admit(request: IncomingMessage, role: Role): User {
     const user = this.userOf(request);
@@ -83,9 +123,7 @@ export class Access {
       const rate = runnerLimits.requestsPerSecond;
       throw new Refusal("TOO_MANY_REQUESTS", `Too many requests: the limit is ${rate} a second. Slow down.`);
     }
-    if (role === "editor" && user.role !== "editor") {
-      throw new Refusal("FORBIDDEN", "Your token can only view. Sign in with an editor's token to do this.");
-    }
+    if (!hasRole(user, role)) throw new Refusal("FORBIDDEN", this.#whyNot(user, role));
     return user;
   }
 
@@ -96,9 +134,25 @@ export class Access {
       : new Refusal("TOO_MANY_REQUESTS", `Too many requests without a valid token. ${message}`);
   }
 
-  #findBySession(session: string): Token | undefined {
-    const token = findBySession(this.#tokens, session, Date.now());
-    return token && !this.#ended.has(token.name, session) ? token : undefined;
+  #whyNot({ subject }: User, role: Role): string {
+    if (!this.needsSignIn)
+      return "This runner needs no sign-in, so it has no tokens. Start it with --tokens or --oidc-issuer.";
+    if (role === "admin")
+      return "Only an admin can do this. The role is given in the runner's --tokens or by --oidc-role.";
+    return `Your ${subject ? "account" : "token"} can only view. Sign in as an editor to do this.`;
+  }
+
+  #holderOf(request: IncomingMessage): Holder | undefined {
+    const bearer = bearerOf(request);
+    if (bearer === null) return this.sessions.find(cookieOf(request));
+    const token = this.tokens.find(bearer);
+    return token && { token: token.id };
+  }
+
+  #closeStaleSockets(): void {
+    for (const [socket, { request, role }] of this.#sockets) {
+      if (this.identify(request)?.role !== role) socket.terminate();
+    }
   }
 }
 
@@ -106,6 +160,6 @@ export function bearerOf(request: IncomingMessage): string | null {
   return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? null;
 }
 
-function sessionOf(request: IncomingMessage): string {
+function cookieOf(request: IncomingMessage): string {
   return parseCookie(request.headers.cookie ?? "")[SESSION_COOKIE] ?? "";
 }

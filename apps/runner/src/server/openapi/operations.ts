@@ -6,10 +6,13 @@ import {
   rollbackSchema,
 } from "../../control/deployments/deploy-document.ts";
 import { selectionSchema, sendingSchema } from "../../control/letters/schemas.ts";
+import { newTokenSchema } from "../access/token-store.ts";
+import { auditQuery } from "../routes/audit.ts";
 import { compareSchema } from "../routes/compare.ts";
 import { deleteQuery } from "../routes/connections.ts";
 import { fileQuery } from "../routes/files.ts";
 import { lettersQuery } from "../routes/letters.ts";
+import { ownershipQuery } from "../routes/query-values.ts";
 import { tableQuery, windowsQuery } from "../routes/results.ts";
 import { rowsQuery } from "../routes/rows.ts";
 import { exportQuery, topologyChanges, versionsQuery } from "../routes/topologies.ts";
@@ -33,9 +36,12 @@ const topology = "/topologies/:id";
 export const operations: Record<string, Operation> = {
   "GET /openapi.json": { summary: "This description" },
 
-  "GET /topologies": { summary: "List the topologies" },
+  "GET /topologies": { summary: "List the topologies", query: ownershipQuery },
   [`GET ${topology}`]: { summary: "Get a topology's name, state and group" },
-  [`PATCH ${topology}`]: { summary: "Rename a topology, or set its group", body: topologyChanges },
+  [`PATCH ${topology}`]: {
+    summary: "Rename a topology, or set its owner, tags or group",
+    body: topologyChanges,
+  },
   [`DELETE ${topology}`]: { summary: "Stop a topology, and delete it with its versions and state" },
   [`GET ${topology}/export`]: { summary: "Export the draft or a version as a file", query: exportQuery },
   [`GET ${topology}/project`]: {
@@ -46,7 +52,7 @@ export const operations: Record<string, Operation> = {
   [`GET ${topology}/versions`]: { summary: "List the versions, newest first", query: versionsQuery },
   [`GET ${topology}/versions/:version`]: { summary: "Get a version with its topology" },
 
-  "GET /deployments": { summary: "Get the status of every deployment" },
+  "GET /deployments": { summary: "Get the status of every deployment", query: ownershipQuery },
   "POST /deployments": { summary: "Deploy a topology, or review that", body: deployDocumentSchema },
   [`GET ${deployment}`]: { summary: "Get a deployment's status" },
   [`POST ${deployment}/pause`]: { summary: "Hold the sources" },
@@ -104,6 +110,13 @@ export const operations: Record<string, Operation> = {
     bodyIsOptional: true,
   },
   "DELETE /connections/:name": { summary: "Delete a connection", query: deleteQuery },
+
+  "GET /tokens": { summary: "List the tokens, without their secrets" },
+  "POST /tokens": { summary: "Add a token, which only this reply shows", body: newTokenSchema },
+  "DELETE /tokens/:name": { summary: "Withdraw a token by its name or id, and end its sessions" },
+  "GET /people": { summary: "List the people who are signed in with OIDC" },
+  "DELETE /people/:name/sessions": { summary: "Sign a person out, by their name or subject" },
+  "GET /audit": { summary: "Get a page of the audit log, newest first", query: auditQuery },
 
   "GET /files/*": { summary: "Download a file", query: fileQuery, gives: ["application/octet-stream"] },
   "PUT /files/*": { summary: "Store a shared file, or a topology's upload", query: fileQuery, body: "bytes" },

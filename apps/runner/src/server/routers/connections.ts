@@ -20,13 +20,13 @@ export const connectionsRouter = router({
    */
   save: editorProcedure
     .input(connectionSchema)
-    .mutation(({ ctx, input }) => saveConnection(ctx, input, ctx.user.name)),
+    .mutation(({ ctx, input }) => saveConnection(ctx, input, ctx.actor)),
 
   users: viewerProcedure.input(byName).query(({ ctx, input }) => findConnectionUsers(ctx, input.name)),
 
   delete: editorProcedure
     .input(byName.extend({ revision: z.string(), despite: z.array(z.string()).default([]) }))
-    .mutation(({ ctx, input }) => deleteConnection(ctx, input, ctx.user.name)),
+    .mutation(({ ctx, input }) => deleteConnection(ctx, input, ctx.actor)),
 
   /** Tries a connection, saved or not. */
   test: editorProcedure

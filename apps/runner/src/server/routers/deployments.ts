@@ -75,14 +75,14 @@ export const deploymentsRouter = router({
     .input(deployInput.extend({ node: z.string(), seen: z.string() }))
     .mutation(async ({ ctx, input }) => {
       await ctx.deployments.createTarget(input.id, chosen(ctx, input).topology, input);
-      ctx.log.info({ topology: input.id, node: input.node, by: ctx.user.name }, "created a sink's table");
+      ctx.deployments.get(input.id).audit(ctx.actor, "sink.create", `The table of "${input.node}"`);
     }),
 
   /** Fails with PRECONDITION_FAILED if the review calls for `confirmed` or `allowLoss`, and that is not set. */
   deploy: editorProcedure
     .input(deployInput.extend(z.object(agreements).partial().shape))
     .mutation(async ({ ctx, input }) => {
-      const request = { ...input, ...chosen(ctx, input), by: ctx.user.name, measure: false };
+      const request = { ...input, ...chosen(ctx, input), ...ctx.actor, measure: false };
       return (await ctx.deployments.deploy(input.id, request)).status;
     }),
 
@@ -91,7 +91,7 @@ export const deploymentsRouter = router({
     .input(deployInput.pick({ id: true, revision: true, parameters: true }))
     .mutation(
       async ({ ctx, input }) =>
-        (await ctx.deployments.shadow(input.id, { ...chosen(ctx, input), by: ctx.user.name })).status,
+        (await ctx.deployments.shadow(input.id, { ...chosen(ctx, input), ...ctx.actor })).status,
     ),
   /** Null until the shadow has caught up. */
   watchShadow: viewerProcedure
@@ -102,22 +102,29 @@ export const deploymentsRouter = router({
   /** Cancels a rebuild, or discards a shadow. */
   discard: editorProcedure
     .input(byId.extend({ kind: z.enum(["rebuild", "shadow"]) }))
-    .mutation(({ ctx, input }) => ctx.deployments.discard(input.id, input.kind)),
+    .mutation(({ ctx, input }) => ctx.deployments.discard(input.id, input.kind, ctx.actor)),
 
-  pause: editorProcedure.input(byId).mutation(({ ctx, input }) => ctx.deployments.pause(input.id)),
+  pause: editorProcedure.input(byId).mutation(({ ctx, input }) => ctx.deployments.pause(input.id, ctx.actor)),
   /** After a pause, a stop or a failure: goes on with the same version, from its last checkpoint. */
-  resume: editorProcedure.input(byId).mutation(({ ctx, input }) => ctx.deployments.resume(input.id)),
-  stop: editorProcedure.input(byId).mutation(({ ctx, input }) => ctx.deployments.stop(input.id)),
+  resume: editorProcedure
+    .input(byId)
+    .mutation(({ ctx, input }) => ctx.deployments.resume(input.id, ctx.actor)),
+  stop: editorProcedure.input(byId).mutation(({ ctx, input }) => ctx.deployments.stop(input.id, ctx.actor)),
 
   /** Changes an HTTP sink while it runs, until the next deploy. */
   configureTasks: editorProcedure
     .input(byNode.extend({ settings: taskSettings }))
-    .mutation(({ ctx, input }) => ctx.deployments.get(input.id).configureTasks(input.node, input.settings)),
+    .mutation(async ({ ctx, input: { id, node, settings } }) => {
+      const deployment = ctx.deployments.get(id);
+      const result = await deployment.configureTasks(node, settings);
+      deployment.audit(ctx.actor, "sink.configure", `${Object.keys(settings).join(" and ")} of "${node}"`);
+      return result;
+    }),
 
   /** Gives up a stuck task of an HTTP sink, which is then dropped. */
   skipTask: editorProcedure
     .input(byNode.extend({ task: z.int().min(0) }))
-    .mutation(({ ctx, input }) => skipTask(ctx, input, ctx.user.name)),
+    .mutation(({ ctx, input }) => skipTask(ctx, input, ctx.actor)),
 
   /** Where to post to an HTTP source, from the app's own origin. Known before the first deploy too. */
   httpSource: editorProcedure
@@ -125,7 +132,7 @@ export const deploymentsRouter = router({
     .query(({ ctx, input }) => describeSource(ctx.deployments.get(input.id), input.node)),
   renewSourceTokens: editorProcedure
     .input(byId)
-    .mutation(({ ctx, input }) => renewSourceTokens(ctx.deployments.get(input.id))),
+    .mutation(({ ctx, input }) => renewSourceTokens(ctx.deployments.get(input.id), ctx.actor)),
 });
 
 export function chosen(

@@ -15,5 +15,6 @@ export const filesRouter = router({
     for (const use of ["sink", "source"] as const)
       ctx.deployments.checkUnused(files.resolve(input.path), input.path, use);
     files.delete(input.path);
+    ctx.audit.record(ctx.actor, { action: "file.delete", target: input.path, topology: input.id });
   }),
 });

@@ -1,3 +1,4 @@
+import { accessRouter } from "./access.ts";
 import { connectionsRouter } from "./connections.ts";
 import { deploymentsRouter } from "./deployments.ts";
 import { filesRouter } from "./files.ts";
@@ -19,6 +20,7 @@ export const appRouter = router({
   files: filesRouter,
   connections: connectionsRouter,
   streams: streamsRouter,
+  access: accessRouter,
 });
 
 export type AppRouter = typeof appRouter;
@@ -36,6 +38,8 @@ export type { DeploymentState, DeploymentStatus } from "../../control/deployment
 export type { RecordsPage } from "../../control/reruns/trace-job.ts";
 export type { SourceSample } from "../../control/samples/sample.ts";
 export type { Target } from "../../control/samples/targets.ts";
+export type { AuditAction } from "../../control/store/audit-actions.ts";
+export type { AuditEntry } from "../../control/store/audit-log.ts";
 export type { FileInfo } from "../../control/store/files.ts";
 export type { PinnedSample } from "../../control/store/pinned-samples.ts";
 export type { SavedTopology, TopologySummary } from "../../control/store/topologies.ts";
@@ -58,7 +62,10 @@ export type {
   Rollout,
   StreamsStatus,
 } from "../../engines/interface/streams-status.ts";
-export type { Role, User } from "../access/tokens.ts";
+export type { SignedInPerson } from "../access/people.ts";
+export type { Role, User } from "../access/roles.ts";
+export type { TokenView } from "../access/token-store.ts";
 export type { JavaProject } from "../jobs/java-export.ts";
 export type { ConnectionUser } from "../routes/connection-users.ts";
+export type { SignInFailure } from "../routes/provider-sign-in.ts";
 export type { Session } from "../routes/session.ts";

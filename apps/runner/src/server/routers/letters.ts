@@ -26,12 +26,12 @@ export const lettersRouter = router({
   send: editorProcedure
     .input(bySending)
     .mutation(({ ctx, input }) =>
-      requestLetters(ctx.deployments.get(input.id), "send", input.sending, ctx.user.name),
+      requestLetters(ctx.deployments.get(input.id), "send", input.sending, ctx.actor),
     ),
 
   discard: editorProcedure
     .input(byId.extend({ selection: selectionSchema }))
     .mutation(({ ctx, input }) =>
-      requestLetters(ctx.deployments.get(input.id), "discard", input.selection, ctx.user.name),
+      requestLetters(ctx.deployments.get(input.id), "discard", input.selection, ctx.actor),
     ),
 });

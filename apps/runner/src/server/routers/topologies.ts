@@ -1,9 +1,10 @@
 import { emptyTopology, formatProblem, limits, loadDraft } from "@casement/topology";
 import { z } from "zod";
+import { setOwnership } from "../../control/deployments/ownership.ts";
 import { type SavedTopology, type TopologyStore, toDraft } from "../../control/store/topologies.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { shownTo } from "../access/viewer.ts";
-import { deleteTopology } from "../routes/topologies.ts";
+import { ownershipChanges, renameTopology } from "../routes/topologies.ts";
 import { byId, editorProcedure, router, viewerProcedure } from "./trpc.ts";
 
 export const topologiesRouter = router({
@@ -44,7 +45,11 @@ export const topologiesRouter = router({
 
   rename: editorProcedure
     .input(byId.extend({ name: z.string().trim().min(1).max(limits.nameLength) }))
-    .mutation(({ ctx, input }) => ctx.store.topologies.rename(input.id, input.name)),
+    .mutation(({ ctx, input }) => renameTopology(ctx, input.id, input.name, ctx.actor)),
+
+  setOwnership: editorProcedure
+    .input(byId.extend(ownershipChanges))
+    .mutation(({ ctx, input }) => setOwnership(ctx, input.id, input, ctx.actor)),
 
   /** Copies the draft, the uploads and the pinned samples, but not the versions or the deployment. */
   duplicate: editorProcedure.input(byId).mutation(({ ctx: { store }, input }) => {
@@ -58,7 +63,7 @@ export const topologiesRouter = router({
   /** Also stops its deployment, and deletes its versions and state. */
   delete: editorProcedure
     .input(byId)
-    .mutation(({ ctx, input }) => deleteTopology(ctx, input.id, ctx.user.name)),
+    .mutation(({ ctx, input }) => ctx.deployments.delete(input.id, ctx.actor)),
 });
 
 function add(topologies: TopologyStore, document: unknown, nameEnding = ""): SavedTopology {

@@ -6,7 +6,7 @@ import { WebSocket } from "ws";
 import { z } from "zod";
 import { fieldLabel } from "../../connectors/api/field-labels.ts";
 import { runnerLimits } from "../../platform/limits.ts";
-import type { Role } from "../access/tokens.ts";
+import type { Role } from "../access/roles.ts";
 import { explainFailure, internalFailure } from "../failures.ts";
 import { readRequestJson } from "../request-json.ts";
 import type { Runner } from "../runner.ts";
@@ -68,7 +68,9 @@ function bulkProcedureFor(role: Role) {
     .use(({ ctx, next }) => {
       const socket = ctx.live?.socket;
       if (socket && socket.bufferedAmount > runnerLimits.unreadBytesPerSocket) socket.terminate();
-      return next({ ctx: { user: ctx.access.admit(ctx.request, role) } });
+      return next({
+        ctx: { user: ctx.access.admit(ctx.request, role), actor: ctx.access.actorOf(ctx.request) },
+      });
     });
 }
 
@@ -85,6 +87,8 @@ export const router = trpc.router;
 export const viewerProcedure = procedureFor("viewer");
 /** For what changes something, reveals a token or makes the runner contact a new address. */
 export const editorProcedure = procedureFor("editor");
+/** For who may get in. */
+export const adminProcedure = procedureFor("admin");
 /** For an input that may be too large to read on the main thread. See `unread`. */
 export const viewerBulkProcedure = bulkProcedureFor("viewer");
 export const editorBulkProcedure = bulkProcedureFor("editor");

@@ -1,8 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
 import { isJsonObject } from "@casement/topology";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { connectionSchema } from "../../connectors/connection-schema.ts";
-import { type ConnectionInput, type ConnectionView, testConnection } from "../../connectors/connections.ts";
+import {
+  type ConnectionInput,
+  type ConnectionView,
+  secretsOf,
+  testConnection,
+} from "../../connectors/connections.ts";
+import type { Actor } from "../../control/store/audit-log.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Runner } from "../runner.ts";
 import { findConnectionUsers } from "./connection-users.ts";
@@ -37,8 +44,8 @@ export function connectionRoutes(app: FastifyInstance, runner: Runner): void {
       throw new Refusal("CONFLICT", `"${input.name}" is a ${before.kind} connection. Delete it first.`);
     }
     const revision = input.revision ?? before?.revision;
-    const by = runner.access.userOf(request.raw).name;
-    return sendJson(reply, saveConnection(runner, { ...input, revision }, by));
+    const actor = runner.access.actorOf(request.raw);
+    return sendJson(reply, saveConnection(runner, { ...input, revision }, actor));
   });
 
   app.post<ConnectionRoute>(`${path}/test`, editor, async (request, reply) => {
@@ -50,7 +57,7 @@ export function connectionRoutes(app: FastifyInstance, runner: Runner): void {
     const { force } = deleteQuery.parse({ ...(query as object) });
     const { name, revision } = existing(params.name);
     const despite = force ? findConnectionUsers(runner, name).map(({ id }) => id) : [];
-    deleteConnection(runner, { name, revision, despite }, runner.access.userOf(raw).name);
+    deleteConnection(runner, { name, revision, despite }, runner.access.actorOf(raw));
     return sendJson(reply, { name });
   });
 }
@@ -64,17 +71,43 @@ function connectionIn(request: FastifyRequest<ConnectionRoute>): ConnectionInput
   return connectionSchema.parse(document);
 }
 
-export function saveConnection({ store, log }: Runner, input: ConnectionInput, by: string): ConnectionView {
+export function saveConnection(
+  { store, audit }: Pick<Runner, "store" | "audit">,
+  input: ConnectionInput,
+  actor: Actor,
+): ConnectionView {
+  const before = store.connections.list().find(({ name }) => name === input.name);
   const saved = store.connections.save(input);
-  log.info({ connection: input.name, by }, "saved a connection");
+  const detail = before && describeChange(before, saved, input);
+  audit.record(actor, {
+    action: before ? "connection.change" : "connection.add",
+    target: input.name,
+    detail,
+  });
   return saved;
+}
+
+/** It names the settings, and gives no value. */
+function describeChange(before: ConnectionView, after: ConnectionView, input: ConnectionInput): string {
+  const [older, newer] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  const changed = [...new Set([...older.keys(), ...newer.keys()])].filter(
+    (field) => field !== "revision" && !isDeepStrictEqual(older.get(field), newer.get(field)),
+  );
+  const entered = [...secretsOf<unknown>(input)].flatMap(([field, secret]) =>
+    typeof secret === "string" ? [field] : [],
+  );
+  const parts = [
+    changed.length > 0 && `Changed: ${changed.join(", ")}.`,
+    entered.length > 0 && `Entered again: ${entered.join(", ")}.`,
+  ];
+  return parts.filter(Boolean).join(" ") || "Saved with no change.";
 }
 
 /** `despite` has the ids of the topologies that the user knows to name it. Any other stops the delete. */
 export function deleteConnection(
   runner: Runner,
   { name, revision, despite }: { name: string; revision: string; despite: string[] },
-  by: string,
+  actor: Actor,
 ): void {
   runner.store.connections.checkRevision(name, revision);
   const users = findConnectionUsers(runner, name);
@@ -85,5 +118,5 @@ export function deleteConnection(
   const unknown = users.find(({ id }) => !despite.includes(id));
   if (unknown) throw new Refusal("PRECONDITION_FAILED", `"${unknown.name}" uses this connection.`);
   runner.store.connections.delete(name);
-  runner.log.info({ connection: name, by }, "deleted a connection");
+  runner.audit.record(actor, { action: "connection.delete", target: name });
 }

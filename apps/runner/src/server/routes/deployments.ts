@@ -1,3 +1,4 @@
+import { hasOwnership } from "@casement/topology";
 import type { FastifyInstance } from "fastify";
 import {
   deployDocument,
@@ -11,6 +12,7 @@ import { withMeasuredLag } from "../../control/deployments/status/idle-figures.t
 import { Refusal } from "../../platform/refusal.ts";
 import type { Runner } from "../runner.ts";
 import { compareRoute } from "./compare.ts";
+import { ownershipQuery } from "./query-values.ts";
 import { findDeployment, sendJson } from "./replies.ts";
 import { jsonBodyOf, takeBodiesAsText } from "./requests.ts";
 
@@ -34,9 +36,11 @@ export function deploymentRoutes(app: FastifyInstance, runner: Runner): void {
 
   takeBodiesAsText(app);
 
-  app.get("/api/v1/deployments", async (_, reply) =>
-    sendJson(reply, await withMeasuredLag(() => deployments.statuses())),
-  );
+  app.get("/api/v1/deployments", async ({ query }, reply) => {
+    const { owner, tag: tags } = ownershipQuery.parse({ ...(query as object) });
+    const wanted = () => deployments.statuses().filter((each) => hasOwnership(each, { owner, tags }));
+    return sendJson(reply, await withMeasuredLag(wanted));
+  });
 
   app.get<DeploymentRoute>("/api/v1/deployments/:id", async ({ params }, reply) => {
     const status = await withMeasuredLag(() => findDeployment(runner, params.id).status());
@@ -46,14 +50,14 @@ export function deploymentRoutes(app: FastifyInstance, runner: Runner): void {
 
   app.post("/api/v1/deployments", editor, async (request, reply) => {
     const body = deployDocumentSchema.parse(jsonBodyOf(request));
-    const result = await deployDocument(runner, body, access.userOf(request.raw).name);
+    const result = await deployDocument(runner, body, access.actorOf(request.raw));
     return sendJson(reply.code(replyStatus[result.outcome]), result);
   });
 
   app.post<DeploymentRoute>("/api/v1/deployments/:id/rollback", editor, async (request, reply) => {
     const body = rollbackSchema.parse(jsonBodyOf(request, "{}"));
     const deployment = findDeployment(runner, request.params.id);
-    const result = await rollBack(runner, deployment, body, access.userOf(request.raw).name);
+    const result = await rollBack(runner, deployment, body, access.actorOf(request.raw));
     return sendJson(reply.code(replyStatus[result.outcome]), result);
   });
 
@@ -72,20 +76,23 @@ export function deploymentRoutes(app: FastifyInstance, runner: Runner): void {
       runner,
       findDeployment(runner, request.params.id),
       body,
-      access.userOf(request.raw).name,
+      access.actorOf(request.raw),
     );
     return sendJson(reply.code(replyStatus[result.outcome]), result);
   });
 
   for (const kind of ["rebuild", "shadow"] as const) {
-    app.delete<DeploymentRoute>(`/api/v1/deployments/:id/${kind}`, editor, async ({ params }, reply) =>
-      sendJson(reply, await deployments.discard(findDeployment(runner, params.id).id, kind)),
+    app.delete<DeploymentRoute>(`/api/v1/deployments/:id/${kind}`, editor, async ({ params, raw }, reply) =>
+      sendJson(
+        reply,
+        await deployments.discard(findDeployment(runner, params.id).id, kind, access.actorOf(raw)),
+      ),
     );
   }
 
   for (const action of ["pause", "resume", "stop"] as const) {
-    app.post<DeploymentRoute>(`/api/v1/deployments/:id/${action}`, editor, async ({ params }, reply) =>
-      sendJson(reply, await deployments[action](findDeployment(runner, params.id).id)),
+    app.post<DeploymentRoute>(`/api/v1/deployments/:id/${action}`, editor, async ({ params, raw }, reply) =>
+      sendJson(reply, await deployments[action](findDeployment(runner, params.id).id, access.actorOf(raw))),
     );
   }
 }

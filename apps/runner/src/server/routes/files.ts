@@ -36,9 +36,12 @@ export function fileRoutes(
     const files = store.uploads.filesOf(owner);
     const target = files.resolve(path);
     deployments.checkUnused(target, path, "sink", owner);
-    return files.receive(path, withinLimit(raw, uploadBytes), () =>
+    const actor = runner.access.actorOf(raw);
+    const stored = await files.receive(path, withinLimit(raw, uploadBytes), () =>
       deployments.checkUnused(target, path, "stream", owner),
     );
+    runner.audit.record(actor, { action: "file.upload", target: path, topology: owner });
+    return stored;
   });
 
   app.put<BatchRoute>("/api/v1/uploads/:batch/*", editor, async ({ params, raw }, reply) => {

@@ -50,8 +50,8 @@ export function letterRoutes(app: FastifyInstance, runner: Runner): void {
   for (const action of ["send", "discard"] as const) {
     app.post<DeploymentRoute>(`${base}/${action}`, editor, async (request, reply) => {
       const input = (action === "send" ? sendingSchema : selectionSchema).parse(jsonBodyOf(request));
-      const by = runner.access.userOf(request.raw).name;
-      const asked = await requestLetters(findDeployment(runner, request.params.id), action, input, by);
+      const actor = runner.access.actorOf(request.raw);
+      const asked = await requestLetters(findDeployment(runner, request.params.id), action, input, actor);
       return sendJson(reply.code(202), asked);
     });
   }

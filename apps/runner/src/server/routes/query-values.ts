@@ -6,3 +6,9 @@ export const time = z.union(
 );
 
 export const count = z.coerce.number().int().min(0);
+
+/** With several tags, a topology must have them all. */
+export const ownershipQuery = z.object({
+  owner: z.string().optional(),
+  tag: z.union([z.string().transform((tag) => [tag]), z.array(z.string())]).optional(),
+});

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import type { SkipOutcome } from "../../connectors/api/tasks.ts";
+import type { Actor } from "../../control/store/audit-log.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Runner } from "../runner.ts";
 import { findDeployment } from "./replies.ts";
@@ -14,18 +15,18 @@ export function taskRoutes(app: FastifyInstance, runner: Runner): void {
   app.addContentTypeParser("*", { parseAs: "string" }, (_request, _body, done) => done(null));
 
   app.post("/api/v1/deployments/:id/tasks/:node/:task/skip", editor, async (request) => ({
-    outcome: await skipTask(runner, taskParams.parse(request.params), runner.access.userOf(request.raw).name),
+    outcome: await skipTask(runner, taskParams.parse(request.params), runner.access.actorOf(request.raw)),
   }));
 }
 
 export async function skipTask(
   runner: Runner,
   { id, node, task }: z.output<typeof taskParams>,
-  by: string,
+  actor: Actor,
 ): Promise<SkipOutcome> {
   const deployment = findDeployment(runner, id);
   const outcome = await deployment.instance().skipTask?.(node, task);
   if (outcome === undefined) throw new Refusal("BAD_REQUEST", "This engine has no HTTP sinks.");
-  runner.log.info({ deployment: deployment.id, node, task, by }, "skipped a task");
+  if (outcome === "skipped") deployment.audit(actor, "sink.skip", `Task ${task} of "${node}"`);
   return outcome;
 }

@@ -1,23 +1,27 @@
 import {
   fileStem,
   formatProblem,
+  hasOwnership,
   isError,
   limits,
   serializeTopology,
   stringifyJson,
   type Topology,
+  tagPattern,
 } from "@casement/topology";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { setOwnership } from "../../control/deployments/ownership.ts";
 import type { DeploymentState } from "../../control/deployments/status/status.ts";
 import { type Applied, appliedSchema, readApplied, writeApplied } from "../../control/store/applied.ts";
-import type { TopologySummary } from "../../control/store/topologies.ts";
+import type { Actor } from "../../control/store/audit-log.ts";
+import type { SavedTopology, TopologySummary } from "../../control/store/topologies.ts";
 import { asWritten } from "../../control/store/versions.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { versionShownTo } from "../access/viewer.ts";
 import { type JavaProject, javaExport } from "../jobs/java-export.ts";
 import type { Runner } from "../runner.ts";
-import { count } from "./query-values.ts";
+import { count, ownershipQuery } from "./query-values.ts";
 import { asDownload, findDeployment, sendJson } from "./replies.ts";
 import { jsonBodyOf, takeBodiesAsText } from "./requests.ts";
 
@@ -28,7 +32,17 @@ export interface ListedTopology extends TopologySummary {
   applied: Applied | null;
 }
 
+export const ownershipChanges = {
+  owner: z.string().trim().max(limits.ownerLength).nullable().optional(),
+  tags: z
+    .array(
+      z.string().regex(tagPattern, `Give up to ${limits.tagLength} characters with no space, comma or quote`),
+    )
+    .max(limits.tags)
+    .optional(),
+};
 export const topologyChanges = z.strictObject({
+  ...ownershipChanges,
   name: z.string().trim().min(1).max(limits.nameLength).optional(),
   applied: appliedSchema.nullable().optional(),
 });
@@ -51,8 +65,12 @@ export function topologyRoutes(app: FastifyInstance, runner: Runner): void {
 
   takeBodiesAsText(app);
 
-  app.get("/api/v1/topologies", (_, reply) => {
-    const topologies = store.topologies.list().map(({ id }) => listed(id));
+  app.get("/api/v1/topologies", ({ query }, reply) => {
+    const { owner, tag: tags } = ownershipQuery.parse({ ...(query as object) });
+    const topologies = store.topologies
+      .list()
+      .filter((each) => hasOwnership(each, { owner, tags }))
+      .map(({ id }) => listed(id));
     return sendJson(reply, topologies);
   });
 
@@ -61,16 +79,18 @@ export function topologyRoutes(app: FastifyInstance, runner: Runner): void {
   );
 
   app.patch<TopologyRoute>("/api/v1/topologies/:id", editor, (request, reply) => {
-    const { name, applied } = topologyChanges.parse(jsonBodyOf(request));
+    const { name, applied, ...ownership } = topologyChanges.parse(jsonBodyOf(request));
     const id = idOf(request.params.id);
-    if (name !== undefined) store.topologies.rename(id, name);
+    const actor = access.actorOf(request.raw);
+    if (name !== undefined) renameTopology(runner, id, name, actor);
+    setOwnership(runner, id, ownership, actor);
     if (applied !== undefined) writeApplied(store.topologies.folderOf(id), applied);
     return sendJson(reply, listed(id));
   });
 
   app.delete<TopologyRoute>("/api/v1/topologies/:id", editor, async ({ params, raw }, reply) => {
     const { id, name } = store.topologies.summary(idOf(params.id));
-    await deleteTopology(runner, id, access.userOf(raw).name);
+    await deployments.delete(id, access.actorOf(raw));
     return sendJson(reply, { id, name });
   });
 
@@ -109,7 +129,15 @@ export function topologyRoutes(app: FastifyInstance, runner: Runner): void {
   });
 }
 
-export async function deleteTopology(runner: Runner, id: string, by: string): Promise<void> {
-  await runner.deployments.delete(id);
-  runner.log.info({ deployment: id, by }, "deleted a topology");
+export function renameTopology(
+  { store, audit }: Runner,
+  id: string,
+  name: string,
+  actor: Actor,
+): SavedTopology {
+  const before = store.topologies.summary(id).name;
+  const saved = store.topologies.rename(id, name);
+  if (name !== before)
+    audit.record(actor, { action: "rename", target: name, topology: id, detail: `It was "${before}"` });
+  return saved;
 }

@@ -17,6 +17,8 @@ import { serve } from "../serve.ts";
 
 export const EDITOR = "editor-token-0123456789abcdef";
 export const VIEWER = "viewer-token-0123456789abcdef";
+export const ADMIN = "admin-token-0123456789abcdef";
+export const admin = { name: "root", role: "admin", secret: ADMIN };
 export const tokens = [
   { name: "release", role: "editor", secret: EDITOR },
   { name: "wallboard", role: "viewer", secret: VIEWER },

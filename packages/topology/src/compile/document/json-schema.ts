@@ -1,4 +1,5 @@
 import { deployOptions } from "../../model/deploy-options.ts";
+import { tagPattern } from "../../model/ownership.ts";
 import { currentFormat } from "../../model/topology.ts";
 import { nodeDefinitions, nodeTypes } from "../../nodes/index.ts";
 import { activeOptions } from "../../options/config.ts";
@@ -43,6 +44,8 @@ export function topologySchema(): JsonObject {
     format: { const: currentFormat },
     name: { ...text, maxLength: limits.nameLength },
     description: { ...text, maxLength: limits.descriptionLength },
+    owner: { ...text, description: "The person or team to ask about it.", maxLength: limits.ownerLength },
+    tags: { type: "array", maxItems: limits.tags, items: { ...text, pattern: tagPattern.source } },
     parameters: {
       description: "Defaults by name. A text option uses one as ${name}, and an expression as $params.name.",
       type: "object",

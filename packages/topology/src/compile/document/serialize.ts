@@ -12,7 +12,7 @@ import { stringifyJson } from "../../values/json/text.ts";
  * or a new edge changes one line. Nodes and edges keep their order, as that has a meaning.
  */
 export function serializeTopology(topology: Topology): string {
-  const { $schema, format, name, description, parameters, range, deploy = {} } = topology;
+  const { $schema, format, name, description, owner, tags, parameters, range, deploy = {} } = topology;
   const nodes = topology.nodes.map(({ id, renamedFrom, type, label, position, config }) => ({
     id,
     renamedFrom,
@@ -32,6 +32,8 @@ export function serializeTopology(topology: Topology): string {
     format,
     name,
     description: description || undefined,
+    owner: owner || undefined,
+    tags: tags?.length ? tags : undefined,
     parameters,
     range: range && { from: range.from, to: range.to },
     deploy: Object.keys(deploy).length > 0 ? inOrder(deployOptions, deploy) : undefined,

@@ -1,3 +1,4 @@
+import { tagPattern, tagsRule } from "../../model/ownership.ts";
 import type { Topology } from "../../model/topology.ts";
 import { nodeTypes } from "../../nodes/index.ts";
 import { idRemedy, isUsableId } from "../../options/names.ts";
@@ -31,6 +32,14 @@ const documentProperties: Record<string, Property> = {
   format: { wanted: "a number", fits: Number.isInteger },
   name: text(limits.nameLength),
   description: text(limits.descriptionLength),
+  owner: text(limits.ownerLength),
+  tags: {
+    wanted: tagsRule,
+    fits: (tags) =>
+      Array.isArray(tags) &&
+      tags.length <= limits.tags &&
+      tags.every((tag) => typeof tag === "string" && tagPattern.test(tag)),
+  },
   parameters: {
     wanted: `an object with up to ${limits.parameters} defaults, such as { "stage": "dev" }`,
     fits: (value) => isJsonObject(value) && Object.keys(value).length <= limits.parameters,

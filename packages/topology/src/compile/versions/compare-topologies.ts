@@ -27,9 +27,19 @@ export function compareTopologies(earlier: Topology, after: Topology): TopologyC
   for (const [id, node] of matchByName(earlier.nodes, after.nodes))
     if (node.id !== id) renames.set(node.id, id);
   const before = withIds(earlier, renames);
-  const heading = ({ name, description, parameters = {}, range = {}, deploy }: Topology): JsonObject => ({
+  const heading = ({
+    name,
+    description,
+    owner,
+    tags,
+    parameters = {},
+    range = {},
+    deploy,
+  }: Topology): JsonObject => ({
     name,
     description: description || null,
+    owner: owner || null,
+    tags: tags?.join(", ") || null,
     ...Object.fromEntries(Object.entries(parameters).map(([key, value]) => [`parameters.${key}`, value])),
     ...Object.fromEntries(Object.entries(range).map(([key, value]) => [`range.${key}`, value])),
     ...defaultDeploySettings,

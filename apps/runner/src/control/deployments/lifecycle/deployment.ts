@@ -8,6 +8,7 @@ import { messageOf } from "../../../platform/errors.ts";
 import type { Log } from "../../../platform/log.ts";
 import { Refusal } from "../../../platform/refusal.ts";
 import type { Workers } from "../../../platform/workers.ts";
+import type { Actor, AuditLog, Change } from "../../store/audit-log.ts";
 import type { Store } from "../../store/store.ts";
 import { summarizeVersion, type Version } from "../../store/versions.ts";
 import { type Engines, engineOf } from "../engines.ts";
@@ -29,6 +30,7 @@ export interface Runtime {
   store: Store;
   engines: Engines;
   workers: Workers;
+  audit: AuditLog;
   log: Log;
 }
 
@@ -94,10 +96,13 @@ export class Deployment extends StoredDeployment {
   status(): DeploymentStatus | null {
     if (this.version === null) return null;
     const { report, state, since, restarts, retryAt, instance } = this.#supervisor;
+    const { name, owner, tags } = this.#runtime.store.topologies.summary(this.id);
     const status: DeploymentStatus = {
       ...report,
       id: this.id,
-      name: this.#runtime.store.topologies.summary(this.id).name,
+      name,
+      owner,
+      tags,
       engine: this.version.topology.deploy?.engine ?? "builtin",
       version: summarizeVersion(this.version),
       ...(this.#fallingBack ? { state: "starting", problem: null } : { state }),
@@ -118,6 +123,17 @@ export class Deployment extends StoredDeployment {
       this.version,
       identityOfLaunch(this.record, this.version.sinksOff),
     );
+  }
+
+  /** Notes in the audit log what has been done to it. */
+  audit(actor: Actor, action: Change["action"], detail?: string): void {
+    const { audit, store } = this.#runtime;
+    audit.record(actor, {
+      action,
+      target: store.topologies.summary(this.id).name,
+      topology: this.id,
+      detail,
+    });
   }
 
   health(): DeploymentHealth | null {

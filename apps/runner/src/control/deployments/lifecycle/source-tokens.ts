@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { MAX_INGEST_BYTES } from "../../../platform/limits.ts";
+import type { Actor } from "../../store/audit-log.ts";
 import { newSourceSecret } from "../stored/record.ts";
 import type { Deployment } from "./deployment.ts";
 
@@ -9,8 +10,9 @@ export function sourceToken(deployment: Deployment, node: string): string {
 }
 
 /** Every token of the deployment's sources stops working. */
-export function renewSourceTokens(deployment: Deployment): void {
+export function renewSourceTokens(deployment: Deployment, actor: Actor): void {
   deployment.update({ sourceSecret: newSourceSecret() });
+  deployment.audit(actor, "source.renew");
 }
 
 /** Where to post to an HTTP source, and with which token. */

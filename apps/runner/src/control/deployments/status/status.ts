@@ -1,4 +1,4 @@
-import type { EngineName } from "@casement/topology";
+import type { EngineName, Ownership } from "@casement/topology";
 import type { Report } from "../../../engines/interface/engine.ts";
 import type { PipelineState } from "../../../engines/interface/status.ts";
 import type { VersionSummary } from "../../store/versions.ts";
@@ -9,7 +9,7 @@ import type { FollowerStatus } from "./follower-status.ts";
 /** A pipeline's states, and two that only its supervisor sees. A fenced copy is "failed", by that problem. */
 export type DeploymentState = PipelineState | "stopping" | "restarting";
 
-export interface DeploymentStatus extends Omit<Report, "state"> {
+export interface DeploymentStatus extends Omit<Report, "state">, Ownership {
   /** The topology's id. */
   id: string;
   name: string;

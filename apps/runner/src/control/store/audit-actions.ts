@@ -1,0 +1,28 @@
+export const auditActions = [
+  "deploy",
+  "rollback",
+  "shadow",
+  "discard",
+  "pause",
+  "resume",
+  "stop",
+  "delete",
+  "rename",
+  "ownership",
+  "connection.add",
+  "connection.change",
+  "connection.delete",
+  "token.add",
+  "token.withdraw",
+  "session.end",
+  "file.upload",
+  "file.delete",
+  "letters.send",
+  "letters.discard",
+  "source.renew",
+  "sink.create",
+  "sink.configure",
+  "sink.skip",
+] as const;
+
+export type AuditAction = (typeof auditActions)[number];
