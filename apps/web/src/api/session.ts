@@ -34,5 +34,5 @@ export async function signOut(): Promise<void> {
 }
 
 export function useCanEdit(): boolean {
-  return useSession((session) => session?.user?.role === "editor");
+  return useSession((session) => (session?.user?.role ?? "viewer") !== "viewer");
 }
