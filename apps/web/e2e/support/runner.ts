@@ -7,8 +7,8 @@ export type Api = ReturnType<RunnerProcess["api"]>;
 
 /** A real `casement serve`, on a free port and with a data folder of its own. */
 export class Runner extends RunnerProcess {
-  static async start(env: Record<string, string> = {}): Promise<Runner> {
-    const runner = new Runner(await mkdtemp(join(tmpdir(), "casement-e2e-")), { env });
+  static async start(env: Record<string, string> = {}, flags: string[] = []): Promise<Runner> {
+    const runner = new Runner(await mkdtemp(join(tmpdir(), "casement-e2e-")), { env, flags });
     await runner.start();
     return runner;
   }

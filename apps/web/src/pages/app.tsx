@@ -8,6 +8,8 @@ import { nodeViews } from "../nodes/index.ts";
 import { NodeViewsContext } from "../shared/nodes/node-view.ts";
 import { topologyPath } from "../shared/paths.ts";
 import { EmptyState, errorMessage, Toasts } from "../widgets/index.ts";
+import { AccessPage } from "./access-page.tsx";
+import { AuditPage } from "./audit-page.tsx";
 import { ConnectionsPage } from "./connections-page.tsx";
 import { DeploymentsPage } from "./deployments-page.tsx";
 import { EditorPage } from "./editor/editor-page.tsx";
@@ -32,6 +34,8 @@ function Pages(): ReactNode {
       <Route path="/" component={HomePage} />
       <Route path="/deployments" component={DeploymentsPage} />
       <Route path="/connections" component={ConnectionsPage} />
+      <Route path="/audit" component={AuditPage} />
+      <Route path="/access" component={AccessPage} />
       <Route<{ id: string }> path={topologyPath(":id")}>{({ id }) => <EditorPage key={id} id={id} />}</Route>
       <Route>
         <DeadEnd title="There is no such page">Check the address, or pick a topology from the list.</DeadEnd>

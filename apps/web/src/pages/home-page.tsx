@@ -65,7 +65,7 @@ export function HomePage(): ReactNode {
       {error && online && <Notice tone="error">{errorMessage(error)}</Notice>}
       {topologies && topologies.length > 0 && <TopologyList topologies={topologies} />}
       {topologies?.length === 0 && !canEdit && (
-        <EmptyState title="No topologies yet">Sign in with an editor's token to draw the first.</EmptyState>
+        <EmptyState title="No topologies yet">Sign in as an editor to draw the first.</EmptyState>
       )}
       {/* Held back until the list has come, which would otherwise push it from under the pointer. */}
       {canEdit && !isPending && <TemplateGallery />}

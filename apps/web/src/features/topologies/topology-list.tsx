@@ -3,14 +3,23 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useAllDeployments } from "../../api/deployments.ts";
 import { DeploymentBadge } from "../../shared/deployment-badge.tsx";
+import { OwnershipChips, SearchBox } from "../../shared/ownership.tsx";
 import { topologyPath } from "../../shared/paths.ts";
+import { matchesSearch } from "../../shared/search.ts";
 import { Ago, Button, EmptyState, plural } from "../../widgets/index.ts";
 import { TopologyMenu } from "./topology-menu.tsx";
 
 /** More rows than this would push the templates off the first screen. */
 const rowsAtFirst = 6;
 
-function Row({ topology, status }: { topology: TopologySummary; status?: DeploymentStatus }): ReactNode {
+interface RowProps {
+  topology: TopologySummary;
+  status?: DeploymentStatus;
+  /** Its owner and tags. */
+  children: ReactNode;
+}
+
+function Row({ topology, status, children }: RowProps): ReactNode {
   return (
     <tr>
       <td>
@@ -18,6 +27,7 @@ function Row({ topology, status }: { topology: TopologySummary; status?: Deploym
           {topology.name || "Untitled"}
         </Link>
         <p className="muted small truncate">{topology.description || plural(topology.nodeCount, "node")}</p>
+        {children}
       </td>
       <td>
         {status ? (
@@ -40,22 +50,13 @@ export function TopologyList({ topologies }: { topologies: TopologySummary[] }):
   const [search, setSearch] = useState("");
   const [showAll, setShowAll] = useState(false);
   const { data: statuses } = useAllDeployments();
-  const matches = topologies.filter(({ name, description }) =>
-    `${name} ${description ?? ""}`.toLowerCase().includes(search.trim().toLowerCase()),
-  );
+  const matches = topologies.filter((topology) => matchesSearch(topology, search));
   const shown = showAll ? matches : matches.slice(0, rowsAtFirst);
   return (
     <section className="home-section" aria-label="Saved topologies">
       <div className="row">
         <h2 className="grow">Saved</h2>
-        <input
-          className="input"
-          type="search"
-          aria-label="Search topologies"
-          placeholder="Search"
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
+        <SearchBox label="Search topologies" search={search} onSearch={setSearch} />
       </div>
       <div className="panel">
         {shown.length === 0 ? (
@@ -78,7 +79,9 @@ export function TopologyList({ topologies }: { topologies: TopologySummary[] }):
                   key={topology.id}
                   topology={topology}
                   status={statuses?.find(({ id }) => id === topology.id)}
-                />
+                >
+                  <OwnershipChips {...topology} search={search} onSearch={setSearch} />
+                </Row>
               ))}
             </tbody>
           </table>

@@ -1,5 +1,5 @@
 import type { TopologySummary } from "@casement/runner/api";
-import { CopyPlus, Download, Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { CopyPlus, Download, Ellipsis, Pencil, Tags, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, queryClient, useCanEdit } from "../../api/index.ts";
 import { duplicateTopology, exportTopology } from "../../shared/topology-actions.ts";
@@ -13,6 +13,7 @@ import {
   toastError,
 } from "../../widgets/index.ts";
 import { DeleteDialog } from "./delete-dialog.tsx";
+import { OwnershipDialog } from "./ownership-dialog.tsx";
 
 function RenameDialog({ topology, onClose }: { topology: TopologySummary; onClose: () => void }): ReactNode {
   const [name, setName] = useState(topology.name);
@@ -35,7 +36,7 @@ function RenameDialog({ topology, onClose }: { topology: TopologySummary; onClos
 export function TopologyMenu({ topology }: { topology: TopologySummary }): ReactNode {
   const { id, name } = topology;
   const canEdit = useCanEdit();
-  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "ownership" | "delete">();
   const close = (): void => setDialog(undefined);
   const exportDraft = async (): Promise<void> =>
     exportTopology((await api.topologies.get.query({ id })).topology);
@@ -44,6 +45,9 @@ export function TopologyMenu({ topology }: { topology: TopologySummary }): React
       <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
         <MenuItem icon={Pencil} disabled={!canEdit} onSelect={() => setDialog("rename")}>
           Rename…
+        </MenuItem>
+        <MenuItem icon={Tags} disabled={!canEdit} onSelect={() => setDialog("ownership")}>
+          Owner and tags…
         </MenuItem>
         <MenuItem
           icon={CopyPlus}
@@ -61,6 +65,7 @@ export function TopologyMenu({ topology }: { topology: TopologySummary }): React
         </MenuItem>
       </Menu>
       {dialog === "rename" && <RenameDialog topology={topology} onClose={close} />}
+      {dialog === "ownership" && <OwnershipDialog topology={topology} onClose={close} />}
       {dialog === "delete" && <DeleteDialog id={id} name={name} onClose={close} />}
     </>
   );

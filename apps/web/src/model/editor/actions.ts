@@ -8,6 +8,7 @@ import {
   type Json,
   type JsonObject,
   nodeDefinitions,
+  type Ownership,
   type ParameterValues,
   type Preset,
   portsOf,
@@ -15,6 +16,7 @@ import {
   type TopologyEdge,
   type TopologyNode,
   type WrittenRange,
+  withOwnership,
   withRange,
 } from "@casement/topology";
 import {
@@ -212,6 +214,10 @@ export function describeTopology(editor: Editor, description: string): void {
       mergeKey: "description",
     },
   );
+}
+
+export function setOwnership(editor: Editor, ownership: Ownership): void {
+  edit(editor, (topology) => withOwnership(topology, ownership), { mergeKey: "ownership" });
 }
 
 /** `undefined` goes back to a setting's default. */

@@ -1,16 +1,20 @@
+import type { Role } from "@casement/runner/api";
 import { Moon, SearchX, Sun } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link, useLocation } from "wouter";
+import { useSession } from "../../api/index.ts";
 import { EmptyState, IconButton } from "../../widgets/index.ts";
 import { toggleTheme, useTheme } from "../../widgets/theme.ts";
 import { AccountMenu } from "./account-menu.tsx";
 import { OfflineBanner } from "./offline-banner.tsx";
 import "./shell.css";
 
-const sections = [
+const sections: { path: string; label: string; roles?: Role[] }[] = [
   { path: "/", label: "Topologies" },
   { path: "/deployments", label: "Deployments" },
   { path: "/connections", label: "Connections" },
+  { path: "/audit", label: "Audit log", roles: ["editor", "admin"] },
+  { path: "/access", label: "Access", roles: ["admin"] },
 ];
 
 export function usePageTitle(title: string): void {
@@ -40,6 +44,8 @@ interface PageProps {
 /** The frame of every page but the editor. */
 export function Page({ title, whileOffline, children }: PageProps): ReactNode {
   const [location] = useLocation();
+  const role = useSession((session) => session?.user?.role ?? "viewer");
+  const offered = sections.filter(({ roles }) => roles?.includes(role) ?? true);
   usePageTitle(title);
   return (
     <div className="page">
@@ -49,7 +55,7 @@ export function Page({ title, whileOffline, children }: PageProps): ReactNode {
           Casement
         </Link>
         <nav className="page-nav grow" aria-label="Sections">
-          {sections.map(({ path, label }) => (
+          {offered.map(({ path, label }) => (
             <Link key={path} href={path} aria-current={location === path ? "page" : undefined}>
               {label}
             </Link>

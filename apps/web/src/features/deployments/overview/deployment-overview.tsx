@@ -1,7 +1,9 @@
 import { Rocket } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { useAllDeployments } from "../../../api/deployments.ts";
+import { OwnershipChips, SearchBox } from "../../../shared/ownership.tsx";
+import { matchesSearch } from "../../../shared/search.ts";
 import {
   EmptyState,
   errorMessage,
@@ -18,10 +20,12 @@ const FIGURES = ["Read", "Written", "Dropped", "Lag", "Open windows", "Memory", 
 
 export function DeploymentOverview(): ReactNode {
   const { data, error } = useAllDeployments();
+  const [search, setSearch] = useState("");
   // By name alone, so that no row moves from under the pointer when a state changes.
   const deployments = (data ?? [])
     .map((status) => ({ status, concerns: concernsOf(status, Date.now()) }))
     .sort((a, b) => a.status.name.localeCompare(b.status.name));
+  const matches = deployments.filter(({ status }) => matchesSearch(status, search));
   const troubled = deployments.filter(({ concerns }) => concerns.length > 0).length;
   const verdict =
     troubled === 0 ? "None needs" : `${formatCount(troubled)} ${troubled === 1 ? "needs" : "need"}`;
@@ -35,7 +39,11 @@ export function DeploymentOverview(): ReactNode {
             ? "Everything that this runner has deployed, with its health."
             : `${plural(deployments.length, "deployment")} on this runner. ${verdict} attention.`
         }
-      />
+      >
+        {deployments.length > 0 && (
+          <SearchBox label="Search deployments" search={search} onSearch={setSearch} />
+        )}
+      </PageHeading>
       {error && <Notice tone="error">{errorMessage(error)}</Notice>}
       {data && (
         <div className="panel">
@@ -51,6 +59,8 @@ export function DeploymentOverview(): ReactNode {
             >
               Open a topology or a template, and press Deploy.
             </EmptyState>
+          ) : matches.length === 0 ? (
+            <EmptyState title="No deployment matches">Try fewer words.</EmptyState>
           ) : (
             <table className="table deployment-list" aria-label="Deployments">
               <thead>
@@ -67,8 +77,10 @@ export function DeploymentOverview(): ReactNode {
                   </th>
                 </tr>
               </thead>
-              {deployments.map((deployment) => (
-                <DeploymentRows key={deployment.status.id} {...deployment} />
+              {matches.map((deployment) => (
+                <DeploymentRows key={deployment.status.id} {...deployment}>
+                  <OwnershipChips {...deployment.status} search={search} onSearch={setSearch} />
+                </DeploymentRows>
               ))}
             </table>
           )}

@@ -13,9 +13,12 @@ import type { Concern } from "./health.ts";
 export function DeploymentRows({
   status,
   concerns,
+  children,
 }: {
   status: DeploymentStatus;
   concerns: Concern[];
+  /** Its owner and tags. */
+  children: ReactNode;
 }): ReactNode {
   const canEdit = useCanEdit();
   const { id, name, state, version, metrics, checkpoint, memory } = status;
@@ -37,6 +40,7 @@ export function DeploymentRows({
             Deployed <Ago time={version.deployedAt} /> by {version.deployedBy}
             {traits.map((trait) => trait && `, ${trait}`)}
           </p>
+          {children}
         </td>
         <td>
           <DeploymentBadge state={state} version={version.number} />

@@ -12,6 +12,7 @@ import { engineOf } from "../../../model/editor/store.ts";
 import { ProblemLines } from "../../../shared/problems/problem-lines.tsx";
 import { Field } from "../../../widgets/index.ts";
 import { useTypedValue } from "../controls/use-typed-value.ts";
+import { OwnershipSettings } from "./ownership-settings.tsx";
 import { ParameterSettings } from "./parameter-settings.tsx";
 
 type NumberSetting = Exclude<keyof DeploySettings, "engine">;
@@ -81,6 +82,7 @@ export function TopologySettings({ children }: { children: ReactNode }): ReactNo
               />
             )}
           </Field>
+          <OwnershipSettings />
           {settingsOf[engine].map((name) => (
             <DeployNumber key={name} name={name} />
           ))}
