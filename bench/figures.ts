@@ -43,3 +43,30 @@ export function describeMachine(): string {
   const memory = `${Math.round(totalmem() / 2 ** 30)} GB`;
   return `${cpus().length} cores of ${cpus()[0]?.model}, ${memory}, Node ${process.versions.node}`;
 }
+
+/** The median, and how far the furthest run lay from it: "512,000 ±4%". */
+export function withSpread(values: number[]): string {
+  const middle = median(values);
+  if (values.length < 2) return rounded(middle);
+  const furthest = Math.max(...values.map((value) => Math.abs(value / middle - 1)));
+  return `${rounded(middle)} ±${Math.round(furthest * 100)}%`;
+}
+
+/** A ratio beside the one that the project aims for. */
+export function againstAim(ratio: number, aim: number): string {
+  return `${times(ratio)} (${ratio >= aim ? "meets" : "misses"} ${aim}×)`;
+}
+
+export function geometricMean(values: number[]): number {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+/** The share of an input that only warms a contender up. */
+export const warmUpShare = 0.35;
+
+/** A JVM has started, and has compiled its hot code, after about this much. */
+export const jvmWarmUpCpuSeconds = 10;
+
+export function tooShort(cause: string): Error {
+  return new Error(`This run is too short to mean anything: ${cause}. Give it more --records.`);
+}

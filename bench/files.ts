@@ -1,98 +1,77 @@
-// `casement run` on JSON Lines. Every figure covers a whole process, its start included.
-
-import { spawnSync } from "node:child_process";
-import { openSync } from "node:fs";
-import { rm, writeFile } from "node:fs/promises";
-import { devNull } from "node:os";
+// `casement run` on files, beside programs that only parse them. Every figure covers a whole process, its start included.
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chain } from "@casement/test-kit";
 import { COMMAND } from "@casement/test-kit/runner";
 import type { JsonObject } from "@casement/topology";
-import { bidsPerSecond, closingRecords, writeBids } from "./auctions.ts";
-import { inRounds, median, printTable, rounded, times } from "./figures.ts";
-import { seriousBids, totals } from "./jobs.ts";
+import { busyMarket, closingRecords, quietMarket, writeBids } from "./auctions.ts";
+import { againstAim, inRounds, median, printTable, rounded, times, withSpread } from "./figures.ts";
+import { fromFile, totals, windows } from "./jobs.ts";
+import { measure, type Usage } from "./run.ts";
 import type { Settings } from "./settings.ts";
 
-interface Usage {
-  cpuSeconds: number;
-  wallSeconds: number;
-  peakMb: number;
-  results: number;
+async function runWindow(path: string, bids: number, window: JsonObject): Promise<Usage> {
+  await writeFile(`${path}.topology.json`, JSON.stringify(fromFile(path, totals(window))));
+  return measure([COMMAND, "run", `${path}.topology.json`], bids + closingRecords);
 }
 
-const nowhere = openSync(devNull, "w");
+const medianOf = (runs: Usage[], figure: keyof Usage) => median(runs.map((run) => run[figure]));
 
-export function measure(args: string[], records: number): Usage {
-  const startedAt = performance.now();
-  const hook = new URL("report-usage.js", import.meta.url).href;
-  const { status, stderr } = spawnSync(process.execPath, ["--import", hook, ...args], {
-    stdio: ["ignore", nowhere, "pipe"],
-    encoding: "utf8",
-  });
-  const counts = /read (\d+), written (\d+), dropped 0/.exec(stderr);
-  if (status !== 0 || Number(counts?.[1]) !== records) throw new Error(`A run failed:\n${stderr}`);
-  const usage: NodeJS.ResourceUsage = JSON.parse(/^usage (.*)$/m.exec(stderr)?.[1] ?? "");
-  return {
-    cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
-    wallSeconds: (performance.now() - startedAt) / 1000,
-    peakMb: usage.maxRSS / 1024,
-    results: Number(counts?.[2]),
-  };
-}
+const formats = [
+  { name: "JSON Lines", file: "bids.jsonl", bare: "parse-only.js", aim: 3 },
+  { name: "CSV", file: "bids.csv", bare: "parse-csv-only.js", aim: 2 },
+];
 
 export async function benchFiles({ folder, records, runs }: Settings): Promise<void> {
-  const sizes = { base: records, small: records / 2, large: records * 5 };
-  for (const [name, size] of Object.entries(sizes)) await writeBids(join(folder, `${name}.jsonl`), size);
+  console.log(
+    "Records per CPU second, for a filter and a tumbling window, beside a split and JSON.parse, or papaparse:",
+  );
+  const rows: string[][] = [];
+  for (const { name, file, bare, aim } of formats) {
+    const path = join(folder, file);
+    await writeBids(path, records, busyMarket);
+    const usages = await inRounds(runs, ["bare", "casement"], async (who) =>
+      who === "bare"
+        ? measure([fileURLToPath(new URL(bare, import.meta.url)), path], records + closingRecords)
+        : runWindow(path, records, windows.tumbling),
+    );
+    rows.push([
+      name,
+      ...[usages.bare, usages.casement].map((own) => withSpread(own.map((run) => records / run.cpuSeconds))),
+      againstAim(medianOf(usages.bare, "cpuSeconds") / medianOf(usages.casement, "cpuSeconds"), aim),
+      rounded(medianOf(usages.casement, "peakMb")),
+    ]);
+  }
+  printTable(["format", "parsing alone", "Casement", "ratio", "peak MB"], rows);
+}
 
-  const run = async (file: keyof typeof sizes, window: JsonObject): Promise<Usage> => {
-    const config = { connector: "file", path: `${file}.jsonl`, key: "auction", time: "time" };
-    const topology = chain({ id: "bids", type: "source", config }, seriousBids, totals(window), {
-      id: "results",
-      type: "sink",
-      config: { connector: "table" },
-    });
-    await writeFile(join(folder, "topology.json"), JSON.stringify(topology));
-    return measure([COMMAND, "run", join(folder, "topology.json")], sizes[file] + closingRecords);
-  };
+/** That neither overlapping windows nor a long file cost more than their share. */
+export async function benchScaling({ folder, records, runs }: Settings): Promise<void> {
+  const [small, large] = [join(folder, "small.jsonl"), join(folder, "large.jsonl")];
+  const few = Math.round(records / 3);
+  await writeBids(small, few, quietMarket);
+  await writeBids(large, few * 10, quietMarket);
 
   // Hopping windows reach 59 s past each end of the data, so slightly shorter tumbling ones are as many.
-  const spanSeconds = records / bidsPerSecond;
+  const spanSeconds = few / quietMarket.bidsPerSecond;
   const asManyMs = Math.round((1000 * spanSeconds) / (spanSeconds + 59));
-  const groupBy = "bidder % 1000";
-  const tumbling = { kind: "tumbling", size: "10s" };
-  const parseOnly = fileURLToPath(new URL("parse-only.js", import.meta.url));
-  const works = {
-    "split lines and JSON.parse": async () =>
-      measure([parseOnly, join(folder, "base.jsonl")], records + closingRecords),
-    "filter and window": () => run("base", tumbling),
-    "tumbling, 1,000 groups": () => run("base", { kind: "tumbling", size: asManyMs, groupBy }),
-    "hopping, 60 windows a record": () =>
-      run("base", { kind: "hopping", size: "60s", advance: "1s", groupBy }),
-    "filter and window, small file": () => run("small", tumbling),
-    "filter and window, ten times that": () => run("large", tumbling),
-  };
-  type Work = keyof typeof works;
-  const names = Object.keys(works) as Work[];
-  const usages = await inRounds(runs, names, (name) => works[name]());
-  for (const name of Object.keys(sizes)) await rm(join(folder, `${name}.jsonl`));
-
-  const of = (name: Work, figure: keyof Usage) => median(usages[name].map((usage) => usage[figure]));
-  const figures = ["results", "cpuSeconds", "wallSeconds", "peakMb"] as const;
-  printTable(
-    ["work", "results", "CPU s", "wall s", "peak MB"],
-    names.map((name) => [name, ...figures.map((figure) => rounded(of(name, figure)))]),
-  );
-  const ratio = (label: string, one: Work, other: Work) => [
-    label,
-    ...figures.slice(1).map((figure) => times(of(one, figure) / of(other, figure))),
-  ];
-  printTable(
-    ["ratio", "CPU", "wall", "memory"],
-    [
-      ratio("parsing alone to `casement run`", "split lines and JSON.parse", "filter and window"),
-      ratio("hopping to tumbling", "hopping, 60 windows a record", "tumbling, 1,000 groups"),
-      ratio("ten times the records", "filter and window, ten times that", "filter and window, small file"),
+  const groupBy = "floor(price) % 1000";
+  const pairs: Record<string, [() => Promise<Usage>, () => Promise<Usage>]> = {
+    "hopping with 60 windows a record, over tumbling with as many results": [
+      () => runWindow(small, few, { kind: "hopping", size: "60s", advance: "1s", groupBy }),
+      () => runWindow(small, few, { kind: "tumbling", size: asManyMs, groupBy }),
     ],
-  );
+    "ten times the records": [
+      () => runWindow(large, few * 10, windows.tumbling),
+      () => runWindow(small, few, windows.tumbling),
+    ],
+  };
+  const rows: string[][] = [];
+  for (const [name, [one, other]] of Object.entries(pairs)) {
+    const usages = await inRounds(runs, ["one", "other"], (which) => (which === "one" ? one() : other()));
+    const ratio = (figure: keyof Usage) =>
+      times(medianOf(usages.one, figure) / medianOf(usages.other, figure));
+    rows.push([name, ratio("results"), ratio("cpuSeconds"), ratio("peakMb")]);
+  }
+  printTable(["work", "results", "CPU time", "memory"], rows);
 }

@@ -1,16 +1,18 @@
 // `npm run bench`. docs/performance.md gives the method and the current figures.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Argument, Command, Option } from "commander";
-import { describeMachine } from "./figures.ts";
-import { benchFiles } from "./files.ts";
-import { jobNames } from "./jobs.ts";
+import { Argument, Command } from "commander";
+import { describeMachine, rounded, tooShort } from "./figures.ts";
+import { benchFiles, benchScaling } from "./files.ts";
+import { benchFlink } from "./flink/bids.ts";
 import { benchParquet } from "./parquet.ts";
-import { contenderNames, type Settings } from "./settings.ts";
-import { benchTopics } from "./topics.ts";
+import type { Settings } from "./settings.ts";
+import { benchDesigns, benchLatency, benchTopics } from "./topics/index.ts";
+
+const fewestRecords = 2_000_000;
 
 /** A part that is a program of its own. */
 function script(path: string): () => Promise<void> {
@@ -23,8 +25,12 @@ function script(path: string): () => Promise<void> {
 
 const parts: Record<string, (settings: Settings) => Promise<void>> = {
   topics: benchTopics,
+  latency: benchLatency,
+  flink: benchFlink,
   files: benchFiles,
+  scaling: benchScaling,
   parquet: benchParquet,
+  designs: benchDesigns,
   growth: script("growth/index.ts"),
   tables: script("tables.ts"),
   recovery: script("recovery.ts"),
@@ -41,13 +47,15 @@ const parts: Record<string, (settings: Settings) => Promise<void>> = {
 
 const command = new Command("npm run bench --")
   .addArgument(new Argument("[parts...]", "what to measure (default: all)").choices(Object.keys(parts)))
-  .option("--records <number>", "bids in the input", Number, 4_000_000)
+  .option("--records <number>", "bids in the input", Number, 6_000_000)
   .option("--runs <number>", "runs to take the median of", Number, 3)
-  .addOption(new Option("--jobs <names...>", "for topics").choices(jobNames).default(jobNames))
-  .addOption(
-    new Option("--contenders <names...>", "for topics").choices(contenderNames).default(contenderNames),
-  )
+  .option("--jobs <names...>", "only the jobs or queries of these names")
   .parse();
+
+const { records, runs, jobs } = command.opts<{ records: number; runs: number; jobs?: string[] }>();
+if (!(records >= fewestRecords))
+  command.error(tooShort(`it has fewer than ${rounded(fewestRecords)} records`).message);
+if (!(runs >= 1)) command.error("--runs needs a number of at least 1.");
 
 const folder = mkdtempSync(join(tmpdir(), "casement-bench-"));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
@@ -57,5 +65,8 @@ console.log(describeMachine());
 for (const [name, part] of Object.entries(parts)) {
   if (command.args.length > 0 && !command.args.includes(name)) continue;
   console.log(`\n## ${name}`);
-  await part({ ...command.opts<Omit<Settings, "folder">>(), folder });
+  const own = join(folder, name);
+  mkdirSync(own);
+  await part({ records, runs, folder: own, isChosen: (job) => jobs?.includes(job) ?? true });
+  rmSync(own, { recursive: true, maxRetries: 3 });
 }

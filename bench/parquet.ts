@@ -6,7 +6,7 @@ import { chain, node } from "@casement/test-kit";
 import { COMMAND } from "@casement/test-kit/runner";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { printTable, rounded } from "./figures.ts";
-import { measure } from "./files.ts";
+import { measure } from "./run.ts";
 import type { Settings } from "./settings.ts";
 
 const ROWS = 3_000_000;

@@ -8,7 +8,7 @@ import type { TracePage } from "@casement/engine";
 import type { DeploymentStatus } from "@casement/runner/api";
 import { chain } from "@casement/test-kit";
 import { httpClient, RunnerProcess } from "@casement/test-kit/runner";
-import { writeBids } from "./auctions.ts";
+import { quietMarket, writeBids } from "./auctions.ts";
 import { median, printTable, rounded } from "./figures.ts";
 import { seriousBids, totals } from "./jobs.ts";
 import { cpuSecondsOf } from "./processes.ts";
@@ -89,7 +89,7 @@ try {
   mkdirSync(join(data, "files"), { recursive: true });
   const rows: string[][] = [];
   for (const records of SIZES) {
-    await writeBids(join(data, "files", "bids.jsonl"), records);
+    await writeBids(join(data, "files", "bids.jsonl"), records, quietMarket);
     if (rows.length === 0 && ROUNDS > 0) {
       const percent = (ratio: number) => `${((ratio - 1) * 100).toFixed(1)}%`;
       rows.push([

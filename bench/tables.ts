@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createEngine, linesBatch } from "@casement/engine";
 import { chain } from "@casement/test-kit";
 import { checkTopology, type JsonObject, type TopologyNode } from "@casement/topology";
-import { writeBids } from "./auctions.ts";
+import { quietMarket, writeBids } from "./auctions.ts";
 import { inRounds, median, printTable, rounded, times } from "./figures.ts";
 import { totals } from "./jobs.ts";
 
@@ -47,7 +47,7 @@ function start(key: string, ...nodes: TopologyNode[]) {
 
 async function compareWithWindows(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "casement-bench-"));
-  await writeBids(join(folder, "bids.jsonl"), BIDS);
+  await writeBids(join(folder, "bids.jsonl"), BIDS, quietMarket);
   const bids = readFileSync(join(folder, "bids.jsonl"));
   rmSync(folder, { recursive: true });
 

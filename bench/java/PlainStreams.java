@@ -1,168 +1,160 @@
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.FileReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.kstream.Branched;
-import org.apache.kafka.streams.kstream.Consumed;
-import org.apache.kafka.streams.kstream.Grouped;
+import org.apache.kafka.streams.kstream.EmitStrategy;
 import org.apache.kafka.streams.kstream.JoinWindows;
-import org.apache.kafka.streams.kstream.KGroupedStream;
 import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.KTable;
 import org.apache.kafka.streams.kstream.Materialized;
-import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.SessionWindows;
-import org.apache.kafka.streams.kstream.StreamJoined;
 import org.apache.kafka.streams.kstream.Suppressed;
 import org.apache.kafka.streams.kstream.TimeWindows;
 import org.apache.kafka.streams.kstream.Windowed;
+import org.apache.kafka.streams.processor.StateStore;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
 
 /**
- * The benchmark's peer: the jobs of jobs.ts as one would write them by hand for speed. It binds only the
- * fields that it needs, keeps state in 16 bytes, and forwards records without encoding them again.
+ * The jobs of topics/jobs.ts as one would write them by hand for speed, each in several designs.
  *
- * <p>Arguments: the job, the prefix of the output topics, and a properties file.
+ * <p>Arguments: the job, the design's words with dashes between (see topics/designs.ts), the start of the input
+ * topics' names, that of the output topics' names, and a properties file.
  */
 public final class PlainStreams {
-  private static final Duration GRACE = Duration.ofSeconds(1);
-  private static final byte[] LEFT = utf8("{\"left\":");
-  private static final byte[] RIGHT = utf8(",\"right\":");
-  private static final ObjectReader BID_READER = new ObjectMapper().readerFor(Bid.class);
-  private static final Consumed<String, byte[]> BYTES_IN = Consumed.with(Serdes.String(), Serdes.ByteArray());
-  private static final Produced<String, byte[]> BYTES_OUT = Produced.with(Serdes.String(), Serdes.ByteArray());
+  static final Duration GRACE = Duration.ofSeconds(1);
+  static final Duration JOIN_WITHIN = Duration.ofSeconds(5);
+  static final String STORE = "state";
+  private static final byte[] LEFT = "{\"left\":".getBytes(StandardCharsets.UTF_8);
+  private static final byte[] RIGHT = ",\"right\":".getBytes(StandardCharsets.UTF_8);
 
-  @JsonIgnoreProperties(ignoreUnknown = true)
-  static final class Bid {
-    public long price;
-    public String channel;
-    byte[] bytes;
-  }
+  private final StreamsBuilder builder = new StreamsBuilder();
+  private final List<String> design;
 
-  record Totals(long bids, long total) {
-    static final Totals NONE = new Totals(0, 0);
-
-    static final Serde<Totals> SERDE = Serdes.serdeFrom(
-        (topic, totals) ->
-            totals == null ? null : ByteBuffer.allocate(16).putLong(totals.bids).putLong(totals.total).array(),
-        (topic, bytes) ->
-            bytes == null ? null : new Totals(ByteBuffer.wrap(bytes).getLong(), ByteBuffer.wrap(bytes).getLong(8)));
-
-    static Totals add(String key, Bid bid, Totals totals) {
-      return new Totals(totals.bids + 1, totals.total + bid.price);
-    }
-
-    static Totals merge(String key, Totals one, Totals other) {
-      return new Totals(one.bids + other.bids, one.total + other.total);
-    }
+  private PlainStreams(List<String> design) {
+    this.design = design;
   }
 
   public static void main(String[] args) throws IOException {
-    String output = args[1];
-    StreamsBuilder builder = new StreamsBuilder();
-    KStream<String, Bid> bids =
-        builder.stream("bids", BYTES_IN).mapValues(PlainStreams::readBid).filter((key, bid) -> bid.price >= 1000);
-    switch (args[0]) {
-      case "tumbling" -> aggregate(bids, TimeWindows.ofSizeAndGrace(Duration.ofSeconds(10), GRACE), output);
-      case "hopping" -> aggregate(
-          bids, TimeWindows.ofSizeAndGrace(Duration.ofSeconds(20), GRACE).advanceBy(Duration.ofSeconds(5)), output);
-      case "session" -> writeFinal(
-          grouped(bids)
-              .windowedBy(SessionWindows.ofInactivityGapAndGrace(Duration.ofSeconds(3), GRACE))
-              .aggregate(() -> Totals.NONE, Totals::add, Totals::merge, Materialized.with(Serdes.String(), Totals.SERDE)),
-          output);
-      case "join" -> join(builder.stream("auctions", BYTES_IN), bids, output);
-      case "route" -> bids.split()
-          .branch((key, bid) -> bid.channel.equals("web"), writingTo(output + "-web"))
-          .defaultBranch(writingTo(output + "-other"));
-      case "aggregate" -> grouped(bids)
-          .aggregate(() -> Totals.NONE, Totals::add, Materialized.with(Serdes.String(), Totals.SERDE))
-          .toStream()
-          .mapValues(totals -> utf8("{\"bids\":" + totals.bids + ",\"total\":" + totals.total + "}"))
-          .to(output, BYTES_OUT);
-      case "tables" -> tableOf(builder.stream("auctions", BYTES_IN))
-          .join(tableOf(bids.mapValues(bid -> bid.bytes)), PlainStreams::pair)
-          .toStream()
-          .to(output, BYTES_OUT);
-      default -> throw new IllegalArgumentException("No such job: " + args[0]);
-    }
+    PlainStreams program = new PlainStreams(List.of(args[1].split("-")));
+    program.build(args[0], args[2], args[3]);
 
     Properties settings = new Properties();
-    try (FileReader file = new FileReader(args[2])) {
+    try (FileReader file = new FileReader(args[4])) {
       settings.load(file);
     }
-    KafkaStreams streams = new KafkaStreams(builder.build(), settings);
+    // Keys stay bytes throughout, so no text is made of them.
+    settings.put("default.key.serde", Serdes.BytesSerde.class);
+    settings.put("default.value.serde", Serdes.ByteArraySerde.class);
+    KafkaStreams streams = new KafkaStreams(program.builder.build(), settings);
     Runtime.getRuntime().addShutdownHook(new Thread(streams::close));
     streams.start();
   }
 
-  private static Bid readBid(byte[] bytes) {
-    try {
-      Bid bid = BID_READER.readValue(bytes);
-      bid.bytes = bytes;
-      return bid;
-    } catch (IOException error) {
-      throw new UncheckedIOException(error);
+  private void build(String job, String input, String output) {
+    KStream<Bytes, Bid> bids = builder.<Bytes, byte[]>stream(input + "bids")
+        .mapValues(Bid::read)
+        .filter((key, bid) -> bid.cents() >= 100_000);
+    switch (job) {
+      case "tumbling" -> windows(bids, 10_000, 10_000).to(output);
+      case "hopping" -> windows(bids, 20_000, 5_000).to(output);
+      case "session" -> sessions(bids, 3_000).to(output);
+      case "join" -> join(builder.stream(input + "auctions"), bids.mapValues(Bid::bytes)).to(output);
+      case "route" -> bids.split()
+          .branch((key, bid) -> bid.isWeb(), writingTo(output + "-web"))
+          .defaultBranch(writingTo(output + "-other"));
+      case "aggregate" -> bids.groupByKey()
+          .aggregate(() -> Totals.NONE, Totals::add, table("totals", Totals.SERDE))
+          .toStream()
+          .mapValues(totals -> totals.toJson())
+          .to(output);
+      case "tables" -> builder.<Bytes, byte[]>stream(input + "auctions")
+          .toTable(table("auction", Serdes.ByteArray()))
+          .join(bids.mapValues(Bid::bytes).toTable(table("bid", Serdes.ByteArray())), PlainStreams::pair)
+          .toStream()
+          .to(output);
+      default -> throw new IllegalArgumentException("No such job: " + job);
     }
   }
 
-  private static KGroupedStream<String, Bid> grouped(KStream<String, Bid> bids) {
-    return bids.groupByKey(Grouped.keySerde(Serdes.String()));
+  private KStream<Bytes, byte[]> windows(KStream<Bytes, Bid> bids, long sizeMs, long advanceMs) {
+    if (design.contains("processor")) return process(bids, () -> new WindowProcessor(sizeMs, advanceMs, 0));
+    TimeWindows windows = TimeWindows.ofSizeAndGrace(Duration.ofMillis(sizeMs), GRACE).advanceBy(Duration.ofMillis(advanceMs));
+    return finalResults(bids.groupByKey()
+        .windowedBy(windows)
+        .emitStrategy(emitStrategy())
+        .aggregate(() -> Totals.NONE, Totals::add, totals()));
   }
 
-  private static void aggregate(KStream<String, Bid> bids, TimeWindows windows, String output) {
-    writeFinal(
-        grouped(bids)
-            .windowedBy(windows)
-            .aggregate(() -> Totals.NONE, Totals::add, Materialized.with(Serdes.String(), Totals.SERDE)),
-        output);
+  private KStream<Bytes, byte[]> sessions(KStream<Bytes, Bid> bids, long gapMs) {
+    if (design.contains("processor")) return process(bids, () -> new WindowProcessor(0, 0, gapMs));
+    return finalResults(bids.groupByKey()
+        .windowedBy(SessionWindows.ofInactivityGapAndGrace(Duration.ofMillis(gapMs), GRACE))
+        .emitStrategy(emitStrategy())
+        .aggregate(() -> Totals.NONE, Totals::add, Totals::merge, totals()));
   }
 
-  private static void writeFinal(KTable<Windowed<String>, Totals> table, String output) {
-    table
-        .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded()))
+  private EmitStrategy emitStrategy() {
+    return design.contains("suppress") ? EmitStrategy.onWindowUpdate() : EmitStrategy.onWindowClose();
+  }
+
+  private KStream<Bytes, byte[]> finalResults(KTable<Windowed<Bytes>, Totals> table) {
+    return (design.contains("suppress") ? table.suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded())) : table)
         .toStream()
         .filter((window, totals) -> totals != null)
-        .map((window, totals) -> KeyValue.pair(window.key(), utf8(
-            "{\"windowStart\":" + window.window().start() + ",\"windowEnd\":" + window.window().end()
-                + ",\"bids\":" + totals.bids + ",\"total\":" + totals.total + "}")))
-        .to(output, BYTES_OUT);
+        .map((window, totals) -> KeyValue.pair(window.key(), totals.toJson(window.window().start(), window.window().end())));
   }
 
-  private static void join(KStream<String, byte[]> auctions, KStream<String, Bid> bids, String output) {
-    auctions
-        .join(
-            bids.mapValues(bid -> bid.bytes),
-            PlainStreams::pair,
-            JoinWindows.ofTimeDifferenceAndGrace(Duration.ofSeconds(10), GRACE),
-            StreamJoined.with(Serdes.String(), Serdes.ByteArray(), Serdes.ByteArray()))
-        .to(output, BYTES_OUT);
+  private KStream<Bytes, byte[]> join(KStream<Bytes, byte[]> auctions, KStream<Bytes, byte[]> bids) {
+    if (!design.contains("processor")) {
+      return auctions.join(bids, PlainStreams::pair, JoinWindows.ofTimeDifferenceAndGrace(JOIN_WITHIN, GRACE));
+    }
+    KStream<Bytes, JoinProcessor.Side> lefts = auctions.mapValues(bytes -> new JoinProcessor.Side(true, bytes));
+    return process(lefts.merge(bids.mapValues(bytes -> new JoinProcessor.Side(false, bytes))), JoinProcessor::new);
   }
 
-  private static KTable<String, byte[]> tableOf(KStream<String, byte[]> records) {
-    return records.toTable(Materialized.with(Serdes.String(), Serdes.ByteArray()));
+  private <V> KStream<Bytes, byte[]> process(KStream<Bytes, V> records, ProcessorSupplier<Bytes, V, Bytes, byte[]> processor) {
+    StoreBuilder<KeyValueStore<Bytes, byte[]>> store = Stores.keyValueStoreBuilder(supplier(STORE), Serdes.Bytes(), Serdes.ByteArray());
+    builder.addStateStore(design.contains("cached") ? store.withCachingEnabled() : store);
+    return records.process(processor, STORE);
   }
 
-  private static byte[] pair(byte[] auction, byte[] bid) {
+  private KeyValueBytesStoreSupplier supplier(String name) {
+    if (design.contains("hash")) return Stores.lruMap(name, 1 << 20);
+    return design.contains("memory") ? Stores.inMemoryKeyValueStore(name) : Stores.persistentTimestampedKeyValueStore(name);
+  }
+
+  private <V> Materialized<Bytes, V, KeyValueStore<Bytes, byte[]>> table(String name, Serde<V> serde) {
+    return cachedOrNot(Materialized.<Bytes, V>as(supplier(name)).withKeySerde(Serdes.Bytes()).withValueSerde(serde));
+  }
+
+  private <S extends StateStore> Materialized<Bytes, Totals, S> totals() {
+    return cachedOrNot(Materialized.with(Serdes.Bytes(), Totals.SERDE));
+  }
+
+  private <V, S extends StateStore> Materialized<Bytes, V, S> cachedOrNot(Materialized<Bytes, V, S> store) {
+    return design.contains("cached") ? store.withCachingEnabled() : store.withCachingDisabled();
+  }
+
+  static byte[] pair(byte[] auction, byte[] bid) {
     return ByteBuffer.allocate(LEFT.length + auction.length + RIGHT.length + bid.length + 1)
         .put(LEFT).put(auction).put(RIGHT).put(bid).put((byte) '}').array();
   }
 
-  private static Branched<String, Bid> writingTo(String topic) {
-    return Branched.withConsumer(branch -> branch.mapValues(bid -> bid.bytes).to(topic, BYTES_OUT));
-  }
-
-  private static byte[] utf8(String text) {
-    return text.getBytes(StandardCharsets.UTF_8);
+  private static Branched<Bytes, Bid> writingTo(String topic) {
+    return Branched.withConsumer(branch -> branch.mapValues(Bid::bytes).to(topic));
   }
 }

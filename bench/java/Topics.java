@@ -1,3 +1,5 @@
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
@@ -14,6 +16,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -41,7 +44,7 @@ public final class Topics {
   private static void digest(String brokers, boolean isTable, List<String> topics) throws IOException {
     Map<String, Object> settings = Map.of(
         "bootstrap.servers", brokers, "isolation.level", "read_committed", "max.poll.records", 10_000);
-    try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+    try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer())) {
       List<TopicPartition> partitions = new ArrayList<>();
       for (String topic : topics) {
         consumer.partitionsFor(topic).forEach(info -> partitions.add(new TopicPartition(topic, info.partition())));
@@ -53,9 +56,9 @@ public final class Topics {
       long sum = 0;
       Map<String, Long> rows = new HashMap<>();
       while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
-        for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(200))) {
+        for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(200))) {
           long place = mix(topics.indexOf(record.topic()), record.partition());
-          long own = mix(mix(place, record.key().hashCode()), mix(isTable ? 0 : record.timestamp(), hash(JSON.readTree(record.value()))));
+          long own = mix(mix(place, record.key().hashCode()), mix(isTable ? 0 : record.timestamp(), hash(record.value())));
           Long replaced = isTable ? rows.put(record.key(), own) : null;
           sum += replaced == null ? own : own - replaced;
           if (replaced == null) count++;
@@ -65,13 +68,18 @@ public final class Topics {
     }
   }
 
-  private static long hash(JsonNode value) {
-    if (value.isNumber()) return Double.doubleToLongBits(value.asDouble());
-    if (!value.isObject()) return value.toString().hashCode();
-    long sum = 0;
-    for (Map.Entry<String, JsonNode> field : value.properties()) {
-      sum += mix(field.getKey().hashCode(), hash(field.getValue()));
+  private static long hash(byte[] json) throws IOException {
+    try (JsonParser parser = JSON.createParser(json)) {
+      return hash(parser, parser.nextToken());
     }
+  }
+
+  /** Neither the order of fields nor the spelling of a number counts. */
+  private static long hash(JsonParser parser, JsonToken token) throws IOException {
+    if (token.isNumeric()) return Double.doubleToLongBits(parser.getDoubleValue());
+    if (token != JsonToken.START_OBJECT) return parser.getText().hashCode();
+    long sum = 0;
+    for (String field; (field = parser.nextFieldName()) != null; ) sum += mix(field.hashCode(), hash(parser, parser.nextToken()));
     return sum;
   }
 

@@ -4,14 +4,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { InspectionQuery } from "@casement/engine";
 import type { DeploymentStatus } from "@casement/runner/api";
 import { RunnerProcess, socketClient } from "@casement/test-kit/runner";
-import type { Running, Trial } from "./contender.ts";
+import type { Contender, Running, Trial } from "./contender.ts";
 import { type JobName, topologyOf } from "./jobs.ts";
-import { cpuSecondsOf } from "./processes.ts";
 
 /** What the app asks for in turn while the job's main node is selected. */
 function queriesOf(job: JobName): InspectionQuery[] {
   if (job === "route") return [{ type: "records", node: "byChannel", port: "web" }];
   if (job === "join") return (["join", "clock"] as const).map((type) => ({ type, node: "early" }));
+  if (job === "aggregate" || job === "tables") {
+    return [{ type: "table", node: job === "tables" ? "standing" : "totals" }];
+  }
   const timeline: InspectionQuery = { type: "timeline", node: "totals", limit: 32 };
   const others = (["series", "clock", "drops"] as const).map((type) => ({ type, node: "totals" }));
   return [...Array.from({ length: 5 }, () => timeline), ...others];
@@ -32,7 +34,7 @@ async function keepAsking(
   }
 }
 
-export async function startDeployment(trial: Trial, { inspected }: { inspected: boolean }): Promise<Running> {
+async function startDeployment(trial: Trial, { inspected }: { inspected: boolean }): Promise<Running> {
   const runner = new RunnerProcess(join(trial.folder, "data"));
   await runner.start();
   const killWithUs = () => runner.kill();
@@ -40,7 +42,9 @@ export async function startDeployment(trial: Trial, { inspected }: { inspected: 
   const { api, close } = socketClient(runner.url);
 
   await api.connections.save.mutate({ kind: "kafka", name: "default", brokers: [trial.cluster.address] });
-  const { id } = await api.topologies.create.mutate({ topology: topologyOf(trial.job, trial.name) });
+  const { id } = await api.topologies.create.mutate({
+    topology: topologyOf(trial.job, trial.input, trial.name),
+  });
   await api.deployments.deploy.mutate({ id, confirmed: true });
 
   const seen: { status: DeploymentStatus | null; fault: Error | null } = { status: null, fault: null };
@@ -55,7 +59,7 @@ export async function startDeployment(trial: Trial, { inspected }: { inspected: 
   if (inspected) keepAsking(ask, trial.job, stopped.signal).catch(onError);
 
   return {
-    cpuSeconds: () => cpuSecondsOf(runner.pid ?? Number.NaN) + cpuSecondsOf(seen.status?.pid ?? Number.NaN),
+    pids: () => [runner.pid ?? Number.NaN, seen.status?.pid ?? Number.NaN],
     assertHealthy() {
       runner.assertRunning();
       if (seen.fault) throw seen.fault;
@@ -70,4 +74,9 @@ export async function startDeployment(trial: Trial, { inspected }: { inspected: 
       process.off("exit", killWithUs);
     },
   };
+}
+
+export function casement({ inspected }: { inspected: boolean }): Contender {
+  const name = inspected ? "Casement with an inspector open" : "Casement";
+  return { name, isJvm: false, start: (trial) => startDeployment(trial, { inspected }) };
 }

@@ -1,42 +1,31 @@
 // The broker that all contenders share, with the input loaded.
 import { rm } from "node:fs/promises";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import kafkajs, { type Admin } from "kafkajs";
-import { startBroker } from "../apps/runner/src/platform/broker/broker.ts";
-import { kafkaVersion, resolveClassPath, simpleLogger } from "../apps/runner/src/platform/java/artifacts.ts";
-import { javaProgram, requireJava, runProgram } from "../apps/runner/src/platform/java/java.ts";
-import { writeAuctions, writeBids } from "./auctions.ts";
+import kafkajs, { type Admin, type Kafka } from "kafkajs";
+import { startBroker } from "../../apps/runner/src/platform/broker/broker.ts";
+import { kafkaVersion } from "../../apps/runner/src/platform/java/artifacts.ts";
+import { busyMarket, writeAnnouncements, writeBids } from "../auctions.ts";
+import { compileJava, runJava } from "../java.ts";
 
 const partitions = 4;
 
+export interface Digest {
+  count: number;
+  hash: string;
+}
+
 export interface Cluster {
   address: string;
+  brokerPid: number;
+  kafka: Kafka;
   admin: Admin;
   /** Arguments for `java` that reach the classes of bench/java. */
   javaArgs: string[];
   createTopics(topics: string[]): Promise<void>;
   /** The count and a hash of what a `read_committed` consumer finds in these topics: all records, or the last of each key. */
-  digest(topics: string[], of: "records" | "rows"): Promise<{ count: number; hash: string }>;
+  digest(topics: string[], of: "records" | "rows"): Promise<Digest>;
   stop(): Promise<void>;
-}
-
-async function runJava(program: "java" | "javac", args: string[]): Promise<string> {
-  const { status, output } = await runProgram(javaProgram(program), args);
-  if (status !== 0) throw new Error(`${program} failed:\n${output}`);
-  return output;
-}
-
-async function compileJava(folder: string): Promise<string> {
-  await requireJava("javac");
-  const artifacts = [`org.apache.kafka:kafka-streams:${kafkaVersion}`, simpleLogger];
-  const libraries = await resolveClassPath("bench", artifacts);
-  const sources = ["PlainStreams", "Topics"].map((name) =>
-    fileURLToPath(new URL(`java/${name}.java`, import.meta.url)),
-  );
-  await runJava("javac", ["-cp", libraries, "-d", folder, ...sources]);
-  return folder + delimiter + libraries;
 }
 
 /** The first question about a group starts the coordinator, which no contender should have to wait for. */
@@ -53,12 +42,13 @@ async function awaitCoordinator(admin: Admin): Promise<void> {
 }
 
 export async function startCluster(folder: string, bids: number): Promise<Cluster> {
-  const classPath = await compileJava(join(folder, "classes"));
-  const javaArgs = ["-cp", classPath, "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"];
+  const streams = `org.apache.kafka:kafka-streams:${kafkaVersion}`;
+  const javaArgs = await compileJava(["PlainStreams", "Topics"], [streams], join(folder, "classes"));
   // The records are dated in the past, and Kafka would expire them.
   const settings = { "log.retention.ms": -1, "log.segment.delete.delay.ms": 0 };
   const broker = await startBroker({ port: 0, dataFolder: join(folder, "kafka"), settings });
-  const admin = new kafkajs.Kafka({ brokers: [broker.address], logLevel: kafkajs.logLevel.NOTHING }).admin();
+  const kafka = new kafkajs.Kafka({ brokers: [broker.address], logLevel: kafkajs.logLevel.NOTHING });
+  const admin = kafka.admin();
   await admin.connect();
   await awaitCoordinator(admin);
 
@@ -66,15 +56,17 @@ export async function startCluster(folder: string, bids: number): Promise<Cluste
     const wanted = topics.map((topic) => ({ topic, numPartitions: partitions }));
     await admin.createTopics({ topics: wanted, waitForLeaders: false });
   };
-  for (const [topic, write] of Object.entries({ bids: writeBids, auctions: writeAuctions })) {
+  for (const [topic, write] of Object.entries({ bids: writeBids, auctions: writeAnnouncements })) {
     const file = join(folder, `${topic}.jsonl`);
-    await Promise.all([createTopics([topic]), write(file, bids)]);
+    await Promise.all([createTopics([topic]), write(file, bids, busyMarket)]);
     await runJava("java", [...javaArgs, "Topics", "load", broker.address, topic, file]);
     await rm(file);
   }
 
   return {
     address: broker.address,
+    brokerPid: broker.pid,
+    kafka,
     admin,
     javaArgs,
     createTopics,

@@ -1,23 +1,13 @@
-// The two Kafka Streams contenders, which share their settings.
+// The Kafka Streams contenders, which share their settings.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { COMMAND } from "@casement/test-kit/runner";
-import { type Settings, toProperties } from "../apps/runner/src/platform/broker/settings.ts";
-import { javaProgram, runMaven, runProgram } from "../apps/runner/src/platform/java/java.ts";
-import type { Running, Trial } from "./contender.ts";
-import { type JobName, topologyOf } from "./jobs.ts";
-import { cpuSecondsOf, start } from "./processes.ts";
-
-/** The collector that spends the least CPU, and a heap in which it seldom runs. */
-const jvmFlags = ["-XX:+UseSerialGC", "-Xms3g", "-Xmx3g", "-Xmn2g"];
-
-/**
- * The in-memory stores keep a map per millisecond, and a session or a join scans thousands of those for each
- * record. So those two jobs get RocksDB.
- */
-function isFasterInMemory(job: JobName): boolean {
-  return job !== "session" && job !== "join";
-}
+import { type Settings, toProperties } from "../../apps/runner/src/platform/broker/settings.ts";
+import { javaProgram, runMaven, runProgram } from "../../apps/runner/src/platform/java/java.ts";
+import { peerJvmFlags } from "../java.ts";
+import { start } from "../processes.ts";
+import type { Contender, Running, Trial } from "./contender.ts";
+import { topologyOf } from "./jobs.ts";
 
 async function writeSettings({ cluster, name, folder }: Trial, own: Settings): Promise<string> {
   const path = join(folder, "streams.properties");
@@ -31,6 +21,9 @@ async function writeSettings({ cluster, name, folder }: Trial, own: Settings): P
     "num.stream.threads": 1,
     "statestore.cache.max.bytes": 256 * 2 ** 20,
     "consumer.max.poll.records": 10_000,
+    "consumer.receive.buffer.bytes": 2 ** 20,
+    "producer.send.buffer.bytes": 2 ** 20,
+    "buffered.records.per.partition": 50_000,
     "producer.batch.size": 262_144,
     "producer.linger.ms": 100,
     "producer.compression.type": "none",
@@ -41,25 +34,27 @@ async function writeSettings({ cluster, name, folder }: Trial, own: Settings): P
 }
 
 function startJava(args: string[], cwd: string): Running {
-  const java = start(javaProgram(), [...jvmFlags, ...args], { cwd });
-  return { cpuSeconds: () => cpuSecondsOf(java.pid), assertHealthy: java.assertRunning, stop: java.stop };
+  const java = start(javaProgram(), [...peerJvmFlags, ...args], { cwd });
+  return { pids: () => [java.pid], assertHealthy: java.assertRunning, stop: () => java.stop("SIGKILL") };
 }
 
-export async function startPlain(trial: Trial): Promise<Running> {
-  const stores = `${isFasterInMemory(trial.job) ? "InMemory" : "RocksDB"}DslStoreSuppliers`;
+async function startPlain(trial: Trial, design: string): Promise<Running> {
+  const stores = `${design.includes("rocksdb") ? "RocksDB" : "InMemory"}DslStoreSuppliers`;
   const settings = await writeSettings(trial, {
+    // `onWindowClose` would otherwise look once a second, and the last windows would wait for a further record.
+    "__emit.interval.ms.kstreams.windowed.aggregation__": 0,
     "dsl.store.suppliers.class": `org.apache.kafka.streams.state.BuiltInDslStoreSuppliers$${stores}`,
   });
   return startJava(
-    [...trial.cluster.javaArgs, "PlainStreams", trial.job, trial.name, settings],
+    [...trial.cluster.javaArgs, "PlainStreams", trial.job, design, trial.input, trial.name, settings],
     trial.folder,
   );
 }
 
 /** The project that `casement export` writes, built and started as its README says. */
-export async function startGenerated(trial: Trial): Promise<Running> {
+async function startGenerated(trial: Trial, design: string): Promise<Running> {
   const [topology, project] = [join(trial.folder, "topology.json"), join(trial.folder, "project")];
-  await writeFile(topology, JSON.stringify(topologyOf(trial.job, trial.name)));
+  await writeFile(topology, JSON.stringify(topologyOf(trial.job, trial.input, trial.name)));
   const steps = [
     () => runProgram(process.execPath, [COMMAND, "export", topology, "--out", project]),
     () => runMaven(["--quiet", "-Dmaven.test.skip", "package"], { cwd: project }),
@@ -70,7 +65,12 @@ export async function startGenerated(trial: Trial): Promise<Running> {
   }
   const settings = await writeSettings(
     trial,
-    isFasterInMemory(trial.job) ? { "pipeline.stores": "memory" } : {},
+    design.includes("rocksdb") ? {} : { "pipeline.stores": "memory" },
   );
   return startJava(["-jar", join("target", "pipeline.jar"), settings], project);
+}
+
+export function kafkaStreams(design: string): Contender {
+  const startDesign = design.startsWith("generated") ? startGenerated : startPlain;
+  return { name: `Kafka Streams, ${design}`, isJvm: true, start: (trial) => startDesign(trial, design) };
 }
