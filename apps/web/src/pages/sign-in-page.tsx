@@ -56,7 +56,7 @@ function ProviderSignIn({ host, signInUrl }: NonNullable<Session["provider"]>): 
   return (
     <>
       {failure && <Notice tone="error">{failure[1]}</Notice>}
-      <a className="button primary" href={href}>
+      <a className="button" data-variant="primary" href={href}>
         <span className="truncate">Sign in with {host}</span>
       </a>
       {failure?.[0] === "no-role" && (

@@ -11,7 +11,7 @@ export function describeDeploy(
 ): Pick<Change, "action" | "detail"> {
   const isRollback = repeats !== undefined && repeats !== before;
   const parts = [
-    after === before ? "After a rebuild" : `Version ${after}`,
+    after === before ? "Once its rebuild has caught up" : `Version ${after}`,
     isRollback && `back to version ${repeats}`,
     promotes && "from the shadow",
     sinksOff && "with sinks off",

@@ -77,7 +77,7 @@ export class TokenStore {
       throw new Refusal("CONFLICT", `There is already a token named "${name}". Choose another name.`);
     if (this.#stored.added.length >= MOST_ADDED)
       throw new Refusal("CONFLICT", `A runner keeps at most ${MOST_ADDED} tokens. Withdraw one first.`);
-    const token = `casement_${randomBytes(24).toString("hex")}`;
+    const token = `casement_${randomBytes(20).toString("hex")}`;
     const view = { name, role, added: { at: Date.now(), by: actor.by } };
     const digest = digestOf(token);
     this.#store({ ...this.#stored, added: [...this.#stored.added, { ...view, digest }] });
