@@ -79,6 +79,7 @@ export const jobs: Record<NodeType, Record<string, Job> | null> = {
   map: null,
   route: null,
   flatten: null,
+  union: null,
   sink: null,
   window: {
     tumbling: (scale) => window(scale, { kind: "tumbling", size: 50 }),

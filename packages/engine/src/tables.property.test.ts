@@ -110,6 +110,8 @@ test(
         }
       };
 
+      // A row that is there over no input comes before any record.
+      applyChanges(told, driver.send("in").output.splice(0), 0);
       for (const [step, record] of records.entries()) {
         driver.send("in", record);
         check(step, record.t);

@@ -1,5 +1,6 @@
 import { aggregateFunctions } from "../src/aggregates/functions.ts";
 import { aggregatesOption } from "../src/aggregates/option.ts";
+import { columnsOption, oneColumn } from "../src/columns/options.ts";
 import { sinkConnectors, sourceConnectors } from "../src/connectors/index.ts";
 import { columnTypeOptions, envelopeOptions } from "../src/debezium/options.ts";
 import { functionGroups, functionSignature } from "../src/expressions/functions/index.ts";
@@ -86,6 +87,8 @@ export function referenceTables(): Map<string, string> {
       source: { options: recordOptions },
       envelope: { options: envelopeOptions },
       "one column type": { options: columnTypeOptions },
+      "declared columns": { options: [columnsOption] },
+      "one declared column": { options: oneColumn },
       deploy: { options: deployOptions },
     }),
     ...named(" source", sourceConnectors),

@@ -14,6 +14,8 @@ export { type Repartition, repartitionsOf } from "./analysis/graph/repartitions.
 export { type ClockBehind, clocksBehind } from "./analysis/graph/source-clocks.ts";
 export { fieldsInUse } from "./analysis/graph/source-fields.ts";
 export { editsTombstones, passesDeletes, tablePortsOf } from "./analysis/graph/table-edges.ts";
+export { ColumnConverter, Misfit } from "./columns/converter.ts";
+export { type DeclaredColumns, writtenColumns } from "./columns/options.ts";
 export { withInputs } from "./compile/document/inputs.ts";
 export { serializeTopology } from "./compile/document/serialize.ts";
 export { type CheckResult, checkTopology, loadDraft, loadTopology, readDraft } from "./compile/load.ts";
@@ -158,8 +160,8 @@ export {
   presets,
   summarizeNode,
 } from "./nodes/index.ts";
-export { findRowsLeftOut, foldKey, joinCounters } from "./nodes/join/findings.ts";
-export { rowKeyOfJoin } from "./nodes/join/settings.ts";
+export { fatesOfRow, findRowsLeftOut, foldKey, joinCounters } from "./nodes/join/findings.ts";
+export { filtersLeft, rowKeyOfJoin } from "./nodes/join/settings.ts";
 export { outdatedCounter } from "./nodes/latest.ts";
 export { dropCounter } from "./nodes/map/findings.ts";
 export { timedOutPort } from "./nodes/pattern/pattern.ts";

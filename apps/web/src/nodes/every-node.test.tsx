@@ -27,6 +27,7 @@ const examples = {
   latest: [{}, ["Rows", "Why"], "3 in1 row"],
   aggregate: [{ aggregates: [{ as: "n", fn: "count" }] }, ["Rows", "Why"], "3 in1 row"],
   top: [{ n: 2, orderBy: [{ by: "t" }] }, ["Ranking", "Rows", "Why"], "3 in2 rows"],
+  union: [{}, ["Rows", "Why"], "6 in2 rows"],
   changes: [{}, ["Records", "Why"], "3 in3 out"],
   join: [{ kind: "inner", within: "1s" }, ["Matches", "Records", "Why"], "6 in3 out"],
   running: [{ rows: 2, grace: "5s" }, ["Records", "Waiting", "Why"], "3 in2 out1 waiting"],
@@ -47,13 +48,16 @@ const examples = {
 /** Opens the node "it", selected, with a source on each of its inputs. */
 async function openNode(type, config) {
   const { inputs, kinds } = nodeDefinitions[type];
-  const latest = kinds.takes(config, inputs[0]) === "table" ? [["rows", "latest", {}]] : [];
-  const { nodes, edges: chained } = laidOut(...inputs.map((port) => source(port)), ...latest, [
-    "it",
-    type,
-    config,
-  ]);
-  const edges = latest.length > 0 ? chained : inputs.map((port) => ({ from: port, to: "it", toPort: port }));
+  const tables = inputs.filter((port) => kinds.takes(config, port) === "table");
+  const { nodes } = laidOut(
+    ...inputs.map((port) => source(port)),
+    ...tables.map((port) => [`${port}Rows`, "latest", {}]),
+    ["it", type, config],
+  );
+  const edges = [
+    ...tables.map((port) => ({ from: port, to: `${port}Rows` })),
+    ...inputs.map((port) => ({ from: tables.includes(port) ? `${port}Rows` : port, to: "it", toPort: port })),
+  ];
   await openEditor({ nodes, edges }, Object.fromEntries(nodes.map(({ id }) => [id, at("a", 1, 4, 12)])));
   selectNode("it");
 }

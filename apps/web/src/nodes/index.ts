@@ -16,6 +16,7 @@ import { scriptView } from "./script.tsx";
 import { sinkView } from "./sink.tsx";
 import { sourceView } from "./source.tsx";
 import { topView } from "./top.tsx";
+import { unionView } from "./union.ts";
 import { windowView } from "./window.tsx";
 
 export const nodeViews: { [Type in NodeType]: NodeView<Type> } = {
@@ -29,6 +30,7 @@ export const nodeViews: { [Type in NodeType]: NodeView<Type> } = {
   latest: latestView,
   aggregate: aggregateView,
   top: topView,
+  union: unionView,
   changes: changesView,
   join: joinView,
   running: runningView,

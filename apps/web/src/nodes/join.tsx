@@ -1,3 +1,4 @@
+import { filtersLeft } from "@casement/topology";
 import { Merge } from "lucide-react";
 import { waitingView } from "../features/inspector/events/waiting-panel.tsx";
 import { outputView } from "../features/inspector/tables/views.tsx";
@@ -28,7 +29,7 @@ export const joinView: NodeView<"join"> = {
       </>
     ),
     heldBack: (node, metrics) =>
-      node.kind === "inner" && node.with !== "table-as-of"
+      (node.kind === "inner" || filtersLeft(node)) && node.with !== "table-as-of"
         ? null
         : { count: metrics.waiting ?? 0, noun: "waiting record" },
   },

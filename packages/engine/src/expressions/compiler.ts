@@ -82,6 +82,13 @@ export class ExpressionCompiler {
     return path && this.slots.of(path).slot;
   }
 
+  /** Has a top-level field scanned that no expression may name, and gives its slot. */
+  scanField(name: string): number {
+    const field = this.slots.of([name]);
+    this.fieldsRead.add(field);
+    return field.slot;
+  }
+
   private prepare(expression: Expression): [Expression, RecordAccess<StreamRecord>] {
     const ast = joinPaths(expression.ast, (path) => this.fieldsRead.add(this.slots.of(path)));
     const access = { ...wholeRecord, watch: this.watch.hookFor(expression), gaveUp: this.watch.gaveUp };

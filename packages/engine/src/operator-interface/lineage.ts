@@ -84,6 +84,8 @@ export interface Lineage {
   waitsForPartners?: boolean;
   /** The key of the row that a row comes from, for a node without state that changes keys. */
   keyBefore?(key: string): string;
+  /** The input that this row came by, if the node has several. */
+  portBefore?(key: string): string;
   windows?: WindowLineage;
 }
 

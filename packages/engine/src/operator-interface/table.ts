@@ -12,7 +12,7 @@ export interface TableOperator {
   /** For an input that carries a table. It gets at most one change for a key in a step. Keep large work for `settle`. */
   changes?(port: string): ChangeReceiver;
   /** The table in front has given this row up under `forgetAfter`. It is no delete, but a copy need not be kept. */
-  forget?(row: Row): void;
+  forget?(row: Row, port: string): void;
   /** Sends the step's changes, or a bounded part of them. True if it must be called again. It is called every step. */
   settle?(): boolean;
   /** For a node that gives a table, and for a sink. It changes nothing, and is complete between steps. */

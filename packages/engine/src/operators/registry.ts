@@ -16,6 +16,7 @@ import { scriptOperator } from "./script/definition.ts";
 import { sinkOperator } from "./sink/definition.ts";
 import { sourceOperator } from "./source/definition.ts";
 import { topOperator } from "./top/definition.ts";
+import { unionOperator } from "./union/definition.ts";
 import { windowOperator } from "./window/definition.ts";
 
 const definitions: { [Type in NodeType]: OperatorDefinition<PlanNodeOf<Type>> } = {
@@ -29,6 +30,7 @@ const definitions: { [Type in NodeType]: OperatorDefinition<PlanNodeOf<Type>> } 
   latest: latestOperator,
   aggregate: aggregateOperator,
   top: topOperator,
+  union: unionOperator,
   changes: changesOperator,
   join: joinOperator,
   running: runningOperator,

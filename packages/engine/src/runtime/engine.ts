@@ -1,4 +1,4 @@
-import type { Plan } from "@casement/topology";
+import { flowOf, type Plan } from "@casement/topology";
 import type { Engine } from "../api/engine.ts";
 import type { AdvanceOptions, AdvanceResult, LanePosition, YieldOptions } from "../api/input.ts";
 import type { EngineOptions } from "../operator-interface/engine-options.ts";
@@ -45,7 +45,8 @@ export function createEngine(plan: Plan, options: EngineOptions = {}): Engine {
   const positions = (): LanePosition[] =>
     lanes.save().map(({ source, partition, next, hint }) => ({ source, partition, next, hint }));
 
-  let unsettled = false;
+  // A row that is there over no input comes out in the same way.
+  let unsettled = plan.nodes.some((node) => flowOf(node).hasRowAtStart);
   /** What an edit makes due comes out with the first step, as the sinks aren't ready during a restore. */
   const settleEdits = (): void => {
     if (!unsettled) return;

@@ -114,7 +114,7 @@ const last = {
   session: windowOf({ kind: "session", gap: 600 }),
   running: (id, from, dice) =>
     stage(id, from, "running", {
-      ...oneOf(dice, [{ rows: 3 }, { size: 1500 }, {}]),
+      ...oneOf(dice, [{ rows: 3 }, { size: 1500 }, {}, { size: 1500, peers: true }]),
       grace: 300,
       ...idle,
       aggregates,

@@ -116,8 +116,14 @@ const aggregate: Make = (dice, id, from) => {
     [{ g: "b", h: "c" }, list(json("b"), json("c")), "true"],
   ]);
   const columns = aggregates(dice, from ? null : "t, arrival");
-  const sql = `select step, ${key}, ${columns.map(({ sql }) => sql)} from ${from?.id ?? "events"} where ${hasKey} group by 1, 2`;
-  return single(id, "aggregate", { groupBy, aggregates: columns.map(({ config }) => config) }, from, sql);
+  const results = columns.map(({ sql }) => sql);
+  const input = from?.id ?? "events";
+  const keepEmpty = key === "'all'" && dice.chance(0.6);
+  const overNothing = `union all select * from (select distinct step from events except select step from ${input}),
+    (select 'all', ${results} from ${input} where false)`;
+  const sql = `select step, ${key}, ${results} from ${input} where ${hasKey} group by 1, 2 ${keepEmpty ? overNothing : ""}`;
+  const config = { groupBy, keepEmpty, aggregates: columns.map(({ config }) => config) };
+  return single(id, "aggregate", config, from, sql);
 };
 
 const top: Make = (dice, id, from) => {
@@ -126,9 +132,10 @@ const top: Make = (dice, id, from) => {
   const orderBy = Array.from({ length: 1 + dice.below(2) }, () => ({
     by: oneOf(dice, ["a", "b", "c"]),
     descending: dice.chance(0.5),
+    nullsFirst: dice.chance(0.3),
   }));
   const group = groupBy ?? "'all'";
-  const order = `partition by step, ${group} order by ${orderBy.map(({ by, descending }) => `${by} ${descending ? "desc" : "asc"} nulls last`)}`;
+  const order = `partition by step, ${group} order by ${orderBy.map(({ by, descending, nullsFirst }) => `${by} ${descending ? "desc" : "asc"} nulls ${nullsFirst ? "first" : "last"}`)}`;
   const ranked = `select *, row_number() over (${order}, ${from ? "key" : "arrival"}) as place,
     ${ties ? `rank() over (${order})` : "place"} as ranked from ${from?.id ?? "events"} where ${group} is not null`;
   const sql = `select step, ${list(json(group), "place")}, a, b, ${isRanked ? "ranked" : "c"}, x from (${ranked}) where ranked <= ${n}`;
@@ -142,6 +149,35 @@ const latest: Make = (dice, id) => {
     qualify row_number() over (partition by step, ${column} order by ${by === "time" ? "t desc, " : ""}arrival desc) = 1
       and not gone and t + ${expireAfter ?? 1e9} > max(t) over (partition by step)`;
   return single(id, "latest", { key, by, expireAfter, deleteWhen: "gone" }, null, sql);
+};
+
+const all: Make = (dice, id) => {
+  const [key, column] = dice.chance(0.5) ? [undefined, "key"] : ["b", "b"];
+  const place = `row_number() over (partition by step, ${column} order by arrival)`;
+  const sql = `select step, ${list(json(column), place)}, a, b, c, x from events`;
+  return single(id, "latest", { key, keep: "all" }, null, sql);
+};
+
+const semiOrAnti: Make = (dice, id, from, other) => {
+  const kind = oneOf(dice, ["semi", "anti"]);
+  const [leftKey, rightKey] = oneOf(dice, [[], ["b"], ["b", "b"], ["c", "c"], [undefined, "b"]]);
+  const where = dice.chance(0.5) ? "left.a > right.a" : undefined;
+  return {
+    nodes: [{ id, type: "join", config: { with: "table", kind, leftKey, rightKey, where } }],
+    edges: [`${outputOf(from)}>${id}.left`, `${outputOf(other)}>${id}.right`],
+    sql: `select * from ${from.id} l where ${kind === "anti" ? "not" : ""} exists (select 1 from ${other.id} r where l.step = r.step
+      and l.${leftKey ?? "key"}::varchar = r.${rightKey ?? "key"}::varchar ${where ? "and l.a > r.a" : ""})`,
+  };
+};
+
+const union: Make = (_, id, from, other) => {
+  const side = (name: string, table: TableNode) =>
+    `select step, ${list(json(`'${name}'`), json("key"))}, a, b, c, x from ${table.id}`;
+  return {
+    nodes: [{ id, type: "union", config: {} }],
+    edges: [`${outputOf(from)}>${id}.left`, `${outputOf(other)}>${id}.right`],
+    sql: `${side("left", from)} union all ${side("right", other)}`,
+  };
 };
 
 const join: Make = (dice, id, from, other) => {
@@ -166,11 +202,13 @@ const join: Make = (dice, id, from, other) => {
   };
 };
 
-const ofEvents: Record<string, Make> = { latest, aggregate, top };
+const ofEvents: Record<string, Make> = { latest, all, aggregate, top };
 const ofTables: Record<string, Make> = {
   aggregate,
   top,
   join,
+  semiOrAnti,
+  union,
   filter(dice, id, from) {
     const [where, test] = oneOf(dice, conditions);
     return single(id, "filter", { where }, from, `select * from ${from.id} where ${test}`);
@@ -220,14 +258,15 @@ const ofTables: Record<string, Make> = {
 };
 
 export function randomRoot(dice: Dice, id: string): TableNode {
-  const kind = oneOf(dice, ["latest", "latest", "latest", "aggregate", "top"]);
+  const kind = oneOf(dice, ["latest", "latest", "latest", "all", "aggregate", "top"]);
   return { id, kind, ...ofEvents[kind](dice, id, null, null) };
 }
 
 /** It takes one or two of the `earlier` tables, most often recent ones. */
 export function randomFollower(dice: Dice, id: string, earlier: TableNode[], wanted?: string): TableNode {
   const kind =
-    wanted ?? oneOf(dice, [...Object.keys(ofTables), "aggregate", "aggregate", "top", "top", "join"]);
+    wanted ??
+    oneOf(dice, [...Object.keys(ofTables), "aggregate", "aggregate", "top", "top", "join", "semiOrAnti"]);
   const from = earlier[earlier.length - 1 - dice.skewedBelow(earlier.length)];
   return { id, kind, ...ofTables[kind](dice, id, from, oneOf(dice, earlier)) };
 }

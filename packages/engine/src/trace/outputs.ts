@@ -85,7 +85,7 @@ export class Outputs {
     const { tap } = this;
     const key = row.key as string;
     return this.made({ port, record: row, change: null }, () =>
-      tap.keepRow("in", tap.lineage.keyBefore?.(key) ?? key),
+      tap.keepRow(tap.lineage.portBefore?.(key) ?? "in", tap.lineage.keyBefore?.(key) ?? key),
     );
   }
 

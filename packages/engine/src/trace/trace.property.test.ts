@@ -199,6 +199,8 @@ test("each row of a table, computed again from its traced records alone, is the 
       expect(answer, about).toMatchObject({ reason: null, checked: "result" });
       // An event of `changes` is also from the row before. Alone, that may keep a place which it had lost to others.
       if (/top.*changes,/.test(about.replace(", row", ""))) continue;
+      // Such a row's key counts the records before it, of which it is not made.
+      if (tables[0].kind === "all") continue;
       const { inputs, now } = savedTestOfTrace(answer, driver.plan, { nowMs: driver.nowMs });
       const again = await trace(sampleHistory(driver.plan, inputs, { nowMs: now }), {
         ...query,

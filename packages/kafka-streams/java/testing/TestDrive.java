@@ -66,6 +66,7 @@ public final class TestDrive implements AutoCloseable {
     List<TestDriveInput> lanes = new ArrayList<>();
     for (Source source : app.nodes(Source.class)) lanes.add(new TestDriveInput(source, inputs.get(source.name), driver));
     var order = Comparator.comparingInt(TestDriveInput::loadStage).reversed().thenComparingLong(TestDriveInput::nextTime);
+    if (app.nodes(StatefulNode.class).stream().anyMatch(StatefulNode::hasRowAtStart)) driver.advanceWallClockTime(Task.TICK);
     while (true) {
       var first = lanes.stream().filter(TestDriveInput::hasNext).min(order);
       if (first.isEmpty()) break;

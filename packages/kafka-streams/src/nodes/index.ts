@@ -13,7 +13,7 @@ import { writeRunning } from "./running.ts";
 import { writeScript } from "./script.ts";
 import { writeSink } from "./sink.ts";
 import { writeSource } from "./source.ts";
-import { writeAggregate, writeChanges, writeLatest, writeTop } from "./tables.ts";
+import { writeAggregate, writeChanges, writeLatest, writeTop, writeUnion } from "./tables.ts";
 import { writeWindow } from "./window.ts";
 
 /** Keyed by node type, so that a forgotten one fails to compile. */
@@ -29,6 +29,7 @@ const writers: { [Type in NodeType]: (node: PlanNodeOf<Type>, writer: Writer) =>
   latest: writeLatest,
   aggregate: writeAggregate,
   top: writeTop,
+  union: writeUnion,
   changes: writeChanges,
   running: writeRunning,
   pattern: writePattern,

@@ -13,6 +13,7 @@ export function writeRunning(node: PlanNodeOf<"running">, writer: Writer): void 
       node.rows !== null && `rows(${node.rows})`,
       node.sizeMs !== null && `size(${durationLiteral(node.sizeMs)})`,
       !node.current && "withoutCurrent()",
+      node.peers === true && "withPeers()",
       node.ignoreCase && "ignoringCase()",
       groupCode(node),
       ...timing(node),

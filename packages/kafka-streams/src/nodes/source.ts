@@ -1,5 +1,6 @@
 import {
   clocksBehind,
+  type DeclaredColumns,
   defaultOutput,
   type Envelope,
   type SourcePlan,
@@ -24,6 +25,7 @@ export function writeSource(node: SourcePlan, writer: Writer): void {
     ...formats(kafka),
     envelope !== undefined && `envelope(new DebeziumReader(${schemaCode(envelope)}))`,
     kafka !== null && kafka.from !== "earliest" && `from(OffsetSpec.${offsetSpec(kafka.from)})`,
+    node.columns !== undefined && `columns(${declareColumns(node, node.columns, writer)})`,
     node.key !== null && `key(${lambdaCode(node.key)})`,
     node.time !== null && `time(${lambdaCode(node.time)})`,
     node.timeUnit !== null && `timeUnit(${stringLiteral(node.timeUnit)})`,
@@ -47,6 +49,17 @@ export function writeSource(node: SourcePlan, writer: Writer): void {
   }
   const args = [writer.declare(node, "edits", read), source, writer.fingerprintOf(node)];
   writer.output(node, defaultOutput, [writer.declare(node, "", [`DebeziumRows.of(${args.join(", ")})`])]);
+}
+
+/** Gives their variable. */
+function declareColumns(node: SourcePlan, { list, times }: DeclaredColumns, writer: Writer): string {
+  const texts = [times.timeUnit ?? "ms", times.timeZone, times.timeFormat];
+  const args = [...texts.map((text) => (text === null ? "null" : stringLiteral(text))), times.year ?? "null"];
+  return writer.declare(node, "columns", [
+    `new Columns(${args.join(", ")})`,
+    ...list.map(({ name, type }) => `add(${stringLiteral(name)}, Columns.Type.${type.toUpperCase()})`),
+    node.ignoreCase && "ofCells()",
+  ]);
 }
 
 function schemaCode({ assumedSchema }: Envelope): string {

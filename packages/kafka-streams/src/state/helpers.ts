@@ -16,13 +16,16 @@ export function gathersRows(node: PlanNode): boolean {
 /** Whether a node keeps rows by key, and gets them on this port from one that forgets groups. See Recall.java. */
 export function recallsRows(plan: Plan, node: PlanNode, port: string): boolean {
   if (node.type !== "top" && node.type !== "join") return false;
-  const feederOf = ({ inputs }: PlanNode, toPort?: string): PlanNode | undefined => {
-    const edge = inputs.find((each) => each.carries === "table" && each.toPort === (toPort ?? each.toPort));
-    const feeder = plan.nodes.find(({ id }) => id === edge?.from);
-    return feeder === undefined || isStateful(feeder) ? feeder : feederOf(feeder);
-  };
-  const feeder = feederOf(node, port);
-  return feeder !== undefined && "forgetAfterMs" in feeder && feeder.forgetAfterMs !== null;
+  const feedersOf = ({ inputs }: PlanNode, toPort?: string) =>
+    plan.nodes.filter(({ id }) =>
+      inputs.some(
+        (each) => each.from === id && each.carries === "table" && each.toPort === (toPort ?? each.toPort),
+      ),
+    );
+  const feeders = new Set(feedersOf(node, port));
+  for (const feeder of feeders)
+    if (!isStateful(feeder)) for (const next of feedersOf(feeder)) feeders.add(next);
+  return [...feeders].some((feeder) => "forgetAfterMs" in feeder && feeder.forgetAfterMs !== null);
 }
 
 /** What follows the name of the node's store in the names of its other stores. */

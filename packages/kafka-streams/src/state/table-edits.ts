@@ -23,7 +23,8 @@ export function rowsDigest(plan: Plan, node: PlanNode): string | null {
   if (takesTable(node)) return isStateful(node) ? shapeOf(plan, node) : null;
   // Rows that were stored while nothing expired have no timers.
   if (node.type === "latest") return String(digest([node.expireAfterMs !== null]));
-  if (node.type === "aggregate") return String(digest([node.forgetAfterMs !== null]));
+  if (node.type === "aggregate")
+    return String(digest([node.forgetAfterMs !== null, ...(node.keepEmpty ? ["keepEmpty"] : [])]));
   return node.type === "top" ? shapeOf(plan, node) : null;
 }
 

@@ -17,6 +17,8 @@ export interface Flow {
   ranksBy?: readonly Expression[];
   /** Set if, where it gives a table, it makes up the rows' keys from several parts, as a top does from group and place. */
   makesRowKeys?: boolean;
+  /** Set if its table has a row before any input. */
+  hasRowAtStart?: boolean;
   /** Whether a result may depend on records of any key. It is a function, as finding out can take long. */
   needsAllRecords?(): boolean;
 }

@@ -58,6 +58,8 @@ export interface NodeDefinition<Settings> extends NodeDescription {
 export interface FieldRules<Settings> {
   /** The shape of its results. Takes any config, however wrong. */
   infer(config: JsonObject, context: ShapeContext): Shape;
+  /** For a node that has a condition on pairs: the shape of those, which its results need not have. */
+  inferPair?(config: JsonObject, context: ShapeContext): Shape;
   /** What it needs of its input, besides its own expressions, to give what is read `downstream`. */
   needs(settings: Settings, downstream: FieldUse): FieldUse;
 }

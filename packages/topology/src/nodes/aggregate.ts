@@ -37,6 +37,8 @@ import { checkCountedConditions, checkCountedUpdates } from "./window/likely-mis
 export interface AggregateSettings extends Grouping, Forgetting {
   type: "aggregate";
   aggregates: Aggregate[];
+  /** The one group of all has its row also while it has no members. */
+  keepEmpty?: true;
 }
 
 const about = {
@@ -51,6 +53,14 @@ export const aggregate: NodeDefinition<AggregateSettings> = {
       "Each value of this gets a row. Without it, each key does. Named groups become fields of the row.",
     ),
     { ...aggregatesOption, help: "What each group's row holds." },
+    {
+      name: "keepEmpty",
+      label: "Keep the row when empty",
+      help: "With one group for all, its row is there from the start and is never deleted, so a count can be 0.",
+      control: "boolean",
+      default: false,
+      advanced: true,
+    },
     forgetAfterOption,
   ],
   presets: [
@@ -61,13 +71,21 @@ export const aggregate: NodeDefinition<AggregateSettings> = {
   hasExclusiveOutputs: () => true,
   kinds: fixedKinds("either", "table"),
   summarize: (config) =>
-    `Keeps ${rowsOf(config, "aggregates").map(summarizeAggregate).join(", ") || "a row"}${summarizeGrouping(config) || " by key"}`,
+    `Keeps ${rowsOf(config, "aggregates").map(summarizeAggregate).join(", ") || "a row"}${summarizeGrouping(config) || " by key"}${config.keepEmpty === true ? ", also over nothing" : ""}`,
   read(values, report, kindAt) {
     const grouping = readGrouping(values, report, []);
     const aggregates = readAggregates(values, report, groupNames(grouping));
     const over = kindAt(defaultInput);
     if (over === "table") refuseFirstAndLast(aggregates, report);
-    return { type: "aggregate", ...grouping, aggregates, ...readForgetting(values, report, over) };
+    const settings = {
+      type: "aggregate" as const,
+      ...grouping,
+      aggregates,
+      ...readForgetting(values, report, over),
+    };
+    if (!values.boolean("keepEmpty")) return settings;
+    checkKeepEmpty(settings, report);
+    return { ...settings, keepEmpty: true };
   },
   expressions: (settings) => [...groupingExpressions(settings), ...aggregateExpressions(settings.aggregates)],
   flow: (settings) => ({
@@ -76,6 +94,7 @@ export const aggregate: NodeDefinition<AggregateSettings> = {
     clock: clockOfForgetting(settings),
     passThrough: null,
     aggregates: settings.aggregates,
+    hasRowAtStart: settings.keepEmpty,
   }),
   fields: {
     infer: (config, scope) => objectShape([...inferGroups(config, scope), ...inferAggregates(config, scope)]),
@@ -101,6 +120,20 @@ export const aggregate: NodeDefinition<AggregateSettings> = {
   },
   findings: (_, counters) => findForgotten(counters),
 };
+
+function checkKeepEmpty({ groupFields, forgetAfterMs }: AggregateSettings, report: Report): void {
+  const refuse = (message: string, remedy: string) => {
+    const fix = { label: "Remove keepEmpty", changes: [{ field: "keepEmpty" }] };
+    report({ code: "conflicting-options", field: "keepEmpty", message, remedy, fix });
+  };
+  if (groupFields?.length !== 0)
+    refuse(
+      "Only the one group of all can have a row while it is empty.",
+      "Set groupBy to {}, or remove keepEmpty.",
+    );
+  else if (forgetAfterMs !== null)
+    refuse("A row that is always there can't be forgotten.", "Remove keepEmpty or forgetAfter.");
+}
 
 function refuseFirstAndLast(aggregates: Aggregate[], report: Report): void {
   for (const [index, { fn }] of aggregates.entries()) {

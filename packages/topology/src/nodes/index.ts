@@ -19,6 +19,7 @@ import { script } from "./script/script.ts";
 import { sink } from "./sink.ts";
 import { source } from "./source.ts";
 import { top } from "./top.ts";
+import { union } from "./union.ts";
 import { window } from "./window/window.ts";
 
 /** Every node type, in the order of the palette. The other workspaces key their own lists by this one. */
@@ -36,6 +37,7 @@ const definitions = {
   latest,
   aggregate,
   top,
+  union,
   changes,
   join,
   script,

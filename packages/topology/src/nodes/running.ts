@@ -18,7 +18,9 @@ import {
 } from "../definitions/time-order.ts";
 import { hintAtGrowth } from "../definitions/unbounded-state.ts";
 import { editShape } from "../expressions/shapes/edit-shape.ts";
+import type { OptionValues } from "../options/values.ts";
 import { durationOf, phrase, rowsOf, textOf } from "../options/words.ts";
+import type { Report } from "../problems/problem.ts";
 import { countOfRecords } from "../problems/surprise.ts";
 import type { JsonObject } from "../values/json/json.ts";
 
@@ -29,6 +31,8 @@ export interface RunningSettings extends TimeOrderSettings {
   sizeMs: number | null;
   /** Whether a record is in its own frame. */
   current: boolean;
+  /** A frame also holds the group's later records of the same timestamp. */
+  peers?: true;
   aggregates: Aggregate[];
 }
 
@@ -72,6 +76,14 @@ export const running: NodeDefinition<RunningSettings> = {
       control: "boolean",
       default: true,
     },
+    {
+      name: "peers",
+      label: "Include later records of the same time",
+      help: "Records with one timestamp then all have the same frame. Each waits until the clock has passed its time.",
+      control: "boolean",
+      default: false,
+      advanced: true,
+    },
     { ...aggregatesOption, help: "The fields that each record gains." },
     ...timeOrderOptions,
   ],
@@ -89,7 +101,7 @@ export const running: NodeDefinition<RunningSettings> = {
   kinds: eventsOnly,
   summarize(config) {
     const aggregates = rowsOf(config, "aggregates").map(summarizeAggregate).join(", ") || "nothing yet";
-    return `Adds ${aggregates} over ${summarizeFrame(config)}${phrase(" by ", textOf(config, "groupBy", ""))}`;
+    return `Adds ${aggregates} over ${summarizeFrame(config)}${config.peers === true ? " and all of the same time" : ""}${phrase(" by ", textOf(config, "groupBy", ""))}`;
   },
   read: (values, report) => ({
     type: "running",
@@ -97,6 +109,7 @@ export const running: NodeDefinition<RunningSettings> = {
     rows: values.optional("rows", values.number),
     sizeMs: values.optional("size", values.duration),
     current: values.boolean("current"),
+    ...readPeers(values, report),
     aggregates: readAggregates(values, report, []),
   }),
   expressions: ({ groupBy, aggregates }) => [groupBy, ...aggregateExpressions(aggregates)],
@@ -128,6 +141,21 @@ export const running: NodeDefinition<RunningSettings> = {
   },
   findings: () => [],
 };
+
+function readPeers(values: OptionValues, report: Report): Pick<RunningSettings, "peers"> {
+  if (!values.boolean("peers")) return {};
+  if (values.raw("rows") !== null || !values.boolean("current")) {
+    report({
+      code: "conflicting-options",
+      field: "peers",
+      message:
+        "With peers, records of one timestamp share a frame. So it can't count rows, or leave one of them out.",
+      remedy: "Remove peers, or remove rows and leave current on.",
+      fix: { label: "Remove peers", changes: [{ field: "peers" }] },
+    });
+  }
+  return { peers: true };
+}
 
 /** "the last 3 records within 5 min", "the previous 1 h", "all records so far". */
 function summarizeFrame(config: JsonObject): string {

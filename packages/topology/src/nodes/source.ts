@@ -1,3 +1,10 @@
+import {
+  columnsOption,
+  type DeclaredColumns,
+  inferColumns,
+  readDeclaredColumns,
+  readsTimeColumn,
+} from "../columns/options.ts";
 import type { ConnectorSourcePlan } from "../connectors/index.ts";
 import { sourceConnectorOf, sourceConnectors } from "../connectors/index.ts";
 import { debeziumFindings } from "../debezium/findings.ts";
@@ -5,7 +12,6 @@ import { type Envelope, envelopeOptions, hasEnvelope, readEnvelope } from "../de
 import { connectorOptions, findConnector, summarizeConnector } from "../definitions/connector.ts";
 import { keyOrRecords } from "../definitions/flow.ts";
 import type { NodeDefinition } from "../definitions/node.ts";
-import { fieldsUnchanged } from "../definitions/node.ts";
 import { defaultOutput, droppedPort } from "../definitions/ports.ts";
 import type { Expression } from "../expressions/syntax/ast.ts";
 import { choices, onlyWhen } from "../options/config.ts";
@@ -24,6 +30,8 @@ export interface SourceSettings extends TimeOptions {
   connector: ConnectorSourcePlan;
   /** Set if the records are change events. `key` and `time` then read the row. */
   envelope?: Envelope;
+  /** They are read first, so `key` and `time` see their types. */
+  columns?: DeclaredColumns;
   /** Null: the connector's own key, if it has one. */
   key: Expression | null;
   /** Null: the connector's own timestamp, or else the wall clock. */
@@ -126,6 +134,7 @@ export const source: NodeDefinition<SourceSettings> = {
     ...recordOptions.flatMap((option) =>
       option.name === "idleAfter" ? option : onlyWhen({ connector: choosingKeyAndTime }, [option]),
     ),
+    columnsOption,
   ],
   presets: Object.entries(sourceConnectors).map(([connector, { label, help, starter }]) => ({
     id: `${connector}Source`,
@@ -155,16 +164,24 @@ export const source: NodeDefinition<SourceSettings> = {
       const remedy = 'Use Java\'s letters, as in "dd/MM/yyyy HH:mm:ss".';
       report({ code: "bad-option", field: "timeFormat", message, remedy });
     }
+    const time = values.optional("time", values.expression);
+    const times = {
+      timeUnit: values.optional("timeUnit", values.text<TimeUnit>),
+      timeFormat,
+      year,
+      timeZone: values.optional("timeZone", values.text) ?? "UTC",
+    };
+    const columns = readDeclaredColumns(values, report, times);
     return {
       type: "source",
       connector: sourceConnectorOf({ kind: values.text("connector") }).read(values, report),
       envelope: readEnvelope(values, report),
       key: values.optional("key", values.expression),
-      time: values.optional("time", values.expression),
-      timeUnit: values.optional("timeUnit", values.text<TimeUnit>),
-      timeFormat,
-      year,
-      timeZone: values.optional("timeZone", values.text) ?? "UTC",
+      time,
+      ...times,
+      ...(columns && { columns }),
+      // The options then say how the column is written, and `time` gets what that was read as.
+      ...(columns && time && readsTimeColumn(columns, time) && { timeUnit: "ms", timeFormat: null }),
       maxAheadMs: values.optional("maxAhead", values.duration),
       idleAfterMs: values.optional("idleAfter", values.duration) ?? Number.MAX_SAFE_INTEGER,
     };
@@ -178,18 +195,21 @@ export const source: NodeDefinition<SourceSettings> = {
     aggregates: null,
   }),
   fields: {
-    ...fieldsUnchanged,
+    infer: inferColumns,
     // What is read of a row says nothing of which fields of its envelope are needed.
-    needs: ({ envelope }, downstream) => (envelope ? { ...downstream, whole: true } : downstream),
+    needs: ({ envelope, columns }, { fields, whole }) => ({
+      fields: [...fields, ...(columns?.list.map(({ name }) => name) ?? [])],
+      whole: whole || envelope !== undefined,
+    }),
   },
   state: {
     name: "its position",
-    identity: ({ connector, envelope, key, gives, range }) => ({
+    identity: ({ connector, envelope, columns, key, gives, range }) => ({
       ...sourceConnectorOf(connector).identity(connector),
       // Its position has passed the records that another range would take.
       ...(range && { range: [range.fromMs, range.toMs] }),
       // A table's rows are kept under their keys.
-      ...(gives === "table" && { key: key ?? "own" }),
+      ...(gives === "table" && { key: key ?? "own", ...(columns && { columns }) }),
       ...(envelope && { envelope: envelope.kind, columnTypes: envelope.assumedSchema }),
     }),
     adaptsTo: [],

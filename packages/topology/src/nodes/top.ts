@@ -23,7 +23,7 @@ export interface TopSettings extends Forgetting {
   n: number;
   /** Null makes one group of all. */
   groupBy: Expression | null;
-  orderBy: { by: Expression; descending: boolean }[];
+  orderBy: { by: Expression; descending: boolean; nullsFirst?: true }[];
   ties: boolean;
   rankAs: string | null;
 }
@@ -46,6 +46,13 @@ const columns: Option[] = [
     name: "descending",
     label: "Highest first",
     help: "Turns the order round.",
+    control: "boolean",
+    default: false,
+  },
+  {
+    name: "nullsFirst",
+    label: "Nulls first",
+    help: "Puts null in front of all else, in either direction.",
     control: "boolean",
     default: false,
   },
@@ -106,15 +113,18 @@ export const top: NodeDefinition<TopSettings> = {
   kinds: fixedKinds("either", "table"),
   summarize(config) {
     const order = rowsOf(config, "orderBy").map(
-      (row) => `${row.descending === true ? "highest" : "lowest"} ${textOf(row, "by")}`,
+      (row) =>
+        `${row.descending === true ? "highest" : "lowest"} ${textOf(row, "by")}${row.nullsFirst === true ? " (nulls first)" : ""}`,
     );
     const n = typeof config.n === "number" ? config.n : "…";
     return `Keeps the ${n} with the ${order.join(", then ") || "…"}${phrase(" for each ", textOf(config, "groupBy", ""))}`;
   },
   read(values, report, kindAt) {
-    const orderBy = values
-      .rows("orderBy", columns)
-      .map((row) => ({ by: row.expression("by"), descending: row.boolean("descending") }));
+    const orderBy = values.rows("orderBy", columns).map((row) => ({
+      by: row.expression("by"),
+      descending: row.boolean("descending"),
+      ...(row.boolean("nullsFirst") && { nullsFirst: true as const }),
+    }));
     if (orderBy.length === 0) {
       const remedy = 'Add one, as in { "by": "amount", "descending": true }.';
       report({ code: "missing-option", field: "orderBy", message: "A top needs an order.", remedy });

@@ -29,6 +29,7 @@ import { GroupPrefetcher } from "./prefetch.ts";
 import { type MemberReader, memberReader } from "./readers.ts";
 
 const NO_POSITION: Position = [];
+const ALL = "all";
 
 /** Aggregates by group, over all events so far or over a table's present rows. Its rows are worked out, not stored. */
 export class Aggregation implements Operator {
@@ -45,6 +46,8 @@ export class Aggregation implements Operator {
   private readonly names: string[];
   /** Each row starts as a copy of this, which is quicker than adding its fields one by one. */
   private readonly template: JsonObject = {};
+  /** An edit may have turned `keepEmpty` off, and left the empty row behind. */
+  private mayHaveEmptyRow = false;
 
   constructor(
     private readonly node: PlanNodeOf<"aggregate">,
@@ -72,7 +75,10 @@ export class Aggregation implements Operator {
 
   readonly tables: TableOperator = {
     changes: () => this.changes(),
-    settle: () => this.settleGroup() || this.expiry.work() || this.aggregates.sweep(),
+    settle: () => {
+      this.openEmpty();
+      return this.settleGroup() || this.expiry.work() || this.aggregates.sweep();
+    },
     rows: () => ({
       size: this.groups.size,
       isOrdered: true,
@@ -85,6 +91,7 @@ export class Aggregation implements Operator {
     save: () => ({ ...this.expiry.save(), ...this.aggregates.save() }),
     load: (saved, edit) => {
       this.expiry.load(saved);
+      this.mayHaveEmptyRow = !this.node.keepEmpty;
       // Over a table, an edit of the aggregates has all groups worked out again.
       if (this.node.over === "events") this.aggregates.load(saved, edit.aggregates);
     },
@@ -168,14 +175,23 @@ export class Aggregation implements Operator {
     return fields.length === 0 ? fields : fields.map(owned);
   }
 
+  /** Has the group of all settled, if its row is missing or is one too many. */
+  private openEmpty(): void {
+    const { groups } = this;
+    if (this.node.keepEmpty ? groups.size === 0 : this.mayHaveEmptyRow && groups.get(ALL)?.members === 0)
+      this.open(ALL);
+    this.mayHaveEmptyRow = false;
+  }
+
   /** True while there are more. */
   private settleGroup(): boolean {
     const touched = this.touched.take();
     if (touched === undefined) return false;
     const { key, group, before } = touched;
-    if (group.members > 0) this.groups.put(key, group);
+    const hasRow = group.members > 0 || this.node.keepEmpty;
+    if (hasRow) this.groups.put(key, group);
     else this.groups.delete(key);
-    this.out.send(key, before, group.members > 0 ? this.rowOf(key, group) : null);
+    this.out.send(key, before, hasRow ? this.rowOf(key, group) : null);
     return this.touched.size > 0;
   }
 

@@ -19,15 +19,16 @@ export function aggregateLineage(node: PlanNodeOf<"aggregate">, context: Lineage
   const keyOf = context.compile.key(node.groupBy);
   const groupOf: GroupReader = (record) =>
     keyText(fields ? keyFromValue(groupKeyValue(fields.map((read) => read(record)))) : keyOf(record));
-  return node.over === "table" ? overTable(groupOf, context) : overEvents(groupOf, context);
+  return node.over === "table" ? overTable(groupOf, context) : overEvents(node, groupOf, context);
 }
 
-function overEvents(groupOf: GroupReader, context: LineageContext): Lineage {
+function overEvents(node: PlanNodeOf<"aggregate">, groupOf: GroupReader, context: LineageContext): Lineage {
   const groups = context.memory<Members>("groups");
   const membersOf = (group: string) => entryOf(groups, group, () => new Members(context.room));
   const rows = context.operator.tables?.rows?.("out");
   for (const group of context.restoredGroups)
     membersOf(group).isShort = !!rows && rowAt(rows, group) !== null;
+  const isEmptyAtFirst = (group: string) => node.keepEmpty && context.rangeOf(group) !== undefined;
   return {
     // Not before, as the operator may first forget the group.
     arrived(record, isDropped) {
@@ -42,7 +43,7 @@ function overEvents(groupOf: GroupReader, context: LineageContext): Lineage {
     makeupOf({ record }) {
       const group = record.key as string;
       const members = groups.get(group);
-      const [list, isShort] = [members?.snapshot() ?? noMembers, members?.isShort ?? true];
+      const [list, isShort] = [members?.snapshot() ?? noMembers, members?.isShort ?? !isEmptyAtFirst(group)];
       return () => ({ needs: [wholeGroup(group)], parts: list().map(({ input }) => ({ input })), isShort });
     },
     whyNot: () => UNCHANGED,

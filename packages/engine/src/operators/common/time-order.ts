@@ -17,6 +17,11 @@ export interface TimeOrderOptions {
   closeAfterIdleMs: number | null;
   /** Gets each record when its turn has come, with the group that it was added under. */
   release(record: StreamRecord, group: CompactKey | null): void;
+  /**
+   * If set, records wait until no other of their timestamp can come. All of those are shown to this, and only then
+   * released.
+   */
+  gather?(record: StreamRecord, group: CompactKey | null): void;
   /** The node's own timers. One that is due at a record's time fires before that record is released. */
   timers?: {
     /** Fires the first that is due at this time, if there is one. */
@@ -43,12 +48,18 @@ export class TimeOrder implements StreamTime {
   private arrivals = 0;
   /** Undefined while it has to be looked up, as after a restore. */
   private earliest: number | undefined;
+  /** How far the watermark must be past a record's time. */
+  private readonly lagMs: number;
+  /** The entry that `gather` got last. A step releases all that it gathers, so no checkpoint holds this. */
+  private gathered = "";
+  private gatheredTime = -Infinity;
 
   constructor(
     private readonly context: OperatorContext,
     private readonly options: TimeOrderOptions,
   ) {
     this.closeAfterIdleMs = options.closeAfterIdleMs;
+    this.lagMs = options.gather ? 1 : 0;
     this.lateness = new Lateness(options.graceMs);
     this.streamClock = new StreamClock(options.graceMs);
     this.waiting = context.store(STORE, waitingCodec);
@@ -89,7 +100,10 @@ export class TimeOrder implements StreamTime {
   }
 
   get nextCloseAt(): number {
-    return Math.min(this.nextTime, this.options.timers?.nextResultTime() ?? Infinity) + this.options.graceMs;
+    return (
+      Math.min(this.nextTime + this.lagMs, this.options.timers?.nextResultTime() ?? Infinity) +
+      this.options.graceMs
+    );
   }
 
   /** Lets the record move the clock. Then it is dropped as late, released, or kept until its turn. */
@@ -103,7 +117,7 @@ export class TimeOrder implements StreamTime {
   /** For a node with its own rule for what is late. Moves no clock, and releases at once a record that is due. */
   add(record: StreamRecord, group: CompactKey | null): void {
     const { timestamp } = record;
-    if (timestamp <= this.watermark) {
+    if (timestamp + this.lagMs <= this.watermark) {
       this.options.release(record, group);
       return;
     }
@@ -156,7 +170,7 @@ export class TimeOrder implements StreamTime {
     const shown: WaitingAnswer["records"] = [];
     for (const [, { record, group }] of this.waiting.scan()) {
       if (shown.length === RECORDS_SHOWN) break;
-      shown.push({ ...record.withKey(group).toPlain(), releasedAt: record.timestamp + graceMs });
+      shown.push({ ...record.withKey(group).toPlain(), releasedAt: record.timestamp + graceMs + this.lagMs });
     }
     return { clock: timeOrNull(this.streamClock.reached), graceMs, total: this.waiting.size, records: shown };
   }
@@ -186,7 +200,8 @@ export class TimeOrder implements StreamTime {
   private readonly releaseNext = (): boolean => {
     const { watermark, nextTime } = this;
     if (this.options.timers?.fireNext(Math.min(watermark, nextTime))) return true;
-    if (nextTime > watermark) return false;
+    if (nextTime + this.lagMs > watermark) return false;
+    if (this.options.gather && this.gatheredTime < nextTime) return this.gatherNext(nextTime);
     const [first, second] = this.waiting.scan();
     if (first === undefined) return false;
     this.waiting.delete(first[0]);
@@ -194,6 +209,17 @@ export class TimeOrder implements StreamTime {
     this.options.release(fromWaiting(first[1]), first[1].group);
     return true;
   };
+
+  private gatherNext(time: number): true {
+    const [next] = this.waiting.scan({ from: `${this.gathered}\0` });
+    if (next?.[1].record.timestamp === time) {
+      this.gathered = next[0];
+      this.options.gather?.(fromWaiting(next[1]), next[1].group);
+    } else {
+      this.gatheredTime = time;
+    }
+    return true;
+  }
 
   private dropLate(record: StreamRecord): void {
     const { now, reached, graceMs } = this.streamClock;

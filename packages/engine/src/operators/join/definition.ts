@@ -29,8 +29,10 @@ export const joinOperator: OperatorDefinition<PlanNodeOf<"join">> = {
     { gives: "key", expression: leftKey, port: "left" },
     { gives: "key", expression: rightKey, port: "right" },
   ],
-  explainSilence({ id }, { name, operator }) {
+  explainSilence({ id, kind }, { name, operator }) {
     const join = operator.answers?.join?.({ type: "join", node: id });
+    if (kind === "anti" && join && join.left.matched > 0)
+      return { code: "no-output", message: `${name} is an anti join, and all on its left had a partner.` };
     return join ? { code: "no-match", message: describeNoMatch(name, join) } : null;
   },
   lineage: (node, context) =>

@@ -1,4 +1,4 @@
-import type { JoinPlan } from "@casement/topology";
+import { filtersLeft, type JoinPlan } from "@casement/topology";
 import type { KeptInput, Lineage, LineageContext, Need } from "../../operator-interface/lineage.ts";
 import { isSameRow } from "../../records/change.ts";
 import type { CompactKey } from "../../records/keys.ts";
@@ -7,6 +7,7 @@ import { InputsByTime } from "../common/lineage/by-time.ts";
 import { entryOf } from "../common/lineage/members.ts";
 import { partsOf, wholeGroup } from "../common/lineage/parts.ts";
 import type { SideName } from "./tally.ts";
+import { whyNotJoined } from "./why-not.ts";
 
 interface Pair {
   key: CompactKey | null;
@@ -99,14 +100,11 @@ export function eventJoinLineage(node: JoinPlan, context: LineageContext): Linea
     },
     whyNot: (_, port) =>
       isStream || port === "left"
-        ? {
-            reason: "unmatched",
-            message: `It has found no partner on the ${port === "left" ? "right" : "left"}.`,
-          }
+        ? whyNotJoined(node, port)
         : { reason: "held", message: "It went into the join's table, and no record has met it there." },
     pretend(record, port) {
       if (port === "right" && !isStream) return [];
-      const value = { left: null, right: null, [port]: record.value };
+      const value = filtersLeft(node) ? record.value : { left: null, right: null, [port]: record.value };
       return [new StreamRecord(keyOf[port as SideName](record), record.timestamp, value)];
     },
     waitsForPartners: !looksUp,

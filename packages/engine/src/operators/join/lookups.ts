@@ -1,4 +1,4 @@
-import { type Counter, type JoinPlan, type Json, joinCounters } from "@casement/topology";
+import { type Counter, filtersLeft, type JoinPlan, type Json, joinCounters } from "@casement/topology";
 import type { JoinAnswer, UnmatchedRecord } from "../../api/join-inspection.ts";
 import type { Answers, OperatorContext, Receiver } from "../../operator-interface/operator.ts";
 import { copyOfRow } from "../../records/change.ts";
@@ -65,6 +65,7 @@ export class Lookups {
     for (const row of rows) {
       met++;
       if (this.pairUp(record, key, row)) pairs++;
+      if (pairs > 0 && filtersLeft(this.node)) break;
       yield;
     }
     if (pairs === 0) return this.giveUnmatched(record, key, met > 0);
@@ -97,8 +98,17 @@ export class Lookups {
     const { passes } = this;
     if (passes !== null && !passes(key, record.timestamp, record, copyOfRow(row))) return false;
     this.noMatch.matched();
-    this.out.send(this.pairMaker.pair(key, record.timestamp, record, row).causedBy(record));
+    if (this.node.kind !== "anti") this.give(record, key, row);
     return true;
+  }
+
+  private give(record: StreamRecord, key: CompactKey | null, row: StreamRecord | null): void {
+    if (filtersLeft(this.node)) {
+      this.context.witness?.paired?.(key, record, row);
+      this.out.send(record.withKey(key));
+    } else {
+      this.out.send(this.pairMaker.pair(key, record.timestamp, record, row).causedBy(record));
+    }
   }
 
   private giveUnmatched(record: StreamRecord, key: CompactKey | null, hasMetRow: boolean): void {
@@ -110,8 +120,9 @@ export class Lookups {
       this.log.add(record.withKey(key), isPlain ? plain : this.table.whyNone(key, record.timestamp));
     }
 
+    if (this.node.kind === "semi") return;
     if (this.node.kind !== "inner") {
-      this.out.send(this.pairMaker.pair(key, record.timestamp, record, null).causedBy(record));
+      this.give(record, key, null);
     } else if (key === null) {
       this.context.drop(record.withKey(null), "no-key", NO_KEY, "left");
     } else {

@@ -1,4 +1,4 @@
-import type { JoinPlan, Json } from "@casement/topology";
+import { filtersLeft, type JoinPlan, type Json } from "@casement/topology";
 import type { KeyReader } from "../../expressions/reader.ts";
 import type {
   Answers,
@@ -69,7 +69,8 @@ export class RowsJoin implements Operator, OperatorState {
     this.lookups.right.seen++;
     if (row?.key != null) this.lookups.noMatch.saw("right", row.key);
     this.rows.replace(key, this.rows.get(key), row);
-    if (after !== null && row?.key === null) this.context.drop(recordOfChange(change), "no-key", NO_KEY);
+    if (after !== null && row?.key === null && !filtersLeft(this.node))
+      this.context.drop(recordOfChange(change), "no-key", NO_KEY);
   }
 
   private lookUp(record: StreamRecord): void {

@@ -1,4 +1,4 @@
-import { type Finding, inputKind, type JoinPlan, rowKeyOfJoin } from "@casement/topology";
+import { type Finding, filtersLeft, inputKind, type JoinPlan, rowKeyOfJoin } from "@casement/topology";
 import type { KeyReader } from "../../expressions/reader.ts";
 import type {
   Answers,
@@ -15,6 +15,7 @@ import { recordCodec } from "../../state/record-codec.ts";
 import { compileCondition } from "./condition.ts";
 import { IndexedRows } from "./indexed-rows.ts";
 import { PairMaker } from "./pairs.ts";
+import { AnyPartner } from "./tables/any-partner.ts";
 import { describeTables, explainRow, findLeftOut } from "./tables/inspector.ts";
 import { ManyPartners, partnerStores } from "./tables/many-partners.ts";
 import type { Matching, Tables } from "./tables/matching.ts";
@@ -53,7 +54,7 @@ export class TwoTableJoin implements Operator {
         context,
         "left",
         IndexedRows.derived(context, "left", node.leftKey !== null),
-        node.kind !== "inner",
+        node.kind === "left" || node.kind === "outer",
       ),
       right: new TableSide(context, "right", rightRows, node.kind === "outer"),
       alone: context.derivedStore("alone", keyOnlyCodec),
@@ -64,8 +65,11 @@ export class TwoTableJoin implements Operator {
     // Only the plan's own expressions are watched, and no copy of them.
     this.inspected = { ...this.sides, arePartners: partnerTest(structuredClone(node), context, null) };
     const stores = partnerStores(context);
-    const matchingOf = (tables: Tables) =>
-      rowKeyOfJoin(node) === "both" ? new ManyPartners(tables, stores) : new OnePartner(tables);
+    const rule = { wantsPartner: node.kind === "semi", hasCondition: node.where !== null };
+    const matchingOf = (tables: Tables) => {
+      if (filtersLeft(node)) return new AnyPartner(tables, rule);
+      return rowKeyOfJoin(node) === "both" ? new ManyPartners(tables, stores) : new OnePartner(tables);
+    };
     this.matching = matchingOf(this.sides);
     this.presentRows = matchingOf(this.inspected);
   }
@@ -87,11 +91,20 @@ export class TwoTableJoin implements Operator {
 
   readonly answers: Answers = {
     join: ({ search }) => describeTables(this.inspected, this.matching.pairs, search),
-    missingFromJoin: ({ key, side = "left" }) => explainRow(this.inspected, key, side),
+    missingFromJoin: ({ key, side = "left" }) => explainRow(this.node, this.inspected, key, side),
   };
 
   surprises(): Finding[] {
     return findLeftOut(this.node, this.sides, this.matching.pairs);
+  }
+
+  /** For the lineage: the key of a left row's first partner. */
+  partnerOf(leftKey: string): string | null {
+    const { left, right, arePartners } = this.inspected;
+    const row = left.rows.get(leftKey);
+    for (const [key, candidate] of right.rows.under(row?.key ?? null))
+      if (arePartners(row, candidate)) return key;
+    return null;
   }
 
   /** Right events count as `latest` would keep them. */
@@ -111,7 +124,7 @@ export class TwoTableJoin implements Operator {
     const row = after && copyOfRow(after, keyText(this.keyOf[name](after)));
     // It is held all the same, to take its earlier version back and to say why it is missing.
     this.set(side, key, row);
-    if (after !== null && row?.key === null && !side.isKept)
+    if (after !== null && row?.key === null && !side.isKept && !filtersLeft(this.node))
       this.context.drop(recordOfChange(change), "no-key", NO_KEY);
   }
 

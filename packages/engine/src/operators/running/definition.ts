@@ -20,23 +20,43 @@ const createRunning: OperatorFactory<"running"> = (node, context) => {
   const order = new TimeOrder(context, {
     graceMs: node.graceMs,
     closeAfterIdleMs: node.closeAfterIdleMs,
-    release,
+    ...(node.peers ? { gather, release: releasePeer } : { release }),
     timers: { fireNext: (time) => expiries.fireNext(time, expire), nextResultTime: () => Infinity },
   });
 
-  function release(record: StreamRecord, group: CompactKey | null): void {
+  /** The group's frame, less what is too old for this record. Use it in `step.next`. */
+  function frameFor(record: StreamRecord, group: CompactKey | null): Frame {
     const frame = frames.of(String(group));
     if (sizeMs !== null) {
       if (frame.next === 0) expiries.set(record.timestamp + sizeMs + 1, frame.group);
       step.repeat(() => frames.removeBefore(frame, record.timestamp - sizeMs));
     }
+    return frame;
+  }
+
+  function gather(record: StreamRecord, group: CompactKey | null): void {
+    const frame = frameFor(record, group);
+    step.next(() => {
+      frames.add(frame, record);
+      frames.put(frame);
+      context.witness?.took?.([record.withKey(group)]);
+    });
+  }
+
+  function releasePeer(record: StreamRecord, group: CompactKey | null): void {
+    const results = frames.results(frames.of(String(group)));
+    out.send(record.withValue(withResults(record.value, results), group));
+  }
+
+  function release(record: StreamRecord, group: CompactKey | null): void {
+    const frame = frameFor(record, group);
     step.next(() => {
       const before = current ? null : frames.results(frame);
       frames.add(frame, record);
       if (rows !== null && frame.next - frame.first > rows) frames.removeBefore(frame, Infinity);
       const results = before ?? frames.results(frame);
       frames.put(frame);
-      context.witness?.took?.([record]);
+      context.witness?.took?.([record.withKey(group)]);
       out.send(record.withValue(withResults(record.value, results), group));
     });
   }

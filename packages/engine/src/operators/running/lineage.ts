@@ -1,4 +1,4 @@
-import type { Json, PlanNodeOf } from "@casement/topology";
+import type { PlanNodeOf } from "@casement/topology";
 import type { Lineage, LineageContext } from "../../operator-interface/lineage.ts";
 import { keyText } from "../../records/keys.ts";
 import type { StreamRecord } from "../../records/record.ts";
@@ -22,31 +22,29 @@ export function runningLineage(node: PlanNodeOf<"running">, context: LineageCont
   const frames = context.memory<Frame>("frames");
   const most = (node.rows ?? Infinity) + (node.current ? 0 : 1);
   const sizeMs = node.sizeMs ?? Infinity;
-  let released: { timestamp: number; value: Json } | undefined;
+
+  /** The record has its group as its key. */
+  function enter(record: StreamRecord): void {
+    const { key, timestamp } = record;
+    const group = key as string;
+    const range = context.rangeOf(group);
+    if (range === undefined || timestamp < range.from || timestamp > range.to) return;
+    const { members, order } = entryOf<Frame>(frames, group, () => ({
+      members: new Members(context.room),
+      order: new Deque(),
+    }));
+    const member = members.add(waiting.take(group, record), undefined);
+    if (most === Infinity && sizeMs === Infinity) return;
+    order.push({ timestamp, member });
+    while (order.size > most || oldestIn(order) < timestamp - sizeMs) members.remove(order.shift().member);
+  }
+
   return {
     arrive(record) {
       const group = context.mayFollow(record.timestamp) ? groupOf(record) : null;
       if (group !== null) waiting.add(group, record.timestamp);
     },
-    witness: {
-      took([record]) {
-        released = record;
-      },
-    },
-    gave({ record: { key, timestamp } }) {
-      const group = key as string;
-      const range = context.rangeOf(group);
-      if (released === undefined || range === undefined || timestamp < range.from || timestamp > range.to)
-        return;
-      const { members, order } = entryOf<Frame>(frames, group, () => ({
-        members: new Members(context.room),
-        order: new Deque(),
-      }));
-      const member = members.add(waiting.take(group, released), undefined);
-      if (most === Infinity && sizeMs === Infinity) return;
-      order.push({ timestamp, member });
-      while (order.size > most || oldestIn(order) < timestamp - sizeMs) members.remove(order.shift().member);
-    },
+    witness: { took: ([record]) => enter(record as StreamRecord) },
     makeupOf({ record: { key, timestamp } }) {
       const frame = frames.get(key as string);
       const list = frame?.members.snapshot() ?? noMembers;

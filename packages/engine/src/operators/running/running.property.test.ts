@@ -72,9 +72,18 @@ const value = fc.oneof(
   { weight: 4, arbitrary: fc.integer({ min: -6, max: 12 }).map((n) => n / 10) },
   fc.constantFrom(null, "1", "b", true, 1, [1], { a: 1 }),
 );
-const config = fc.record(
-  { rows: fc.integer({ min: 1, max: 9 }), size: fc.nat(14), grace: fc.nat(7), current: fc.boolean() },
-  { requiredKeys: ["grace", "current"], noNullPrototype: true },
+const config = fc.oneof(
+  {
+    weight: 3,
+    arbitrary: fc.record(
+      { rows: fc.integer({ min: 1, max: 9 }), size: fc.nat(14), grace: fc.nat(7), current: fc.boolean() },
+      { requiredKeys: ["grace", "current"], noNullPrototype: true },
+    ),
+  },
+  fc.record(
+    { size: fc.nat(14), grace: fc.nat(7), peers: fc.constant(true) },
+    { requiredKeys: ["grace", "peers"], noNullPrototype: true },
+  ),
 );
 
 test("the model has every function", () => {
@@ -83,12 +92,12 @@ test("the model has every function", () => {
 
 test("gives what a scan of each frame gives, across restarts, and frees a frame that has run out", () => {
   const property = fc.property(config, shuffledStream(value), driverOptions, (config, stream, options) => {
-    const { rows = Infinity, size = Infinity, grace, current } = config;
+    const { rows = Infinity, size = Infinity, grace, current, peers } = config;
     const ordered = inTimeOrder(stream, grace);
     const expected = ordered.map((record, index) => {
       const frame = ordered
-        .slice(0, current ? index + 1 : index)
-        .filter(({ k, t }) => k === record.k && t >= record.t - size)
+        .slice(0, peers ? undefined : current ? index + 1 : index)
+        .filter(({ k, t }) => k === record.k && t >= record.t - size && t <= record.t)
         .slice(-rows);
       const values = frame.map(({ v }) => v).filter((v) => v !== null);
       return {
@@ -107,7 +116,7 @@ test("gives what a scan of each frame gives, across restarts, and frees a frame 
     const { dropped, stateRows } = driver.engine.metrics().nodes.node;
     expect(dropped.late ?? 0).toBe(stream.length - ordered.length);
     // What is left is the last record: waiting, or as a group with one entry and a timer.
-    if (size < Infinity) expect(stateRows).toBe(grace > 0 ? 1 : 3);
+    if (size < Infinity) expect(stateRows).toBe(grace > 0 || peers ? 1 : 3);
   });
-  fc.assert(property, runs(60));
+  fc.assert(property, runs(80));
 });

@@ -7,16 +7,19 @@ import {
   getField,
   type Json,
   lateFrom,
+  Misfit,
   OUTLIER_RUN,
   outlierCounter,
   outsideRangeCounter,
   readsKey,
   type SourcePlan,
   standaloneText,
+  stringifyJson,
   type TimeGuesses,
   type TimeReader,
   timeGuessFindings,
 } from "@casement/topology";
+import { decodeText } from "../../decoding/text.ts";
 import type { KeyReader, Reader } from "../../expressions/reader.ts";
 import type {
   Operator,
@@ -36,6 +39,7 @@ import { readRecord, whyUnreadable } from "../../records/read.ts";
 import { StreamRecord } from "../../records/record.ts";
 import { savedObject, savedTime } from "../../state/saved.ts";
 import { timeOrNull } from "../../state/stream-clock.ts";
+import { ColumnReader } from "./columns.ts";
 import { SourceTable } from "./source-table.ts";
 
 /** Gives a batch's records their key and time. Its lanes decide when each goes on. */
@@ -53,6 +57,8 @@ export class SourceOperator implements Operator, SourceReader {
   protected readonly timeOf: Reader<Json> | null;
   /** The same two for looking ahead, which must count no surprise a second time. */
   protected readonly unwatched: { keyOf: KeyReader | null; timeOf: Reader<Json> | null };
+  /** Null if it declares none. */
+  protected readonly columns: ColumnReader | null;
   private readonly outliers: Counter;
   /** Null without a range of time. */
   private readonly outside: Counter | null;
@@ -66,6 +72,7 @@ export class SourceOperator implements Operator, SourceReader {
     clocksBehind: ClockBehind[],
   ) {
     this.times = createTimeReader(node);
+    this.columns = node.columns ? new ColumnReader(node.columns, node.ignoreCase, context.compile) : null;
     this.keyOf = node.key && context.compile.key(node.key);
     this.timeOf = node.time && context.compile.value(node.time);
     this.unwatched = {
@@ -132,11 +139,16 @@ export class SourceOperator implements Operator, SourceReader {
   }
 
   read(origin: Origin, index: number, nowMs: number, previous: number): StreamRecord | Refusal {
-    const record = readRecord(origin, index, this.context.scanner(), this.needsOwnKey);
+    let record = readRecord(origin, index, this.context.scanner(), this.needsOwnKey);
     if (record === null) {
       const { text, ...details } = whyUnreadable(origin, index);
       const raw = new StreamRecord(origin.keyAt(index), origin.timestampAt(index), text);
       return new Refusal(raw.standingFor(origin, index), "unreadable", details);
+    }
+    if (this.columns !== null) {
+      const typed = this.columns.read(record);
+      if (typed instanceof Misfit) return this.asUnreadable(record, typed.message);
+      record = typed;
     }
 
     const written = this.timeOf === null ? null : this.timeOf(record);
@@ -145,6 +157,22 @@ export class SourceOperator implements Operator, SourceReader {
     if (this.keyOf !== null) record.replaceKey(this.keyOf(record));
     if (this.outside !== null && this.isOutside(record.timestamp)) return new Refusal(record, null, {});
     return this.unlessMistimed(record, written, nowMs);
+  }
+
+  /** Its value is then its text, as for any other that can't be read. */
+  protected asUnreadable(record: StreamRecord, message: string): Refusal {
+    const { bytes, start, end, index } = record;
+    const origin = record.origin as Origin;
+    const text = bytes === null ? stringifyJson(record.value) : decodeText(bytes, start, end);
+    const raw = new StreamRecord(origin.keyAt(index), record.timestamp, text).standingFor(origin, index);
+    return new Refusal(raw, "unreadable", { message });
+  }
+
+  /** For looking ahead. Null if it will be dropped as unreadable. */
+  private typedAt(origin: Origin, index: number): StreamRecord | null {
+    const record = readRecord(origin, index, this.context.scanner(), this.needsOwnKey);
+    const typed = record === null || this.columns === null ? record : this.columns.read(record);
+    return typed instanceof Misfit ? null : typed;
   }
 
   /** A record without a usable time is not, and is dropped for that. */
@@ -169,7 +197,7 @@ export class SourceOperator implements Operator, SourceReader {
   }
 
   glance(origin: Origin, index: number, nowMs: number, previous: number): StreamRecord | null {
-    const record = readRecord(origin, index, this.context.scanner(), this.needsOwnKey);
+    const record = this.typedAt(origin, index);
     if (record === null) return null;
     const { keyOf, timeOf } = this.unwatched;
     if (timeOf !== null) record.timestamp = this.times.read(timeOf(record), previous);
@@ -186,7 +214,7 @@ export class SourceOperator implements Operator, SourceReader {
 
   learnDates(origin: Origin): void {
     for (let index = 0; index < origin.count && this.undecided; index++) {
-      const record = readRecord(origin, index, this.context.scanner(), this.needsOwnKey);
+      const record = this.typedAt(origin, index);
       if (record !== null && this.timeOf !== null) this.times.learn(this.timeOf(record));
     }
   }

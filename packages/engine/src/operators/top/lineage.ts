@@ -2,11 +2,11 @@ import { canonicalJson, type Json, jsonEqual, type PlanNodeOf } from "@casement/
 import type { KeptInput, Lineage, LineageContext, Output, Part } from "../../operator-interface/lineage.ts";
 import type { StreamRecord } from "../../records/record.ts";
 import { escapeText } from "../../state/composite-key.ts";
-import { rankKey } from "../../state/rank-key.ts";
 import { copyOfFields, setNamed } from "../common/dotted-names.ts";
 import { entryOf } from "../common/lineage/members.ts";
 import { rowAt, wholeGroup } from "../common/lineage/parts.ts";
 import { TableGroups } from "../common/lineage/table-groups.ts";
+import { orderReader } from "./ranking.ts";
 
 interface Candidate {
   input: KeptInput;
@@ -25,9 +25,7 @@ export function topLineage(node: PlanNodeOf<"top">, context: LineageContext): Li
     const group = groupBy(record);
     return group === null ? null : `[${canonicalJson(group)},`;
   };
-  const orders = node.orderBy.map(({ by, descending }) => ({ read: context.compile.value(by), descending }));
-  const orderOf = (record: StreamRecord) =>
-    orders.reduce((key, { read, descending }) => key + rankKey(read(record), descending), "");
+  const orderOf = orderReader(node, context.compile);
 
   function withoutRank(value: Json): Json {
     if (node.rankAs === null) return value;

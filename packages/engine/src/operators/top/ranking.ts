@@ -1,7 +1,10 @@
 import type { PlanNodeOf } from "@casement/topology";
+import type { ExpressionCompiler } from "../../expressions/compiler.ts";
+import type { Reader } from "../../expressions/reader.ts";
 import { copyOfRow, type Row } from "../../records/change.ts";
 import { StreamRecord } from "../../records/record.ts";
 import type { KeyedStore, ValueCodec } from "../../state/keyed-store.ts";
+import { rankKey } from "../../state/rank-key.ts";
 import { copyOfFields, setNamed } from "../common/dotted-names.ts";
 
 // A candidate's entry is its group, its order, "\0" and what settles a tie. A group is written as the start of its
@@ -82,4 +85,19 @@ export class Ranking {
     setNamed(value, rankAs, rank, ignoreCase);
     return new StreamRecord(result.key, result.timestamp, value);
   }
+}
+
+/** Sorts in front of every `rankKey`. */
+const NULL_FIRST = "!";
+
+/** Gives the part of a record's entry that says where it ranks. */
+export function orderReader({ orderBy }: PlanNodeOf<"top">, compile: ExpressionCompiler): Reader<string> {
+  const parts = orderBy.map(({ by, descending, nullsFirst }): Reader<string> => {
+    const read = compile.value(by);
+    return (record) => {
+      const value = read(record);
+      return nullsFirst && value === null ? NULL_FIRST : rankKey(value, descending);
+    };
+  });
+  return (record) => parts.reduce((key, part) => key + part(record), "");
 }

@@ -11,7 +11,6 @@ import { copyOfRow, type Row, recordOfChange } from "../../records/change.ts";
 import type { StreamRecord } from "../../records/record.ts";
 import { compositeKey, escapeText } from "../../state/composite-key.ts";
 import { jsonCodec, type KeyedStore, keyOnlyCodec, numberCodec } from "../../state/keyed-store.ts";
-import { rankKey } from "../../state/rank-key.ts";
 import { recordCodec } from "../../state/record-codec.ts";
 import { savedFlag, savedNumber } from "../../state/saved.ts";
 import { Dirty } from "../common/dirty.ts";
@@ -19,7 +18,7 @@ import { Expiry, keysOf } from "../common/expiry.ts";
 import { StepMap } from "../common/step-map.ts";
 import { whyNoKey } from "../common/wording.ts";
 import { TopInspector } from "./inspector.ts";
-import { orderOf, Ranking, type TopGroup, topGroupCodec } from "./ranking.ts";
+import { orderOf, orderReader, Ranking, type TopGroup, topGroupCodec } from "./ranking.ts";
 import { noteEnd, rerank, type Touched, touchedCodec } from "./rerank.ts";
 
 const NO_GROUP = { message: whyNoKey(true) };
@@ -73,9 +72,7 @@ export class Top implements Operator {
       const group = groupBy(record);
       return group === null ? null : `[${canonicalJson(group)},`;
     };
-    const parts = node.orderBy.map(({ by, descending }) => ({ read: context.compile.value(by), descending }));
-    this.orderKeyOf = (record) =>
-      parts.reduce((key, part) => key + rankKey(part.read(record), part.descending), "");
+    this.orderKeyOf = orderReader(node, context.compile);
     this.inspector = new TopInspector(node, context, {
       ranking: this.ranking,
       groups: this.groups,

@@ -97,7 +97,7 @@ export class Graph {
         const own = to.operator.tables?.changes?.(edge.toPort) as ChangeReceiver;
         const receive = tap?.changes(own) ?? own;
         port.changeReceivers.push((change) => to.isOutdated || receive(change));
-        port.forgetReceivers.push((row) => to.operator.tables?.forget?.(row));
+        port.forgetReceivers.push((row) => to.operator.tables?.forget?.(row, edge.toPort));
       } else {
         const input = tapped(to.operator.input(edge.toPort), arrives);
         const guard = (inner: Receiver) => this.settler?.guard(to, inner) ?? inner;

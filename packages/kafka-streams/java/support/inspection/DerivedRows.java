@@ -12,13 +12,15 @@ import pipeline.support.values.Values;
 final class DerivedRows implements Listing {
   private final Listing input;
   private final Function<Event, List<Event>> rowsOf;
-  /** Otherwise it is a flatten, whose keys list the row's key and the item's place. */
+  /** Otherwise it is a flatten or a union, whose keys are lists that have the row's key at {@link #keyAt}. */
   private final boolean keepsKeys;
+  private final double keyAt;
 
   DerivedRows(Listing input, App app, Question step) {
     this.input = input;
     this.rowsOf = app.rowsBehind.get(step.text("name"));
     this.keepsKeys = step.flag("keepsKeys");
+    this.keyAt = step.flag("namesSide") ? 1 : 0;
     if (rowsOf == null) throw new IllegalArgumentException("It runs a version that has no node " + step.text("name") + ".");
   }
 
@@ -39,7 +41,7 @@ final class DerivedRows implements Listing {
     });
   }
 
-  private static String rowKeyIn(String key) {
-    return key != null && Values.member(Listing.partsOf(key), 0.0) instanceof String rowKey ? rowKey : key;
+  private String rowKeyIn(String key) {
+    return key != null && Values.member(Listing.partsOf(key), keyAt) instanceof String rowKey ? rowKey : key;
   }
 }

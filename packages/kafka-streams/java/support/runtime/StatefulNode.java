@@ -112,6 +112,11 @@ public abstract class StatefulNode extends Node<String, Event> {
     return isRepartitioned;
   }
 
+  /** Whether its table has a row before any input, which the first tick gives out. */
+  public boolean hasRowAtStart() {
+    return false;
+  }
+
   public boolean takesAnyOrder() {
     return takesAnyOrder;
   }

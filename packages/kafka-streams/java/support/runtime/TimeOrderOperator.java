@@ -3,6 +3,7 @@ package pipeline.support.runtime;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import pipeline.support.records.Event;
 import pipeline.support.records.Group;
 import pipeline.support.state.Binary;
@@ -35,6 +36,13 @@ public abstract class TimeOrderOperator extends ClockedOperator {
   /** A record has its turn. */
   protected abstract void release(Event event, String group);
 
+  /** Whether records wait until no other of their timestamp can come. All of those go to {@link #gather}, and only then have their turn. */
+  protected boolean gathers() {
+    return false;
+  }
+
+  protected void gather(Event event, String group) {}
+
   protected void onTimer(long time, String group) {}
 
   @Override
@@ -61,7 +69,7 @@ public abstract class TimeOrderOperator extends ClockedOperator {
 
   /** For a node with its own rule for what is late. It releases at once a record that is due. */
   protected void add(Event event, String group) {
-    if (event.time <= watermark) {
+    if (event.time + lagMs() <= watermark) {
       whenDue(event.time, event.time, () -> release(event, group));
       return;
     }
@@ -74,15 +82,26 @@ public abstract class TimeOrderOperator extends ClockedOperator {
   protected void closeDue() {
     Timers.Action firing = (time, group) -> whenDue(time, time, () -> onTimer(time, group));
     timers.take(watermark);
-    for (Schedule.Entry entry : waiting.takeDue(watermark)) {
+    List<Schedule.Entry> due = waiting.takeDue(watermark - lagMs());
+    int gathered = 0;
+    for (Schedule.Entry entry : due) {
       timers.fireTaken(entry.due(), firing);
-      ByteBuffer in = ByteBuffer.wrap(entry.value());
-      String group = Binary.readText(in);
-      Event event = Wire.unpack(Binary.readBytes(in), app.fields());
+      while (gathers() && gathered < due.size() && due.get(gathered).due() == entry.due()) unpack(due.get(gathered++), this::gather);
       figures[WAITING]--;
-      whenDue(event.time, event.time, () -> release(event, group));
+      unpack(entry, (event, group) -> whenDue(event.time, event.time + lagMs(), () -> release(event, group)));
     }
     timers.fireUntil(watermark, firing);
+  }
+
+  private void unpack(Schedule.Entry entry, BiConsumer<Event, String> taker) {
+    ByteBuffer in = ByteBuffer.wrap(entry.value());
+    String group = Binary.readText(in);
+    taker.accept(Wire.unpack(Binary.readBytes(in), app.fields()), group);
+  }
+
+  /** How far the watermark must be past a record's time. */
+  private long lagMs() {
+    return gathers() ? 1 : 0;
   }
 
   @Override

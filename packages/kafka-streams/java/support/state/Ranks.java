@@ -5,6 +5,9 @@ import pipeline.support.values.Decimals;
 
 /** Parts of keys that sort as values do: numbers by all their digits, then text, then null and all else as equals. */
 public final class Ranks {
+  /** A part of its own that sorts in front of any value's. */
+  public static final int FIRST = 0;
+
   private static final int NUMBER = 1;
   private static final int TEXT = 2;
   private static final int OTHER = 3;

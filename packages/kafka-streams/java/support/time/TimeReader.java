@@ -57,6 +57,13 @@ public final class TimeReader {
     return time >= 0 && time <= LATEST ? (long) time : -1;
   }
 
+  /** Like {@link #read}, but no other value has a say in what this one means, and it may be before 1970. Null if it is no time. */
+  public synchronized Double readAlone(Object value) {
+    order = null;
+    double time = convert(value, -1);
+    return Math.abs(time) <= LATEST ? (Double) time : null;
+  }
+
   /** Whether dates were seen that could have the day or the month first, and none that settles it. */
   public boolean isUndecided() {
     return sawEitherOrder && order == null;
@@ -100,7 +107,7 @@ public final class TimeReader {
   private double fromNumber(Number number) {
     double rough = number.doubleValue();
     // 0 is the same time in every unit, and decides none.
-    if (rough <= 0) return rough;
+    if (rough == 0 || rough < 0 && unit == null) return rough;
     if (unit == null) {
       String guess = rough >= 1e9 && rough < 1e10 ? "s" : rough >= 1e15 && rough < 1e16 ? "us" : rough >= 1e18 && rough < 1e19 ? "ns" : "ms";
       unit = settling.apply("unit", guess);

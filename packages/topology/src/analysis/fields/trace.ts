@@ -15,7 +15,7 @@ import type { Json } from "../../values/json/json.ts";
 import { Graph, resolveEdge } from "../graph/graph.ts";
 import { nodesIgnoringCase } from "../graph/letter-case.ts";
 
-/** The fields that a node's expressions see (on a join, those of one input, or of its output). Null where they aren't known. */
+/** The fields that a node's expressions see (on a join, those of one input, or of a pair). Null where they aren't known. */
 export type FieldsAt = (node: string, port?: string) => FieldInfo[] | null;
 
 /** A sample is traced again on every edit, and inferring is most of the cost. */
@@ -33,6 +33,7 @@ export function traceFields(
   const sorted = graph.sort(resolveTopology(topology).nodes);
   const rows = nodesIgnoringCase(sorted, graph);
   const given = new Map<string, Shape>();
+  const pairs = new Map<string, Shape>();
   // The details of a dropped record differ by reason and connector, so its fields are never all known.
   const along = ({ from, fromPort }: PlanEdge) =>
     (fromPort === droppedPort ? null : given.get(from)) ?? unknownShape;
@@ -51,13 +52,19 @@ export function traceFields(
     sources.has(id) ? sampled(id) : mergeShapes(graph.inputs(id, port).map(along));
 
   for (const node of sorted) {
-    const shape = definitionOf(node).fields.infer(node.config, {
+    const { infer, inferPair } = definitionOf(node).fields;
+    const context = {
       value: inputOf(node.id),
       ignoreCase: rows.has(node.id),
-      input: (port) => inputOf(node.id, port),
+      input: (port: string) => inputOf(node.id, port),
       sampled: () => sampled(node.id),
-    });
-    given.set(node.id, shape);
+    };
+    given.set(node.id, infer(node.config, context));
+    if (inferPair) pairs.set(node.id, inferPair(node.config, context));
   }
-  return (node, port) => (port === defaultOutput ? given.get(node) : inputOf(node, port))?.fields ?? null;
+  return (node, port) => {
+    // A source's expressions see its declared columns as they are read.
+    const seesResults = port === defaultOutput || sources.has(node);
+    return (seesResults ? (pairs.get(node) ?? given.get(node)) : inputOf(node, port))?.fields ?? null;
+  };
 }

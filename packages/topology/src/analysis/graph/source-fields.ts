@@ -28,7 +28,9 @@ function passedOn(node: PlanNode, after: string[] | null): string[] | null {
   if (node.type === "window" || node.type === "aggregate") return [];
   if (node.type === "filter" || node.type === "route") return after;
   // A source that gives a table keeps its rows.
-  if (node.type === "source") return node.outputs.some(({ carries }) => carries === "table") ? null : after;
+  if (node.type === "source" && node.outputs.some(({ carries }) => carries === "table")) return null;
+  if (node.type === "source")
+    return after && [...after, ...(node.columns?.list.map(({ name }) => name) ?? [])];
   if (node.type !== "map") return null;
   if (node.value !== null) return [];
   const isSet = (field: string) => node.set.some(({ name }) => name === field);

@@ -1,5 +1,6 @@
 import { type KeyOrigin, type LineageOf, traceLineage } from "../../analysis/graph/lineage.ts";
 import { tablePortsOf } from "../../analysis/graph/table-edges.ts";
+import { readsTimeColumn } from "../../columns/options.ts";
 import { inputKind } from "../../definitions/placement.ts";
 import type { PlanNode, SourcePlan } from "../../model/plan.ts";
 import { definitionOf, flowOf, isStateful } from "../../nodes/index.ts";
@@ -119,12 +120,15 @@ function remembered<Owner extends object>(
   };
 }
 
-const timingOf = remembered(({ time, timeUnit, timeFormat, timeZone, year }: SourcePlan) => [
+const timingOf = remembered(({ time, timeUnit, timeFormat, timeZone, year, columns }: SourcePlan) => [
   time,
   timeUnit,
   timeFormat,
   timeZone,
   ...(year === undefined ? [] : [year]),
+  ...(columns && time && readsTimeColumn(columns, time)
+    ? [columns.times.timeUnit, columns.times.timeFormat]
+    : []),
 ]);
 const keyOf = remembered(({ key }: KeyOrigin) => key);
 

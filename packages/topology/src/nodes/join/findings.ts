@@ -4,7 +4,7 @@ import type { OptionChange } from "../../problems/fix.ts";
 import { countOfRecords, type Finding } from "../../problems/surprise.ts";
 import { quote } from "../../values/suggest.ts";
 import { describeDuration, formatDuration, roundDurationUp } from "../../values/time/duration.ts";
-import type { JoinSettings } from "./settings.ts";
+import { filtersLeft, type JoinSettings } from "./settings.ts";
 
 /** In a stream that goes on, the first few records may all be waiting for their partners. */
 const RECORDS_BEFORE_A_WARNING = 100;
@@ -204,4 +204,28 @@ function findOvertaken(node: JoinSettings, counters: CounterLookup): Finding | u
       changes: fields.map((field) => ({ field, value: formatDuration(graceMs) })),
     },
   };
+}
+
+/** What a join of two tables does with a row of one side that has a partner, and with one that has none. */
+export function fatesOfRow({ kind }: JoinSettings, side: "left" | "right") {
+  const other = side === "left" ? "right" : "left";
+  const partner = (key: string) => `the ${other} row ${JSON.stringify(key)}`;
+  const leftOut = "So the join leaves it out.";
+  if (!filtersLeft({ kind })) {
+    const isKept = kind === "outer" || kind === side;
+    return {
+      paired: (key: string) => `It is in the result, joined to ${partner(key)}.`,
+      alone: isKept ? `It is in the result with null for ${other}.` : leftOut,
+    };
+  }
+  const [paired, alone] =
+    side === "right"
+      ? [
+          `So the join ${kind === "semi" ? "keeps that row" : "leaves that row out"}.`,
+          "So it changes no result.",
+        ]
+      : kind === "semi"
+        ? ["So it is in the result.", leftOut]
+        : [leftOut, "So it is in the result."];
+  return { paired: (key: string) => `It has ${partner(key)} as a partner. ${paired}`, alone };
 }

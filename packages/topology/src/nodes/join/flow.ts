@@ -28,6 +28,6 @@ function clockOfJoin(join: JoinSettings): Clock | null {
   if (join.with !== "stream") return null;
   const { graceMs, beforeMs, afterMs } = join;
   const spanMs = Math.max(beforeMs, afterMs);
-  const waitsMs = { inner: 0, left: afterMs, outer: spanMs }[join.kind];
+  const waitsMs = join.kind === "outer" ? spanMs : join.kind === "left" ? afterMs : 0;
   return { late: { after: "span", spanMs, graceMs }, delayMs: graceMs + waitsMs, emitsUpdates: false };
 }

@@ -1,14 +1,14 @@
 import { nothingRead, wholeValue } from "../../definitions/field-use.ts";
-import type { NodeDefinition } from "../../definitions/node.ts";
+import type { NodeDefinition, ShapeContext } from "../../definitions/node.ts";
 import { defaultOutput, droppedPort } from "../../definitions/ports.ts";
-import { objectShape } from "../../expressions/shapes/shape.ts";
+import { objectShape, type Shape } from "../../expressions/shapes/shape.ts";
 import { durationOf, phrase, textOf } from "../../options/words.ts";
 import type { JsonObject } from "../../values/json/json.ts";
 import { checkJoin } from "./check.ts";
 import { joinFindings } from "./findings.ts";
 import { flowOfJoin } from "./flow.ts";
 import { joinOptions } from "./options.ts";
-import { FOREVER, type JoinSettings, readJoin } from "./settings.ts";
+import { FOREVER, filtersLeft, type JoinSettings, joinKinds, readJoin } from "./settings.ts";
 
 const takesTables = (config: JsonObject) => config.with === "table" && config.asOf !== true;
 
@@ -44,12 +44,13 @@ export const join: NodeDefinition<JoinSettings> = {
   expressions: ({ leftKey, rightKey, where }) => [leftKey, rightKey, where],
   flow: flowOfJoin,
   fields: {
-    infer: ({ kind }, { input }) =>
-      objectShape([
-        { ...input("left"), name: "left", nullable: kind === "outer" },
-        { ...input("right"), name: "right", nullable: kind === "left" || kind === "outer" },
-      ]),
-    needs: ({ where }, { whole, fields }) => (where || whole || fields.length > 0 ? wholeValue : nothingRead),
+    infer: (config, context) => (filtersLeft(config) ? context.input("left") : pairShape(config, context)),
+    inferPair: pairShape,
+    needs(join, downstream) {
+      if (join.where) return wholeValue;
+      if (filtersLeft(join)) return downstream;
+      return downstream.whole || downstream.fields.length > 0 ? wholeValue : nothingRead;
+    },
   },
   state: {
     name: "its remembered records",
@@ -62,13 +63,22 @@ export const join: NodeDefinition<JoinSettings> = {
   findings: joinFindings,
 };
 
+function pairShape({ kind }: JsonObject, { input }: ShapeContext): Shape {
+  return objectShape([
+    { ...input("left"), name: "left", nullable: kind === "outer" },
+    { ...input("right"), name: "right", nullable: kind === "left" || kind === "outer" },
+  ]);
+}
+
 function summarize(config: JsonObject): string {
-  const kind = config.kind === "left" ? "Left" : config.kind === "outer" ? "Outer" : "Inner";
+  const kind = Object.entries(joinKinds).find(([name]) => name === config.kind)?.[1] ?? joinKinds.inner;
   const keys = new Set([textOf(config, "leftKey", "key"), textOf(config, "rightKey", "key")]);
   const on = phrase(" on ", config.leftKey || config.rightKey ? [...keys].join(" = ") : "");
   const where = phrase(", where ", textOf(config, "where", ""));
-  if (config.with === "table")
-    return `${kind} join with a table${on}${config.asOf === true ? ", as of each record's time" : ""}${where}`;
+  const asOf = config.asOf === true ? ", as of each record's time" : "";
+  if (filtersLeft(config))
+    return `Keeps what has ${config.kind === "semi" ? "a" : "no"} partner in a table${on}${asOf}${where}`;
+  if (config.with === "table") return `${kind} join with a table${on}${asOf}${where}`;
   if (config.within === FOREVER) return `${kind} join${on} over all time${where}`;
   const within = durationOf(config, "within", "0 s");
   const [before, after] = [durationOf(config, "before", within), durationOf(config, "after", within)];

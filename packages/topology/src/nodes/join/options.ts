@@ -2,7 +2,7 @@ import { defaultOutput } from "../../definitions/ports.ts";
 import { closeAfterIdleOption, graceOption } from "../../definitions/timing-options.ts";
 import { choices, onlyWhen } from "../../options/config.ts";
 import type { Option } from "../../options/option.ts";
-import { FOREVER } from "./settings.ts";
+import { FOREVER, joinKinds } from "./settings.ts";
 
 const span = { control: "duration", minMs: 0 } as const;
 
@@ -18,9 +18,9 @@ export const joinOptions: readonly Option[] = [
   {
     name: "kind",
     label: "Kind",
-    help: "Which unmatched records come out too: none, the left ones, or those of both sides.",
+    help: "Which unmatched records come out too: none, the left ones, or those of both sides. Semi and anti give only the left records that have a partner in a table, or that have none.",
     control: "choice",
-    choices: choices({ inner: "Inner", left: "Left", outer: "Outer" }),
+    choices: choices(joinKinds),
     default: "inner",
   },
   {

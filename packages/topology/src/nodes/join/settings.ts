@@ -21,9 +21,16 @@ export type JoinShape =
   /** A table on the left. */
   | { with: "two-tables"; loadFirst: boolean };
 
+export const joinKinds = { inner: "Inner", left: "Left", outer: "Outer", semi: "Semi", anti: "Anti" };
+
+/** A semi or anti join makes no pairs. It lets a left record through as it is, if that has a partner or if it has none. */
+export function filtersLeft({ kind }: { kind?: unknown }): boolean {
+  return kind === "semi" || kind === "anti";
+}
+
 export type JoinSettings = JoinShape & {
   type: "join";
-  kind: "inner" | "left" | "outer";
+  kind: keyof typeof joinKinds;
   leftKey: Expression | null;
   rightKey: Expression | null;
   where: Expression | null;
@@ -53,6 +60,15 @@ function readWaiting(values: OptionValues): Waiting {
 
 function readWithStream(values: OptionValues, report: Report): JoinShape {
   if (values.raw("within") === FOREVER) return readForever(values, report);
+  if (filtersLeft({ kind: values.raw("kind") })) {
+    report({
+      code: "conflicting-options",
+      field: "kind",
+      message: "A semi or anti join looks for partners in a table, and this join is with a stream.",
+      remedy:
+        'Set with to "table". For the records that find no partner in time, use a left join and then the filter right == null.',
+    });
+  }
   const [within, before, after] = ["within", "before", "after"].map((name) =>
     values.optional(name, values.duration),
   );
@@ -130,6 +146,7 @@ function refuse(field: string, message: string, report: Report): void {
  * both. An outer join with `where` needs the list, as two rows of one key that fail it both stay.
  */
 export function rowKeyOfJoin({ kind, leftKey, rightKey, where }: JoinSettings): "left" | "shared" | "both" {
+  if (filtersLeft({ kind })) return "left";
   if (rightKey !== null) return "both";
   if (kind !== "outer") return "left";
   return leftKey === null && where === null ? "shared" : "both";

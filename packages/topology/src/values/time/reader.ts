@@ -62,6 +62,14 @@ export class TimeReader {
     return time >= 0 && time <= latest ? time : Number.NaN;
   }
 
+  /** Like `read`, but no other value has a say in what this one means, and it may be before 1970. The unit must be set. */
+  readAlone(value: Json): number {
+    this.guesses.dateOrder = null;
+    const isInMs = typeof value === "number" && this.unit === "ms" && this.pattern === null;
+    const time = isInMs ? Math.floor(value) : this.convert(value);
+    return Math.abs(time) <= latest ? time : Number.NaN;
+  }
+
   /** Looks ahead at a value, to settle whether day or month comes first. */
   learn(value: Json): void {
     if (typeof value !== "string" || this.pattern || this.guesses.dateOrder) return;
@@ -129,7 +137,7 @@ export class TimeReader {
   private fromNumber(number: Numeric): number {
     const value = typeof number === "object" ? toDouble(number) : number;
     // 0 is the same time in every unit, and decides none.
-    if (!(value > 0 && value < Infinity)) return Number(value);
+    if (!((value > 0 || (value < 0 && this.unit !== null)) && value < Infinity)) return Number(value);
     if (this.unit === null) {
       const digits = (typeof value === "bigint" ? value : BigInt(Math.floor(value))).toString().length;
       this.unit = unitsByDigits[digits] ?? "ms";

@@ -1,7 +1,14 @@
 // Cells are text with no type of its own: those of a table, and the named groups of a line's pattern.
 
 import type { ValueBatch } from "@casement/engine";
-import { isNumeric, type JsonObject, numberText, type Spelling, setField } from "@casement/topology";
+import {
+  isNumeric,
+  type JsonObject,
+  matchField,
+  numberText,
+  type Spelling,
+  setField,
+} from "@casement/topology";
 import { codesNote, findTextColumns, readText } from "./csv/codes.ts";
 import { type CellReader, cellReaders } from "./csv/decimals.ts";
 import { amountsNote } from "./csv/totals-and-units.ts";
@@ -18,9 +25,10 @@ export function typeColumns(
   names: string[],
   rows: string[][],
   delimiter: string,
-  { options: { decimal, textColumns }, note, guesses }: FormatSetting,
+  { options: { decimal, textColumns }, writtenColumns, note, guesses }: FormatSetting,
 ): Column[] {
-  const asText = findTextColumns(textColumns ?? [], names);
+  const declared = writtenColumns.flatMap((name) => matchField(name, names) ?? []);
+  const asText = findTextColumns([...(textColumns ?? []), ...declared], names);
   // A code such as 1.10 says nothing about the file's decimal mark, so text columns show no cells.
   const columns = names.map((name, column) => ({
     name,

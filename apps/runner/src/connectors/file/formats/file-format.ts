@@ -36,6 +36,8 @@ export interface FormatSetting extends Head {
   state: Json;
   decoder: RecordDecoder;
   needsSpellings: boolean;
+  /** The declared columns whose cells stay as they are written. A file may lack them. */
+  writtenColumns: string[];
   note(note: Note): void;
 }
 

@@ -26,6 +26,8 @@ export interface ReadOptions {
   mayGrow?: boolean;
   /** Some expression may ask a cell for its text, so rows must say how their numbers were written. */
   needsSpellings?: boolean;
+  /** See `FormatSetting`. */
+  writtenColumns?: string[];
   /** A format that can pass over columns need give only these fields. Null for all. */
   fields?: string[] | null;
   note(note: Note): void;

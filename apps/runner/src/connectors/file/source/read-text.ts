@@ -46,6 +46,7 @@ export async function openTextRecords(
       state: start?.state ?? null,
       decoder: new RecordDecoder(text.encoding, note),
       needsSpellings: options.needsSpellings ?? false,
+      writtenColumns: options.writtenColumns ?? [],
       note,
     };
     const format = chooseFormat(setting);

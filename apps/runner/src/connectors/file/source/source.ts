@@ -1,6 +1,12 @@
 import type { Batch } from "@casement/engine";
 import type { FileSourcePlan } from "@casement/topology";
-import { cellsAskedForText, expressionsOf, fieldsInUse, stringifyJson } from "@casement/topology";
+import {
+  cellsAskedForText,
+  expressionsOf,
+  fieldsInUse,
+  stringifyJson,
+  writtenColumns,
+} from "@casement/topology";
 import { InputError } from "../../../platform/errors.ts";
 import { isFileSet, noFilesMessage } from "../../../platform/file-sets.ts";
 import type { Note, Resources } from "../../api/context.ts";
@@ -34,6 +40,7 @@ export async function openFileSource(
     // A deployment reads uploads, which arrive whole.
     mayGrow: context.durable && !context.live,
     needsSpellings: plan.nodes.flatMap(expressionsOf).some((each) => cellsAskedForText(each).size > 0),
+    writtenColumns: writtenColumns(node),
     fields: fieldsInUse(plan, node),
     note: (note) => context.note(note),
   };
@@ -59,7 +66,11 @@ export async function sampleFile(
   limit: number,
 ): Promise<Sample> {
   const notes = new Map<string, Note>();
-  const options: ReadOptions = { needsSpellings: true, note: (note) => notes.set(note.subject, note) };
+  const options: ReadOptions = {
+    needsSpellings: true,
+    writtenColumns: writtenColumns(node),
+    note: (note) => notes.set(note.subject, note),
+  };
   const open = isFileSet(node.connector.path, resources.resolvePath) ? openSetOnce : openFile;
   const file = await open(node, resources, options);
   const batches: Sample["batches"] = [];

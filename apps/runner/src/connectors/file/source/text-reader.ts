@@ -32,6 +32,7 @@ export async function openTextReader(
     state: null,
     decoder: new RecordDecoder(text.encoding, note),
     needsSpellings: true,
+    writtenColumns: [],
     note,
   });
   if (guesses.format === "json" || guesses.format === "jsonl") return null;

@@ -64,7 +64,8 @@ export function traceKey(plan: Plan, node: PlanNode): { origin: PlanNode; replac
 /** The fields of a node's rows that make up their key. */
 export function keyFieldsOf(node: PlanNode): string[] {
   if (node.type === "aggregate") return groupNames(node);
-  const key = node.type === "latest" || node.type === "source" ? node.key?.ast : undefined;
+  const key =
+    (node.type === "latest" && !node.keepsAll) || node.type === "source" ? node.key?.ast : undefined;
   const parts = key?.kind === "list" ? key.items : key ? [key] : [];
   const names = parts.flatMap((part) => (part.kind === "field" ? part.name : []));
   return names.length === parts.length ? names : [];

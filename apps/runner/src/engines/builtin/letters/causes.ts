@@ -92,7 +92,7 @@ export function cautionFor(cause: KeptCause, plan: Plan): string | null {
   for (const node of reached) {
     const keepsLast =
       node.type === "latest"
-        ? node.by === "arrival"
+        ? node.by === "arrival" && !node.keepsAll
         : node.type === "join" &&
           node.with !== "table-as-of" &&
           node.inputs.some(({ from, toTable }) => toTable && [...reached].some(({ id }) => id === from));

@@ -1,7 +1,7 @@
 import type { MissingFromJoinAnswer, UnmatchedRecord } from "@casement/engine";
 import { kafkaName } from "@casement/kafka-streams";
 import type { JoinPlan, Json } from "@casement/topology";
-import { parseJson } from "@casement/topology";
+import { fatesOfRow, parseJson } from "@casement/topology";
 import { plural } from "../../../platform/counts.ts";
 import { InputError } from "../../../platform/errors.ts";
 import { type Answer, type Context, described, type Query } from "./context.ts";
@@ -71,18 +71,12 @@ export async function answerMissingFromJoin(
     each.met > most.met ? each : most,
   );
   const other = side === "left" ? "right" : "left";
-  const isKept = node.kind === "outer" || node.kind === side;
-  const fate = isKept ? `It is in the result with null for ${other}.` : "So the join leaves it out.";
+  const { paired, alone: fate } = fatesOfRow(node, side);
   const quoted = JSON.stringify(joinKey);
   if (joinKey === null) return answer("no-key", `Its ${side}Key gives null, which matches nothing. ${fate}`);
   if (met === 0)
     return answer("key-not-seen", `The ${other} side holds nothing with the key ${quoted}. ${fate}`);
-  if (partnerKey !== null)
-    return answer(
-      "has-partner",
-      `It is in the result, joined to the ${other} row ${JSON.stringify(partnerKey)}.`,
-      partner,
-    );
+  if (partnerKey !== null) return answer("has-partner", paired(partnerKey), partner);
   const rows = plural(met, `${other} row`);
   if (!metAll)
     return answer("where", `Only the first ${rows} of its key were tried, and none passes where.`, partner);

@@ -7,7 +7,7 @@ import { z } from "zod";
 export type Listing = { node: string } & (
   | { listing: "groups" | "topEvents" | "alone" | "attempts" | "alerts" | "waiting" }
   /** `through` are the nodes without state behind it, upstream first. */
-  | { listing: "rows"; through: { name: string; keepsKeys: boolean }[] }
+  | { listing: "rows"; through: { name: string; keepsKeys: boolean; namesSide?: boolean }[] }
   | { listing: "standing"; row: { key: string; json: string } }
   | { listing: "meeting"; row: { key: string; json: string }; side: "left" | "right" }
 );

@@ -59,7 +59,7 @@ export async function readStored(plan: Plan, pages: Pages, inspector: StreamsIns
       node.type === "sink" ? [] : tablePortsOf(node).flatMap((port) => findTable(plan, node, port) ?? []);
     const rows = tables.map(async (table) => {
       const log = inspector.changesOf(table);
-      await keep(table.rows, ROWS_SAVED, log);
+      for (const part of table.parts) await keep(part, ROWS_SAVED, log);
       stored.changes.push({ node: node.id, port: table.port, total: log.total, latest: log.latest });
     });
     return [

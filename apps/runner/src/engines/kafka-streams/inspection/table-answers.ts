@@ -2,7 +2,7 @@ import { parseJson } from "@casement/topology";
 import { InputError } from "../../../platform/errors.ts";
 import type { Answer, Context, Query } from "./context.ts";
 import type { Pages } from "./pages.ts";
-import { findTable, requireTable, type Table } from "./tables.ts";
+import { findTable, readRows, requireTable, type Table } from "./tables.ts";
 
 const RECENT_CHANGES = 50;
 const MOST_ROWS = 10_000;
@@ -17,8 +17,9 @@ export async function answerTable(
   const cursor = after === undefined || path.length > 0 ? undefined : { key: after, by: null };
   const selection = { key, prefix, search, searchesValues: true, path, descending, after: cursor, offset };
   const log = changesOf(table);
-  const page = await pages.read(
-    table.rows,
+  const page = await readRows(
+    pages,
+    table,
     { ...selection, limit: Math.min(limit, MOST_ROWS), counts: true },
     log,
   );
@@ -51,7 +52,7 @@ export async function answerRowHistory(
 ): Answer<"rowHistory"> {
   const table = requireTable(view.plan, node, port);
   const log = changesOf(table);
-  await pages.read(table.rows, { key, limit: 0 }, log);
+  await readRows(pages, table, { key, limit: 0 }, log);
   const trimmed = log.latest.length < log.total;
   return { changes: log.latest.filter((change) => change.key === key), trimmed, isSample: trimmed };
 }
@@ -61,7 +62,7 @@ export async function answerRows(query: Query<"rows">, { node, view, pages }: Co
   const table = node.type === "sink" ? findTable(view.plan, node) : null;
   if (table === null) throw new InputError(`The ${node.type} node "${node.id}" is no sink of a table.`);
   const { after, offset, limit = MOST_ROWS, maxBytes } = query;
-  const page = await pages.read(table.rows, {
+  const page = await readRows(pages, table, {
     after: after === undefined ? undefined : { key: after, by: null },
     offset,
     limit: Math.min(limit, MOST_ROWS),
@@ -80,9 +81,9 @@ export async function answerRows(query: Query<"rows">, { node, view, pages }: Co
 
 export async function findRow(
   pages: Pages,
-  { rows }: Table,
+  table: Table,
   key: string,
 ): Promise<{ key: string; json: string } | undefined> {
-  const [entry] = (await pages.read(rows, { key, limit: 1 })).entries;
+  const [entry] = (await readRows(pages, table, { key, limit: 1 })).entries;
   return entry && { key, json: entry.json };
 }

@@ -193,6 +193,7 @@ const byType: { [Type in NodeType]: NodeTelemetry<PlanNodeOf<Type>> } = {
   latest: table,
   aggregate: table,
   top: table,
+  union: countsOnly,
   changes: countsOnly,
   running: inTimeOrder("frame"),
   pattern: {

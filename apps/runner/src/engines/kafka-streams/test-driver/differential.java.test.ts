@@ -5,7 +5,7 @@ import { debeziumCases } from "../testing/debezium-cases.ts";
 import { Dice } from "../testing/dice.ts";
 import { compareEngines } from "../testing/differential.ts";
 import { localClockCases } from "../testing/local-clock-cases.ts";
-import { alertCase, randomCase, unmergedCase } from "../testing/random-cases.ts";
+import { alertCase, randomCase, relationalCase, unmergedCase } from "../testing/random-cases.ts";
 import { valueCases } from "../testing/value-cases.ts";
 
 function mapCase(seed, set, name = "Test") {
@@ -205,6 +205,7 @@ test("both engines give the same rows, counts, drops and surprises", async () =>
     ...earlierFinds,
     ...times(100, randomCase),
     ...times(8, alertCase),
+    ...times(12, relationalCase),
   ]);
   expect(differences).toEqual([]);
   expect(rows).toBeGreaterThan(5000);
@@ -212,7 +213,7 @@ test("both engines give the same rows, counts, drops and surprises", async () =>
 
 test("through repartitions, events are the same and tables end the same", async () => {
   // Seeds 5 and 49 once never ended, and failed at the first tick.
-  const cases = [...times(25, (index) => randomCase(2 * index + 1)), ...times(3, alertCase)].map(
+  const cases = [...times(25, (index) => randomCase(2 * index + 1)), ...times(3, alertCase), ...times(5, relationalCase)].map(
     unmergedCase,
   );
   const { rows, differences } = await compareEngines(cases, { repartitions: true });
@@ -222,7 +223,7 @@ test("through repartitions, events are the same and tables end the same", async 
 
 test("the random cases draw from every type of node, and every option that a file's run can show", () => {
   const drawn = new Set(
-    [...times(100, randomCase), ...times(8, alertCase)].flatMap(({ topology }) =>
+    [...times(100, randomCase), ...times(8, alertCase), ...times(12, relationalCase)].flatMap(({ topology }) =>
       topology.nodes.flatMap(({ type, config }) => [
         type,
         ...Object.keys(config).map((name) => `${type}.${name}`),

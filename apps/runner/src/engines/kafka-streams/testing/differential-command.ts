@@ -1,8 +1,8 @@
-// npm run differential -- [--cases 2000] [--from 0] [--rocksdb] [--repartitions] [--alerts] [--show]
+// npm run differential -- [--cases 2000] [--from 0] [--rocksdb] [--repartitions] [--alerts] [--relational] [--show]
 import { parseArgs } from "node:util";
 import { stringifyJson } from "@casement/topology";
 import { compareEngines } from "./differential.ts";
-import { alertCase, randomCase, unmergedCase } from "./random-cases.ts";
+import { alertCase, randomCase, relationalCase, unmergedCase } from "./random-cases.ts";
 
 const CASES_PER_JVM = 500;
 
@@ -13,6 +13,7 @@ const { values } = parseArgs({
     rocksdb: { type: "boolean" },
     repartitions: { type: "boolean" },
     alerts: { type: "boolean" },
+    relational: { type: "boolean" },
     show: { type: "boolean" },
   },
 });
@@ -20,7 +21,7 @@ const [first, end] = [Number(values.from), Number(values.from) + Number(values.c
 const total = { rows: 0, differing: 0 };
 for (let start = first; start < end; start += CASES_PER_JVM) {
   const cases = Array.from({ length: Math.min(CASES_PER_JVM, end - start) }, (_, index) =>
-    (values.alerts ? alertCase : randomCase)(start + index),
+    (values.alerts ? alertCase : values.relational ? relationalCase : randomCase)(start + index),
   ).map((drawn) => (values.repartitions ? unmergedCase(drawn) : drawn));
   if (values.show) for (const { topology, inputs } of cases) console.log(stringifyJson({ topology, inputs }));
   const { rows, differences } = await compareEngines(cases, {

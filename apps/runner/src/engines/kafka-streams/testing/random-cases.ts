@@ -2,6 +2,7 @@ import { checkTopology, portsOf } from "@casement/topology";
 import { Dice } from "./dice.ts";
 import { RandomConfigs } from "./random-configs.ts";
 import { dates, numbers, texts } from "./random-expressions.ts";
+import { RelationalConfigs } from "./relational-configs.ts";
 
 const HOUR = 3_600_000;
 
@@ -64,11 +65,29 @@ export function alertCase(seed: number) {
   return { ...drawCase(2 * seed + 1, types), seed: `alerts ${seed}` };
 }
 
-function drawCase(seed: number, types: string[]) {
+/** So have the nodes and options that give SQL's meaning. */
+export function relationalCase(seed: number) {
+  const types = [
+    "latest",
+    "latest",
+    "join",
+    "join",
+    "join",
+    "union",
+    "union",
+    "aggregate",
+    "top",
+    "running",
+    "filter",
+  ];
+  return { ...drawCase(2 * seed + 1, types, RelationalConfigs), seed: `relational ${seed}` };
+}
+
+function drawCase(seed: number, types: string[], Configs = RandomConfigs) {
   const dice = new Dice(seed);
   for (;;) {
     // Even seeds draw only the first node types and options, so that those which once found a difference stay as they are.
-    const drawing = new Drawing(dice, seed % 3 === 0, seed % 2 === 1);
+    const drawing = new Drawing(dice, seed % 3 === 0, seed % 2 === 1, Configs);
     const topology = {
       format: 1,
       name: `Case ${seed}`,
@@ -108,11 +127,11 @@ class Drawing {
   readonly #dense: boolean;
   readonly #configs: RandomConfigs;
 
-  constructor(dice: Dice, dense: boolean, hasAll: boolean) {
+  constructor(dice: Dice, dense: boolean, hasAll: boolean, Configs: typeof RandomConfigs) {
     this.#dice = dice;
     this.#dense = dense;
     this.#scale = dense ? scales[0] : dice.pick(scales);
-    this.#configs = new RandomConfigs(dice, this.#scale.unitMs, hasAll);
+    this.#configs = new Configs(dice, this.#scale.unitMs, hasAll);
   }
 
   draw(types: string[]) {
@@ -133,7 +152,15 @@ class Drawing {
     const configs = this.#configs;
     const hasTables = this.#ports.some(({ kind }) => kind === "table");
     const either = () => (hasTables && this.#dice.chance(0.6) ? "table" : "events");
-    if (type === "changes" && !hasTables) return this.#node("latest");
+    if ((type === "changes" || type === "union") && !hasTables) return this.#node("latest");
+    if (type === "union")
+      return this.#add(
+        type,
+        {},
+        [...this.#input("table", "left"), ...this.#input("table", "right")],
+        ["out"],
+        "table",
+      );
     if (type === "join") {
       const [left, right] = [either(), either()];
       const config = configs.join(left, right);
@@ -184,7 +211,7 @@ class Drawing {
     const { write, options } = dice.chance(0.6) ? spellings[0] : dice.pick(spellings);
     const id = this.#add(
       "source",
-      { connector: "file", path: "in.jsonl", key: "k", time: "t", ...options },
+      { connector: "file", path: "in.jsonl", key: "k", time: "t", ...options, ...this.#configs.source() },
       [],
     );
     const disorder = dice.pick(this.#dense ? [6, 12, 20] : [0, 3, 12, 30]);

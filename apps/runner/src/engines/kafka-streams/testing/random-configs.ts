@@ -38,6 +38,11 @@ export class RandomConfigs {
     return this.#dice.int(low, high) * this.#unitMs;
   }
 
+  /** Besides its file, key and time. */
+  source() {
+    return {};
+  }
+
   filter() {
     return { where: randomExpression(this.#dice, "boolean", 2) };
   }

@@ -1,6 +1,8 @@
 import type { SampleRecord } from "@casement/engine";
 import {
   compileExpression,
+  defaultOutput,
+  filtersLeft,
   findPart,
   isMatchVariable,
   parseExpression,
@@ -32,6 +34,8 @@ export function SampleValue({ node, port, text }: SampleValueProps): ReactNode {
   const shown = useMemo(() => {
     const parsed = parseExpression(text, parameters);
     if (!parsed.ok || !records?.length) return null;
+    // A semi or anti join gives out no pairs to try its condition on.
+    if (port === defaultOutput && filtersLeft(config)) return null;
     // One record makes no attempt.
     if (findPart(parsed.expression.ast, isMatchVariable)) return null;
     // A name that differs only in letter case is either matched by the engine too, or has a warning.
@@ -40,7 +44,7 @@ export function SampleValue({ node, port, text }: SampleValueProps): ReactNode {
       evaluate(record),
     );
     return stringifyJson(values.find((value) => value !== null) ?? null).slice(0, 200);
-  }, [text, records, parameters, config]);
+  }, [text, port, records, parameters, config]);
   if (shown === null) return null;
   return (
     <p className="sample-value">

@@ -1,4 +1,4 @@
-import { type Finding, findRowsLeftOut, type JoinPlan } from "@casement/topology";
+import { type Finding, fatesOfRow, findRowsLeftOut, type JoinPlan } from "@casement/topology";
 import type { JoinAnswer, MissingFromJoinAnswer, UnmatchedRecord } from "../../../api/join-inspection.ts";
 import { searchFor } from "../../common/select.ts";
 import { figure } from "../../common/wording.ts";
@@ -43,15 +43,20 @@ export function describeTables(tables: Tables, pairs: number, search: string | u
   };
 }
 
-export function explainRow(tables: Tables, key: string, side: SideName): MissingFromJoinAnswer {
+export function explainRow(
+  node: JoinPlan,
+  tables: Tables,
+  key: string,
+  side: SideName,
+): MissingFromJoinAnswer {
   const [own, other] = [tables[side], tables[otherSide(side)]];
   const row = own.rows.get(key);
   if (row === null)
     return answerOf("no-row", `The ${side} table has no row with the key ${JSON.stringify(key)}.`);
-  const fate = own.isKept ? `It is in the result with null for ${other.name}.` : "So the join leaves it out.";
+  const fates = fatesOfRow(node, side);
   const alone = (answer: MissingFromJoinAnswer) => ({
     ...answer,
-    message: `${answer.message} ${fate}`,
+    message: `${answer.message} ${fates.alone}`,
     value: row.value,
   });
   if (row.key === null) return alone(answerOf("no-key", `Its ${side}Key gives null, which matches nothing.`));
@@ -59,7 +64,7 @@ export function explainRow(tables: Tables, key: string, side: SideName): Missing
   let [met, partner] = [0, null as MissingFromJoinAnswer["partner"]];
   for (const [partnerKey, candidate] of other.rows.under(row.key)) {
     if (side === "left" ? tables.arePartners(row, candidate) : tables.arePartners(candidate, row)) {
-      const message = `It is in the result, joined to the ${other.name} row ${JSON.stringify(partnerKey)}.`;
+      const message = fates.paired(partnerKey);
       return { ...answerOf("has-partner", message), value: row.value, partner: candidate.value };
     }
     partner ??= candidate.value;

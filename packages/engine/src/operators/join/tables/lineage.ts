@@ -1,10 +1,12 @@
-import { getField, type JoinPlan, type Json, rowKeyOfJoin } from "@casement/topology";
+import { filtersLeft, getField, type JoinPlan, type Json, rowKeyOfJoin } from "@casement/topology";
 import type { KeptInput, Lineage, LineageContext } from "../../../operator-interface/lineage.ts";
 import type { Row } from "../../../records/change.ts";
 import { keyText } from "../../../records/keys.ts";
 import { StreamRecord } from "../../../records/record.ts";
 import { partsOf, wholeGroup } from "../../common/lineage/parts.ts";
 import type { SideName } from "../tally.ts";
+import type { TwoTableJoin } from "../two-table-join.ts";
+import { whyNotJoined } from "../why-not.ts";
 
 /** A row of a join of two tables comes from a row of each, or of one. */
 export function tableJoinLineage(node: JoinPlan, context: LineageContext): Lineage {
@@ -20,8 +22,10 @@ export function tableJoinLineage(node: JoinPlan, context: LineageContext): Linea
 
   /** Null for a side that the result lacks. */
   function rowKeyIn(result: Row | null, side: SideName): string | null {
-    if (result === null || getField(result.value, side) === null) return null;
+    if (result === null) return null;
     const key = result.key as string;
+    if (filtersLeft(node)) return side === "left" ? key : (context.operator as TwoTableJoin).partnerOf(key);
+    if (getField(result.value, side) === null) return null;
     const shape = rowKeyOfJoin(node);
     if (shape === "both") return String((JSON.parse(key) as Json[])[side === "left" ? 0 : 1]);
     if (shape === "shared" || side === "left") return key;
@@ -48,9 +52,6 @@ export function tableJoinLineage(node: JoinPlan, context: LineageContext): Linea
         isShort: sides.some(({ input }) => !input),
       });
     },
-    whyNot: (_, port) => ({
-      reason: "unmatched",
-      message: `It has found no partner on the ${port === "left" ? "right" : "left"}.`,
-    }),
+    whyNot: (_, port) => whyNotJoined(node, port),
   };
 }

@@ -5,13 +5,12 @@ import {
   debeziumCounters,
   type Json,
   type JsonObject,
+  Misfit,
   readChangeEvent,
   readChangeKey,
   type SourcePlan,
-  stringifyJson,
   toKey,
 } from "@casement/topology";
-import { decodeText } from "../../../decoding/text.ts";
 import type { OperatorContext } from "../../../operator-interface/operator.ts";
 import { Refusal } from "../../../operator-interface/source.ts";
 import type { CompactKey } from "../../../records/keys.ts";
@@ -105,19 +104,30 @@ export class DebeziumSource extends SourceOperator {
     const envelope = readRecord(origin, index, this.context.scanner(), true);
     if (envelope === null) return null;
     try {
-      const event = readChangeEvent(this.repeatedSchema.valueOf(envelope), this.assumedSchema);
+      const event = this.withColumns(
+        readChangeEvent(this.repeatedSchema.valueOf(envelope), this.assumedSchema),
+      );
       const key = readChangeKey(envelope.key, this.assumedSchema);
-      const row = (event?.op === "delete" ? event.before : event?.after) ?? key.columns;
+      const row = (event?.op === "delete" ? event.before : event?.after) ?? this.keyColumns(key.columns);
       const record = new RowRecord(toKey(key.value), Number.NaN, row).standingFor(origin, index);
       record.event = event;
       return record;
     } catch (error) {
       if (!(error instanceof BadChangeEvent)) throw error;
-      const { bytes, start, end } = envelope;
-      const text = bytes === null ? stringifyJson(envelope.value) : decodeText(bytes, start, end);
-      const raw = new StreamRecord(envelope.compactKey, envelope.timestamp, text).standingFor(origin, index);
-      return new Refusal(raw, "unreadable", { message: error.message });
+      return this.asUnreadable(envelope, error.message);
     }
+  }
+
+  private withColumns(event: ChangeEvent | null): ChangeEvent | null {
+    if (event === null || this.columns === null) return event;
+    const after = this.columns.converter.row(event.after);
+    if (after instanceof Misfit) throw new BadChangeEvent(after.message);
+    return { ...event, before: this.keyColumns(event.before), after: after as JsonObject | null };
+  }
+
+  /** For a row of which only the key counts, and whose other columns may hold anything. */
+  private keyColumns<Row extends Json>(row: Row): Row {
+    return this.columns === null ? row : (this.columns.converter.row(row, { keepsMisfits: true }) as Row);
   }
 }
 

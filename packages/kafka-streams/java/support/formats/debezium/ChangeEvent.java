@@ -37,6 +37,12 @@ public record ChangeEvent(String op, Map<String, Object> before, Map<String, Obj
    */
   public record Key(Map<String, Object> columns, Object value) {}
 
+  /** Each row is an object or null. */
+  @SuppressWarnings("unchecked")
+  public ChangeEvent withRows(Object newBefore, Object newAfter) {
+    return new ChangeEvent(op, (Map<String, Object>) newBefore, (Map<String, Object>) newAfter, unavailable, hasSchema, table, timeMs, handledAtUs, lsn);
+  }
+
   private static final Map<Object, String> OPERATIONS = Map.of("r", "insert", "c", "insert", "u", "update", "d", "delete", "t", "truncate");
 
   private static final String PLACEHOLDER = "__debezium_unavailable_value";

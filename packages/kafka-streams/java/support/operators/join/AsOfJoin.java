@@ -72,7 +72,7 @@ public final class AsOfJoin extends JoinNode {
     protected void onRecord(Event event, Group group) {
       String key = group.key();
       lookups.sample.saw(isLeft(event));
-      if (key == null && !keeps(isLeft(event))) {
+      if (key == null && (!isLeft(event) || kind == Kind.INNER)) {
         if (isLeft(event)) lookups.join(event, null, List.of());
         else drop(event.under(null), "no-key", NO_KEY);
         return;

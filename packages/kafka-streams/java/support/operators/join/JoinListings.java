@@ -31,6 +31,10 @@ public final class JoinListings {
       Listing.Range range = join.keysByBoth() ? new Listing.Range(joinKeyIn(keys.key()), null, false) : keys;
       scan(true, range, (joinKey, left) -> {
         List<SideRows.Row> partners = partnersOf(true, joinKey, left);
+        if (join.filtersLeft()) {
+          boolean passes = partners.isEmpty() == (join.kind == JoinNode.Kind.ANTI);
+          return visitor.test(passes ? resultOf(left, null) : Listing.Entry.of(joinKey, null));
+        }
         if (partners.isEmpty()) return visitor.test(join.keeps(true) ? resultOf(left, null) : Listing.Entry.of(joinKey, null));
         return partners.stream().allMatch(right -> visitor.test(resultOf(left, right)));
       });

@@ -13,8 +13,8 @@ import pipeline.support.values.Values;
 
 /** A node that pairs the two sides of {@link Ports#sides} by key. */
 public abstract class JoinNode extends StatefulNode {
-  /** Whose records come out even with no partner: nobody's, the left side's, or both sides'. */
-  public enum Kind { INNER, LEFT, OUTER }
+  /** Whose records come out even with no partner: nobody's, the left side's, or both sides'. The last two make no pairs. */
+  public enum Kind { INNER, LEFT, OUTER, SEMI, ANTI }
 
   private static final byte[] OPEN = ascii("{\"left\":");
   private static final byte[] BETWEEN = ascii(",\"right\":");
@@ -65,6 +65,11 @@ public abstract class JoinNode extends StatefulNode {
 
   boolean keeps(boolean isLeft) {
     return kind == Kind.OUTER || kind == Kind.LEFT && isLeft;
+  }
+
+  /** Whether it lets a left record through as it is, if that has a partner or if it has none. */
+  boolean filtersLeft() {
+    return kind == Kind.SEMI || kind == Kind.ANTI;
   }
 
   /** Whether two records of one key are partners. */

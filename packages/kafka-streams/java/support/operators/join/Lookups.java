@@ -27,9 +27,11 @@ final class Lookups {
     for (byte[] row : rows) {
       if (!node.passes(key, event.time, event.json(), row)) continue;
       node.watch.matched();
-      operator.emit(JoinNode.pair(key, event.time, event.origin, event.json(), row));
       pairs++;
+      if (node.filtersLeft()) break;
+      operator.emit(JoinNode.pair(key, event.time, event.origin, event.json(), row));
     }
+    if (node.kind == (pairs > 0 ? JoinNode.Kind.SEMI : JoinNode.Kind.ANTI)) operator.emit(event.under(key));
     if (pairs > 0) {
       sample.matched(true, pairs);
       return;
@@ -37,6 +39,7 @@ final class Lookups {
     if (rows.isEmpty()) sample.unmatched(true, event.under(key), () -> null);
     else sample.refused(event.under(key));
     if (key != null) node.watch.saw(true, key);
+    if (node.filtersLeft()) return;
     if (node.keeps(true)) operator.emit(JoinNode.pair(key, event.time, event.origin, event.json(), null));
     else if (key == null) operator.drop(event.under(null), "no-key", Operator.NO_KEY);
     else node.watch.missed(key);

@@ -65,7 +65,7 @@ public final class RowsJoin extends JoinNode {
       String to = after == null ? null : after.key();
       if (from != null && !from.equals(to)) rows.remove(from, change.key);
       figures[ROWS] += (to == null ? 0 : 1) - (from == null ? 0 : 1);
-      if (after != null && to == null) drop(change, "no-key", NO_KEY);
+      if (after != null && to == null && !filtersLeft()) drop(change, "no-key", NO_KEY);
       if (to == null) return;
       watch.saw(false, to);
       rows.put(to, new SideRows.Row(change.key, change.json(), 0));

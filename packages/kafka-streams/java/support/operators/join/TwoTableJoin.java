@@ -33,6 +33,6 @@ public final class TwoTableJoin extends JoinNode {
 
   /** Whether a result's key is the list of both rows' keys. Otherwise it is the left one's, or the one that both share. */
   boolean keysByBoth() {
-    return hasKey(false) || kind == Kind.OUTER && (hasKey(true) || condition != null);
+    return hasKey(false) && !filtersLeft() || kind == Kind.OUTER && (hasKey(true) || condition != null);
   }
 }

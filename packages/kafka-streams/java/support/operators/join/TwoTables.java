@@ -58,13 +58,13 @@ final class TwoTables extends StatefulOperator {
   protected void onChange(Event change, Group before, Group after) {
     boolean isLeft = JoinNode.isLeft(change);
     replace(isLeft, change.key, change.before, before == null ? null : before.key(), Changes.after(change), after == null ? null : after.key());
-    if (after != null && after.key() == null && !node.keeps(isLeft)) drop(change, "no-key", NO_KEY);
+    if (after != null && after.key() == null && !node.keeps(isLeft) && !node.filtersLeft()) drop(change, "no-key", NO_KEY);
   }
 
   @Override
   protected void settle() {
     // What one change touches differs for sure, and comparing would decode both results.
-    boolean differ = changesInStep == 1;
+    boolean differ = changesInStep == 1 && !node.filtersLeft();
     changesInStep = 0;
     if (figures[LEFT_ROWS] > figures[ALONE]) node.watch.matched();
     if (isEnding && figures[PAIRS] > 0) node.meter.counter("join alone").add(figures[ALONE]);
@@ -86,7 +86,7 @@ final class TwoTables extends StatefulOperator {
   @Override
   protected void report(Map<String, Object> report) {
     report.putAll(Json.object("rows", figures[ROWS], "sides", List.of(figures[LEFT_ROWS], figures[RIGHT_ROWS]), "alone", figures[ALONE]));
-    report.put("pairs", figures[PAIRS]);
+    report.put("pairs", node.filtersLeft() ? figures[LEFT_ROWS] - figures[ALONE] : figures[PAIRS]);
   }
 
   /** Each row is null if there is none, and each join key also if its row has none. */
@@ -124,7 +124,8 @@ final class TwoTables extends StatefulOperator {
       if (counts(!isLeft)) (isLeft ? rights : lefts).put(joinKey, new SideRows.Row(other.key(), other.json(), other.partners() + by));
       // A pair and a row on its own may have the same key, so the one that goes is noted first.
       if (isOnlyPartner && by > 0) noteAlone(!isLeft, other, -1);
-      note(left, right, by);
+      if (!node.filtersLeft()) note(left, right, by);
+      else if (node.kind == JoinNode.Kind.SEMI && (isLeft ? partners == 1 : isOnlyPartner)) note(left, null, by);
       if (isOnlyPartner && by < 0) noteAlone(!isLeft, other, 1);
     }
     if (partners == 0) noteAlone(isLeft, row, by);
@@ -140,7 +141,7 @@ final class TwoTables extends StatefulOperator {
 
   private void noteAlone(boolean isLeft, SideRows.Row row, int by) {
     if (isLeft) figures[ALONE] += by;
-    if (node.keeps(isLeft)) note(isLeft ? row : null, isLeft ? null : row, by);
+    if (node.keeps(isLeft) || isLeft && node.kind == JoinNode.Kind.ANTI) note(isLeft ? row : null, isLeft ? null : row, by);
   }
 
   private void note(SideRows.Row left, SideRows.Row right, int by) {
@@ -149,6 +150,7 @@ final class TwoTables extends StatefulOperator {
   }
 
   Event resultOf(SideRows.Row left, SideRows.Row right) {
+    if (node.filtersLeft()) return Event.ofJson(left.key(), task.time(), left.json(), app.fields());
     String leftKey = left == null ? null : left.key();
     String rightKey = right == null ? null : right.key();
     String key = node.keysByBoth() ? JsonText.of(Values.list(leftKey, rightKey)) : left == null ? rightKey : leftKey;

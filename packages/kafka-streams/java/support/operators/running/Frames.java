@@ -44,7 +44,28 @@ final class Frames extends TimeOrderOperator {
   }
 
   @Override
+  protected boolean gathers() {
+    return node.includesPeers;
+  }
+
+  @Override
+  protected void gather(Event event, String group) {
+    Frame frame = frameFor(event, group);
+    add(frame, event);
+    write(frame);
+  }
+
+  @Override
   protected void release(Event event, String group) {
+    Map<String, Object> results = node.includesPeers ? resultsOf(read(group)) : enter(event, group);
+    Edit edit = Edit.of(event.under(group)).evenTombstones();
+    if (node.ignoreCase) edit.ignoringCase();
+    results.forEach(edit::set);
+    emit(edit.asObject().done());
+  }
+
+  /** The group's frame, less what is too old for this record. */
+  private Frame frameFor(Event event, String group) {
     Frame frame = read(group);
     if (frame.next == 0) figures[GROUPS]++;
     if (node.size != null) {
@@ -52,15 +73,18 @@ final class Frames extends TimeOrderOperator {
       if (frame.next == 0) timers.set(event.time + node.size.toMillis() + 1, group);
       while (removeBefore(frame, event.time - node.size.toMillis())) {}
     }
+    return frame;
+  }
+
+  /** Adds a record to its frame, and gives its results. */
+  private Map<String, Object> enter(Event event, String group) {
+    Frame frame = frameFor(event, group);
     Map<String, Object> results = node.includesCurrent ? null : resultsOf(frame);
     add(frame, event);
     if (frame.next - frame.first > node.rows) removeBefore(frame, Long.MAX_VALUE);
     if (results == null) results = resultsOf(frame);
     write(frame);
-    Edit edit = Edit.of(event.under(group)).evenTombstones();
-    if (node.ignoreCase) edit.ignoringCase();
-    results.forEach(edit::set);
-    emit(edit.asObject().done());
+    return results;
   }
 
   /** With a size of 10, a record at 100 is in the frame of one at 110, and of none from 111 on. */

@@ -14,6 +14,7 @@ public final class Running extends StatefulNode {
   long rows = Long.MAX_VALUE;
   Duration size;
   boolean includesCurrent = true;
+  boolean includesPeers;
   boolean ignoreCase;
 
   public Running(App app, String name, String fingerprint, Aggregate... aggregates) {
@@ -36,6 +37,12 @@ public final class Running extends StatefulNode {
   /** A record is not in its own frame. */
   public Running withoutCurrent() {
     includesCurrent = false;
+    return this;
+  }
+
+  /** A frame also holds the group's later records of the same timestamp. */
+  public Running withPeers() {
+    includesPeers = true;
     return this;
   }
 

@@ -1,6 +1,5 @@
 package pipeline.support.operators.source;
 
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import pipeline.support.formats.KeyFormat;
 import pipeline.support.formats.debezium.ChangeEvent;
@@ -37,15 +36,14 @@ public final class DebeziumReader implements Source.Unwrapper {
     try {
       if (keyBytes != null && source.keyFormat == KeyFormat.TEXT) keyText = source.format.keyAsJson(keyBytes, envelope.origin.headers(), source.topic());
       change = ChangeEvent.read(envelope.value(), assumedSchema);
+      if (change != null && source.columns != null) change = change.withRows(keyColumns(source, change.before()), source.columns.row(change.after(), false));
       ownKey = ChangeEvent.readKey(keyText, assumedSchema);
     } catch (IllegalArgumentException e) {
-      reading.event = Event.of(keyText, envelope.time, new String(envelope.json(), StandardCharsets.UTF_8));
-      reading.event.origin = envelope.origin;
-      return reading.reject("unreadable", Json.object("message", e.getMessage()));
+      return reading.rejectDecoded(envelope, keyText, e.getMessage());
     }
 
     Object columns = change == null ? null : change.op().equals("delete") ? change.before() : change.after();
-    Event row = reading.event = Event.of(Values.toKey(ownKey.value()), timeOf(change, source, envelope.time, previousTime), Values.coalesce(columns, ownKey.columns()));
+    Event row = reading.event = Event.of(Values.toKey(ownKey.value()), timeOf(change, source, envelope.time, previousTime), Values.coalesce(columns, keyColumns(source, ownKey.columns())));
     row.origin = envelope.origin;
     boolean setsRow = change != null && change.setsRow();
     // Any other row may lack columns, and that is no surprise.
@@ -67,6 +65,11 @@ public final class DebeziumReader implements Source.Unwrapper {
     else reading.edits = List.of(edit("leave", keyBefore, row, change), edit("insert", row.key, row, change));
     if (!change.hasSchema() && assumedSchema == null && !reading.isEarly) source.meter.counter("debezium untyped").add();
     return reading;
+  }
+
+  /** For a row of which only the key counts, and whose other columns may hold anything. */
+  private static Object keyColumns(Source source, Object row) {
+    return source.columns == null ? row : source.columns.row(row, true);
   }
 
   private static long timeOf(ChangeEvent change, Source source, long ownTime, long previousTime) {

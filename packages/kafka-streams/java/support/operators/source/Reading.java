@@ -58,6 +58,13 @@ public final class Reading {
     return reject("unreadable", ownDetails);
   }
 
+  /** For a record that was decoded, and is of no use all the same. Its value is then its JSON text. */
+  Reading rejectDecoded(Event decoded, String key, String message) {
+    event = Event.of(key, decoded.time, new String(decoded.json(), StandardCharsets.UTF_8));
+    event.origin = decoded.origin;
+    return reject("unreadable", Json.object("message", message));
+  }
+
   /** As in "partition 2, offset 17". */
   String place() {
     String partition = event.partition() == null ? "" : "partition " + event.origin.partition() + ", ";

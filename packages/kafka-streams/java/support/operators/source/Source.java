@@ -49,6 +49,7 @@ public final class Source extends Node<byte[], SourceTopic.Fetched> {
   public int loadStage;
   public Expression time;
   Expression key;
+  Columns columns;
   Duration maxAhead;
   /** Among the sources of its topic. */
   int place;
@@ -91,6 +92,12 @@ public final class Source extends Node<byte[], SourceTopic.Fetched> {
   /** With this it gives edits to a table, and its key and time are read from the row. */
   public Source envelope(Unwrapper reader) {
     unwrapper = reader;
+    return this;
+  }
+
+  /** They are read first, so the key and the time see their types. */
+  public Source columns(Columns declared) {
+    columns = declared;
     return this;
   }
 
@@ -291,6 +298,11 @@ public final class Source extends Node<byte[], SourceTopic.Fetched> {
     event.key = ownKey;
     event.time = ownTime;
     if (unwrapper != null) return unwrapper.unwrap(this, reading, keyBytes, previousTime);
+    try {
+      if (columns != null) event = reading.event = columns.read(event);
+    } catch (IllegalArgumentException e) {
+      return reading.rejectDecoded(event, ownKey, e.getMessage());
+    }
     Object given = time == null ? null : time.of(event);
     if (time != null) event.time = times.read(given, previousTime);
     if (key != null) event.key = Values.toKey(key.of(event));

@@ -1,10 +1,12 @@
 package pipeline.support.operators.tables;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.processor.api.Processor;
 import pipeline.support.aggregates.Aggregate;
 import pipeline.support.aggregates.Aggregates;
@@ -19,11 +21,25 @@ import pipeline.support.state.StoreHeader;
 
 /** Keeps a row of aggregates for each group. A group with no members is deleted. */
 public final class Aggregation extends GroupNode {
+  private static final Group ALL = Group.named(List.of());
+
   private final List<Aggregate> all;
+  private boolean keepsEmpty;
 
   public Aggregation(App app, String name, String fingerprint, Aggregate... aggregates) {
     super(app, name, fingerprint);
     all = List.of(aggregates);
+  }
+
+  /** The one group of all has its row from the start, and keeps it when its last member goes. */
+  public Aggregation keepEmpty() {
+    keepsEmpty = true;
+    return this;
+  }
+
+  @Override
+  public boolean hasRowAtStart() {
+    return keepsEmpty;
   }
 
   @Override
@@ -38,6 +54,7 @@ public final class Aggregation extends GroupNode {
 
   private static final class State {
     Bytes storeKey;
+    boolean isStored;
     /** Its events so far, or its present rows. */
     long members;
     /** The node's clock when it last got an event. */
@@ -92,12 +109,25 @@ public final class Aggregation extends GroupNode {
       state.totals.add(aggregates.inputsOf(change), Member.row(change.key));
     }
 
+    /** Gives the group of all its row, on the task that its records will go to. */
+    @Override
+    protected void onTick(long nowMs) {
+      super.onTick(nowMs);
+      if (!keepsEmpty || figures[ROWS] > 0 || !touched.isEmpty()) return;
+      int tasks = app.graph().tasksOf(name);
+      if (Utils.toPositive(Utils.murmur2(ALL.key().getBytes(StandardCharsets.UTF_8))) % tasks != task.partition) return;
+      task.step(position(), 0, () -> {
+        open(ALL);
+        unsettle();
+      });
+    }
+
     @Override
     protected void settle() {
       Map<String, State> states = touched;
       touched = new LinkedHashMap<>();
       states.forEach((key, state) -> {
-        Event after = state.members > 0 ? rowOf(key, state) : null;
+        Event after = state.members > 0 || keepsEmpty ? rowOf(key, state) : null;
         if (after == null) state.totals.release();
         store.put(state.storeKey, after == null ? null : write(state));
         figures[ROWS] += (after == null ? 0 : 1) - (state.before == null ? 0 : 1);
@@ -119,7 +149,7 @@ public final class Aggregation extends GroupNode {
         forget(state);
         state = read(group.key());
       }
-      if (state.members > 0) state.before = rowOf(group.key(), state);
+      if (state.isStored) state.before = rowOf(group.key(), state);
       else state.fields = group.fields();
       touched.put(group.key(), state);
       unsettle(touched.size());
@@ -162,6 +192,7 @@ public final class Aggregation extends GroupNode {
         return state;
       }
       ByteBuffer in = ByteBuffer.wrap(stored);
+      state.isStored = true;
       state.members = in.getLong();
       state.touchedAt = in.getLong();
       state.fields = (List<?>) Binary.readValue(in);

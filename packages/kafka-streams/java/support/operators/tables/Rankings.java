@@ -174,7 +174,11 @@ final class Rankings extends TableOperator {
 
   Binary orderOf(String group, Event row) {
     Binary key = candidatesOf(group);
-    for (Top.Order order : top.orders) Ranks.write(key, order.by().of(row), order.descending());
+    for (Top.Order order : top.orders) {
+      Object value = order.by().of(row);
+      if (value == null && order.nullsFirst()) key.tag(Ranks.FIRST);
+      else Ranks.write(key, value, order.descending());
+    }
     return key;
   }
 

@@ -12,6 +12,8 @@ import org.apache.kafka.streams.kstream.ValueMapper;
 import pipeline.support.records.Changes;
 import pipeline.support.records.Event;
 import pipeline.support.runtime.App;
+import pipeline.support.values.JsonText;
+import pipeline.support.values.Values;
 
 /**
  * Lets a node without state take a table. It is run on the row before and on the row after, and what it gives for the
@@ -36,6 +38,11 @@ public final class RowByRow implements ValueMapper<Event, Iterable<Event>> {
   /** Each row that it gives must have a key of its own. */
   public static RowByRow flatMap(Function<Event, List<Event>> rowsOf) {
     return new RowByRow(rowsOf);
+  }
+
+  /** One input of a union. Both may have a row of one key, so a result's key also names its side. */
+  public static RowByRow side(String name) {
+    return new RowByRow(row -> List.of(row.under(JsonText.of(Values.list(name, row.key)))));
   }
 
   /** Lets the inspector work out the rows behind it. */

@@ -11,7 +11,7 @@ import pipeline.support.values.JsonText;
 
 /** Keeps the first few of each group in some order, each under the key {@code [group, place]}. */
 public final class Top extends GroupNode {
-  record Order(Expression by, boolean descending) {}
+  record Order(Expression by, boolean descending, boolean nullsFirst) {}
 
   final int places;
   final List<Order> orders = new ArrayList<>();
@@ -28,12 +28,19 @@ public final class Top extends GroupNode {
 
   /** Each settles the ties of those before it. Among equals the earlier event goes first, or the row with the lower key. */
   public Top lowest(Expression by) {
-    orders.add(new Order(by, false));
+    orders.add(new Order(by, false, false));
     return this;
   }
 
   public Top highest(Expression by) {
-    orders.add(new Order(by, true));
+    orders.add(new Order(by, true, false));
+    return this;
+  }
+
+  /** In the order that was added last, null goes in front of all else. */
+  public Top nullsFirst() {
+    Order last = orders.remove(orders.size() - 1);
+    orders.add(new Order(last.by, last.descending, true));
     return this;
   }
 

@@ -1,0 +1,90 @@
+import { ColumnConverter, type DeclaredColumns, type Json, Misfit } from "@casement/topology";
+import type { Fields } from "../../decoding/scanner.ts";
+import type { ExpressionCompiler } from "../../expressions/compiler.ts";
+import type { CompactKey } from "../../records/keys.ts";
+import { StreamRecord } from "../../records/record.ts";
+
+/**
+ * A record of which some column had to be converted, as a timestamp in date text must. Its `fields` hold the converted
+ * values, so it is decoded only if something asks for the whole value.
+ */
+class ConvertedRecord extends StreamRecord {
+  private converted: Json | undefined;
+
+  constructor(
+    key: CompactKey | null,
+    timestamp: number,
+    private readonly written: StreamRecord,
+    private readonly converter: ColumnConverter,
+  ) {
+    super(key, timestamp, undefined);
+  }
+
+  override get value(): Json {
+    this.converted ??= this.converter.row(this.written.value) as Json;
+    return this.converted;
+  }
+
+  override get isTombstone(): boolean {
+    return false;
+  }
+
+  override withKey(key: CompactKey | null): StreamRecord {
+    const copy = new ConvertedRecord(key, this.timestamp, this.written, this.converter).causedBy(this);
+    copy.converted = this.converted;
+    copy.fields = this.fields;
+    return copy;
+  }
+
+  override detached(): StreamRecord {
+    return new StreamRecord(this.compactKey, this.timestamp, this.value);
+  }
+}
+
+/** Gives a source's records their declared types. One that has them already stays as it is, and isn't decoded. */
+export class ColumnReader {
+  readonly converter: ColumnConverter;
+  /** Where the scanner puts each column. */
+  private readonly slots: number[];
+  private readonly scans: boolean;
+
+  constructor(columns: DeclaredColumns, areCells: boolean, compile: ExpressionCompiler) {
+    this.converter = new ColumnConverter(columns, areCells);
+    this.slots = columns.list.map(({ name }) => compile.scanField(name));
+    this.scans = !areCells;
+  }
+
+  read(record: StreamRecord): StreamRecord | Misfit {
+    const fields = this.scans ? this.convertScanned(record.fields) : null;
+    if (fields === record.fields) return record;
+    if (fields !== null) {
+      const converted = new ConvertedRecord(record.compactKey, record.timestamp, record, this.converter);
+      converted.fields = fields;
+      return converted.causedBy(record);
+    }
+    const value = this.converter.row(record.value);
+    if (value instanceof Misfit) return value;
+    return value === record.value ? record : record.withValue(value);
+  }
+
+  /** Null if the scanned fields don't settle it: one is absent or doesn't fit, or the record may be no object. */
+  private convertScanned(scanned: Fields): Fields | null {
+    const { slots, converter } = this;
+    let fields = scanned;
+    let hasAny = false;
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index] as number;
+      const given = slot < scanned.length ? scanned[slot] : undefined;
+      if (given === null) continue;
+      if (given === undefined) return null;
+      hasAny = true;
+      const read = converter.columns[index]?.convert(given);
+      if (read === given) continue;
+      // What was scanned inside an object would outlive its turning into text.
+      if (read === undefined || typeof given === "object") return null;
+      if (fields === scanned) fields = scanned.slice();
+      fields[slot] = read;
+    }
+    return hasAny ? fields : null;
+  }
+}

@@ -1,0 +1,139 @@
+// Reads values as their columns' declared types. Columns.java does the same.
+
+import { toKey } from "../expressions/operators.ts";
+import { shortened } from "../problems/counters.ts";
+import { isNumeric } from "../values/json/decimal.ts";
+import { isJsonObject, type Json, type JsonObject, matchField, setField } from "../values/json/json.ts";
+import { isDecimalText, parseNumber, toExact } from "../values/json/numbers.ts";
+import { nestingOf, parseJson, stringifyJson } from "../values/json/text.ts";
+import { limits } from "../values/limits.ts";
+import { TimeReader } from "../values/time/reader.ts";
+import type { Column, ColumnType, DeclaredColumns } from "./options.ts";
+
+const DAY_MS = 86_400_000;
+const SHOWN_LENGTH = 80;
+
+/** Why a record can't be read as its source's columns say. */
+export class Misfit {
+  constructor(readonly message: string) {}
+}
+
+/** Gives the value itself if that has the type already, and undefined if it doesn't fit. It never gets null. */
+type Conversion = (value: Json) => Json | undefined;
+
+const nouns: Record<ColumnType, string> = {
+  text: "text",
+  integer: "a whole number",
+  number: "a number",
+  boolean: "a boolean",
+  timestamp: "a timestamp",
+  date: "a date",
+  json: "JSON",
+};
+
+const truths = new Map([
+  ...["true", "t", "yes", "1"].map((word) => [word, true] as const),
+  ...["false", "f", "no", "0"].map((word) => [word, false] as const),
+]);
+
+export class ColumnConverter {
+  readonly columns: readonly (Column & { convert: Conversion })[];
+
+  /** `areCells`: the records are rows of a file such as CSV, where names match in any case and JSON is written as text. */
+  constructor(
+    { list, times }: DeclaredColumns,
+    private readonly areCells: boolean,
+  ) {
+    const timeUnit = times.timeUnit ?? "ms";
+    const timestampIn = (timeZone: string) => timestampOf({ ...times, timeUnit, timeZone });
+    const [inZone, inUtc] = [timestampIn(times.timeZone), timestampIn("UTC")];
+    const conversions: Record<ColumnType, Conversion> = {
+      text: toKey,
+      integer: unlessBlank(toInteger),
+      number: unlessBlank(toNumber),
+      boolean: unlessBlank((value) => (typeof value === "boolean" ? value : toBoolean(value))),
+      timestamp: unlessBlank(inZone),
+      date: unlessBlank((value) => dayOf(inUtc(times.timeFormat === null ? withoutTimeOfDay(value) : value))),
+      json: areCells ? unlessBlank(fromJsonText) : (value) => value,
+    };
+    this.columns = list.map((column) => ({ ...column, convert: conversions[column.type] }));
+  }
+
+  /** Gives the value itself if nothing changes. A tombstone stays one. */
+  row(value: Json, { keepsMisfits = false } = {}): Json | Misfit {
+    if (!isJsonObject(value))
+      return value === null || keepsMisfits
+        ? value
+        : new Misfit("The record is no object, so it has no columns.");
+    let row: JsonObject = value;
+    for (const { name, type, convert } of this.columns) {
+      const isThere = Object.hasOwn(value, name);
+      const field = isThere ? name : this.areCells ? matchField(name, Object.keys(value)) : undefined;
+      const given = field === undefined ? null : (value[field] ?? null);
+      const read = given === null ? null : convert(given);
+      if (read === given || (read === undefined && keepsMisfits)) continue;
+      if (read === undefined) return misfit(name, type, given);
+      if (row === value) row = { ...value };
+      setField(row, field as string, read);
+    }
+    return row;
+  }
+}
+
+function misfit(name: string, type: ColumnType, given: Json): Misfit {
+  const shown = shortened(stringifyJson(given), SHOWN_LENGTH);
+  const remedy = type === "timestamp" || type === "date" ? " For an unusual date, set timeFormat." : "";
+  return new Misfit(
+    `The column ${JSON.stringify(name)} holds ${shown}, which is not ${nouns[type]}.${remedy}`,
+  );
+}
+
+function unlessBlank(convert: Conversion): Conversion {
+  return (value) => (typeof value === "string" && value.trim() === "" ? null : convert(value));
+}
+
+function toNumber(value: Json): Json | undefined {
+  if (typeof value !== "string") return isNumeric(value) ? value : undefined;
+  return isDecimalText(value.trim()) ? (parseNumber(value.trim()) ?? undefined) : undefined;
+}
+
+function toInteger(value: Json): Json | undefined {
+  if (Number.isInteger(value)) return value;
+  const number = toNumber(value);
+  return isNumeric(number) && toExact(number).isInteger() ? number : undefined;
+}
+
+function toBoolean(value: Json): Json | undefined {
+  return truths.get(toKey(value)?.trim().toLowerCase() ?? "");
+}
+
+function fromJsonText(value: Json): Json | undefined {
+  if (typeof value !== "string") return value;
+  if (nestingOf(value) > limits.expressionDepth) return undefined;
+  try {
+    return parseJson(value);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** One format seldom suits all columns, so date text that doesn't fit it may still be in a usual spelling. */
+function timestampOf(options: DeclaredColumns["times"]): (value: Json) => number | undefined {
+  const own = new TimeReader(options);
+  const usual = options.timeFormat === null ? null : new TimeReader({ ...options, timeFormat: null });
+  return (value) => {
+    let time = own.readAlone(value);
+    if (Number.isNaN(time) && usual !== null && toNumber(value) === undefined) time = usual.readAlone(value);
+    return Number.isNaN(time) ? undefined : time;
+  };
+}
+
+/** The day of "2025-01-06T23:00-05:00" is the one that it names, though in UTC the next has begun. */
+function withoutTimeOfDay(value: Json): Json {
+  return typeof value === "string" && /^\d{4}-\d\d-\d\d[T ]\d/.test(value) ? value.slice(0, 10) : value;
+}
+
+function dayOf(time: number | undefined): number | undefined {
+  return time === undefined ? undefined : Math.floor(time / DAY_MS) * DAY_MS;
+}
