@@ -1,6 +1,6 @@
 /** SQL that is wrong, or that can't be drawn with its meaning intact. */
 export class Refusal extends Error {
-  /** Where the parser found the culprit, in its own count of UTF-8 bytes. */
+  /** Where the culprit starts in the text. */
   readonly location: number;
   /** The nearest thing that works. */
   readonly remedy: string;

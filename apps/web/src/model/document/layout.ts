@@ -1,37 +1,12 @@
-import { defaultInput, defaultOutput, portsOf, type Topology, type TopologyNode } from "@casement/topology";
-import { Graph, layout } from "@dagrejs/dagre";
+import type { Topology, TopologyNode } from "@casement/topology";
+import { cardHeight, cardWidth, columnWidth, rowGap, tidyPositions } from "@casement/topology/layout";
 import { type Fragment, type Point, withPositions } from "./graph.ts";
 
-export const cardWidth = 208;
-/** From one card's left side to the next one's, with room for the edge's count. */
-export const columnWidth = cardWidth + 72;
-const rowGap = 24;
-
-/** A guess with room for a note, so that a layout needs no rendered cards. */
-export function cardHeight(node: TopologyNode): number {
-  const { inputs, outputs } = portsOf(node);
-  const namedInputs = inputs.filter((port) => port !== defaultInput).length;
-  const namedOutputs = outputs.slice(0, -1).filter((port) => port !== defaultOutput).length;
-  return 132 + 20 * Math.max(namedInputs, namedOutputs);
-}
+export { cardHeight, cardWidth, columnWidth };
 
 /** Lays the graph out from left to right. `heights` are those of the cards on screen. */
 export function tidied(topology: Topology, heights?: ReadonlyMap<string, number>): Topology {
-  const graph = new Graph();
-  graph.setGraph({ rankdir: "LR", ranksep: columnWidth - cardWidth, nodesep: rowGap });
-  for (const node of topology.nodes) {
-    const height = Math.max(cardHeight(node), heights?.get(node.id) ?? 0);
-    graph.setNode(node.id, { width: cardWidth, height });
-  }
-  for (const { from, to } of topology.edges) {
-    if (graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to, {});
-  }
-  layout(graph);
-  const corners = topology.nodes.map(({ id }): [string, Point] => {
-    const { x, y, width, height } = graph.node(id);
-    return [id, { x: x - width / 2, y: y - height / 2 }];
-  });
-  return withPositions(topology, new Map(corners));
+  return withPositions(topology, tidyPositions(topology, heights));
 }
 
 /** A topology written by hand has no positions. */

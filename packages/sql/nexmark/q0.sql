@@ -1,0 +1,2 @@
+-- Pass through: every bid.
+SELECT auction, bidder, price, date_time, extra FROM bid;

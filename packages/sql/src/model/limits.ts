@@ -1,0 +1,14 @@
+export const sqlLimits = {
+  /** Characters of the whole text. */
+  length: 200_000,
+  /** Parentheses inside each other. */
+  nesting: 50,
+  /** Levels of a statement's parse tree, of which an operator takes two. */
+  treeDepth: 500,
+  /** Tables, views and subqueries that are named in all FROM clauses together. */
+  references: 500,
+  /** Of one table, view or query. */
+  columns: 1000,
+  /** Operations on the longest way from a table to a result. */
+  steps: 500,
+};
