@@ -158,8 +158,14 @@ export class Watch {
   }
 
   private lookForType(operand: Operand, demand: Demand): Look | undefined {
-    if (demand.rule !== "types" && demand.rule !== "unmixed") return undefined;
+    if (demand.rule !== "types" && demand.rule !== "unmixed" && demand.rule !== "invalid") return undefined;
     const blame = this.blamer(operand);
+    if (demand.rule === "invalid") {
+      return (value, record) => {
+        if (value !== null) blame("invalid", value, record);
+        return false;
+      };
+    }
     const numeric = this.counters.named(operandCounter(operand, "numeric"));
     return (value, record) => {
       if (value === null) return false;

@@ -102,7 +102,8 @@ function translateWatched(ast: Ast, expression: Expression): Java {
   const read = cell === undefined ? typed : call("event.textOfCell", [typed.code, stringLiteral(cell)]);
   if (!operand || !use) return read;
   const name = stringLiteral(operand.name);
-  if (use.demand.rule === "unmixed") return watching("unmixed", name, read.code);
+  if (use.demand.rule === "unmixed" || use.demand.rule === "invalid")
+    return watching(use.demand.rule, name, read.code);
   if (use.demand.rule !== "types") return read;
   if (use.demand.ofNumbers) return watching("numbers", name, read.code);
   const types = use.demand.types.map((type) => `Type.${type.toUpperCase()}`);

@@ -107,7 +107,7 @@ describe("functions", () => {
   });
 
   test("give JSON for any arguments, and never throw", () => {
-    const written = { regex: '"(a+)|b"', pattern: '"yyyy-MM-dd"', zone: '"Asia/Kolkata"' };
+    const written = { regex: '"(a+)|b"', pattern: '"yyyy-MM-dd"', zone: '"Asia/Kolkata"', unit: '"week"' };
     const argument = fc.oneof(
       fc.jsonValue({ maxDepth: 2 }),
       fc.integer({ min: -3, max: 20 }),

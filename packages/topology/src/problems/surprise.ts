@@ -12,6 +12,7 @@ export type SurpriseKind =
   /** Records that reached a join after their partners may have been forgotten, or a dedup too late to be remembered. */
   | "out-of-order"
   /** Records that a flatten left out, as their list had no items. */
+  | "invalid"
   | "no-items"
   /** Records for which an expression gave null, as it went past a limit. */
   | "limit"

@@ -16,6 +16,7 @@ import { shortened } from "../problems/counters.ts";
 import { textOfPart } from "./rewrite.ts";
 
 const NAME_LENGTH = 80;
+const REASON_LENGTH = 160;
 
 /** One place in an expression that is watched. */
 export interface Use {
@@ -130,7 +131,8 @@ export class Watchlist {
 
   private addOperand(use: OperandUse): void {
     if (isAlwaysMet(use, this.typeOfPart(use.part))) return;
-    Object.assign(this.guardAt(use), { operand: this.operandWith(use, nameOf(use)), use });
+    const name = use.demand.rule === "invalid" ? reasonOf(use) : nameOf(use);
+    Object.assign(this.guardAt(use), { operand: this.operandWith(use, name), use });
   }
 
   /** They get no guards, as a path is read in one go. Whoever reads it looks at them when it gives null. */
@@ -174,7 +176,7 @@ export function watchlistOf(node: PlanNode): Watchlist {
 }
 
 function isAlwaysMet({ demand, parent }: OperandUse, type: string): boolean {
-  if (type === "any") return false;
+  if (type === "any" || demand.rule === "invalid") return false;
   if (type === "null") return true;
   if (demand.rule === "types") return !demand.ofNumbers && demand.types.some((accepted) => accepted === type);
   // `contains` mostly looks for text in text, which is too common to watch for the sake of lists.
@@ -189,6 +191,14 @@ export function inputOf(expression: Expression): string {
 function nameOf({ expression, part }: Use): string {
   const path = pathOf(part);
   return shortened(path ? fieldExpression(...path) : textOfPart(expression, part), NAME_LENGTH);
+}
+
+/** Calls of `invalid` share their counter if they give the same reason. */
+function reasonOf(use: Use): string {
+  const [reason = use.part] = use.parent ? childrenOf(use.parent) : [];
+  return reason.kind === "literal" && typeof reason.value === "string"
+    ? shortened(reason.value, REASON_LENGTH)
+    : nameOf({ ...use, part: use.parent ?? use.part });
 }
 
 function pathOf(part: Ast): string[] | null {

@@ -22,9 +22,9 @@ const wrongTypes = ["text", "number", "boolean", "list", "object"] as const;
 /**
  * What is counted for an operand: the records in which it had each wrong type, and those in which a conversion
  * could not read it. "numeric" only says that `min` or `max` has had a number from it. "mixed" counts the records
- * in which a list that is summed held something else.
+ * in which a list that is summed held something else, and "invalid" those that a call of `invalid` was given.
  */
-export const operandCounts = [...wrongTypes, "unreadable", "numeric", "mixed"] as const;
+export const operandCounts = [...wrongTypes, "unreadable", "numeric", "mixed", "invalid"] as const;
 export type OperandCount = (typeof operandCounts)[number];
 
 export function operandCounter({ input, name }: Operand, what: OperandCount): string {
@@ -57,7 +57,7 @@ export function wrongTypeFindings(
       fix,
     };
   });
-  findings.push(...mixedListFindings(operand, counters));
+  findings.push(...mixedListFindings(operand, counters), ...invalidFindings(operand, counters));
 
   const { count, example } = counters(operandCounter(operand, "unreadable"));
   const use = operand.uses.find(({ demand }) => demand.rule === "readable");
@@ -81,6 +81,13 @@ function mixedListFindings(operand: Operand, counters: CounterLookup): Finding[]
   return [
     { ...about(operand, count, String(example)), level: "warning", message, ...(isFixable && { fix }) },
   ];
+}
+
+function invalidFindings(operand: Operand, counters: CounterLookup): Finding[] {
+  const { count, example } = counters(operandCounter(operand, "invalid"));
+  if (count === 0) return [];
+  const message = `${operand.name} in ${countOfRecords(count)}, so the result was null.`;
+  return [{ ...about(operand, count, String(example)), kind: "invalid", level: "warning", message }];
 }
 
 function about({ name }: Operand, count: number, example: string) {

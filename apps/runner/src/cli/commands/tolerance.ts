@@ -12,6 +12,7 @@ const triggers: Record<Trigger, true> = {
   "no-match": true,
   "table-miss": true,
   "out-of-order": true,
+  invalid: true,
   "no-items": true,
   limit: true,
   forgotten: true,

@@ -1,5 +1,6 @@
 package pipeline.support.expressions;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,6 +12,7 @@ import pipeline.support.values.Values;
 /** The functions of expressions that turn one type into another. */
 public final class Convert {
   private static final Pattern DECIMAL = Pattern.compile("[-+]?(?:\\d++(?:\\.\\d*+)?|\\.\\d++)(?:[eE][-+]?\\d++)?");
+  private static final Pattern INTEGER = Pattern.compile("[-+]?\\d{1,100}");
   private static final int MAX_NESTING = 200;
 
   private Convert() {}
@@ -20,6 +22,14 @@ public final class Convert {
     if (!(value instanceof String text)) return value instanceof Number ? value : null;
     String digits = Values.strip(text);
     return DECIMAL.matcher(digits).matches() ? Values.decimal(digits) : null;
+  }
+
+  public static Object toInteger(Object value, Object bits) {
+    if (!(value instanceof Number || value instanceof String) || !Values.isWhole(bits) || (Double) bits > 64) return null;
+    String digits = Values.strip(Values.toKey(value));
+    if (!INTEGER.matcher(digits).matches()) return null;
+    BigInteger integer = new BigInteger(digits);
+    return integer.bitLength() < (Double) bits ? Values.integer(integer) : null;
   }
 
   public static Object toText(Object value) {
@@ -60,6 +70,11 @@ public final class Convert {
 
   public static Object keys(Object value) {
     return value instanceof Map<?, ?> object ? object.keySet().stream().sorted().toList() : null;
+  }
+
+  /** The node's Watch does the counting. */
+  public static Object invalid(Object reason, Object value) {
+    return null;
   }
 
   private static int nesting(Object value) {

@@ -1,18 +1,25 @@
 package pipeline.support.expressions;
 
+import java.time.DayOfWeek;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import pipeline.support.time.DateParts;
 import pipeline.support.time.DatePattern;
 import pipeline.support.time.DateSpellings;
 import pipeline.support.time.ZoneNames;
+import pipeline.support.values.Values;
 
-/** The date functions of expressions. A time is epoch milliseconds from 1970 to 9999, or date text. */
+/** The date functions of expressions. A time is epoch milliseconds from the year 1000 to 9999, or date text. */
 public final class Dates {
+  private static final double FIRST_TIME = -30_610_224_000_000.0;
   private static final double LAST_TIME = 253_402_300_799_999.0;
   private static final double LONGEST_DURATION = 36_500 * 86_400_000.0;
   private static final Pattern DURATION = Pattern.compile(" *(?:\\d+ *|(?:\\d+(?:\\.\\d+)? ?(?:ms|min|[smhd]) *)+)");
@@ -73,6 +80,38 @@ public final class Dates {
     return Math.abs(total - whole) < 1e-3 && whole <= LONGEST_DURATION ? (Object) whole : null;
   }
 
+  public static Object startOf(Object time, String unit) {
+    return moved(time, utc -> switch (unit) {
+      case "second" -> utc.truncatedTo(ChronoUnit.SECONDS);
+      case "minute" -> utc.truncatedTo(ChronoUnit.MINUTES);
+      case "hour" -> utc.truncatedTo(ChronoUnit.HOURS);
+      case "day" -> utc.truncatedTo(ChronoUnit.DAYS);
+      case "week" -> utc.truncatedTo(ChronoUnit.DAYS).with(DayOfWeek.MONDAY);
+      case "month" -> utc.truncatedTo(ChronoUnit.DAYS).withDayOfMonth(1);
+      case "quarter" -> utc.truncatedTo(ChronoUnit.DAYS).with(IsoFields.DAY_OF_QUARTER, 1);
+      default -> utc.truncatedTo(ChronoUnit.DAYS).withDayOfYear(1);
+    });
+  }
+
+  public static Object addMonths(Object time, Object count) {
+    // Any more would leave the years that a time can have, and plusMonths may throw.
+    if (!Values.isWhole(count) || Math.abs((Double) count) > 12 * 10_000) return null;
+    return moved(time, utc -> utc.plusMonths(((Double) count).longValue()));
+  }
+
+  public static Object toLocalTime(Object time, String zone) {
+    return moved(time, utc -> utc.withZoneSameInstant(ZoneNames.zoneNamed(zone)).withZoneSameLocal(ZoneOffset.UTC));
+  }
+
+  public static Object fromLocalTime(Object time, String zone) {
+    return moved(time, utc -> utc.withZoneSameLocal(ZoneNames.zoneNamed(zone)).withLaterOffsetAtOverlap());
+  }
+
+  private static Object moved(Object time, UnaryOperator<ZonedDateTime> move) {
+    ZonedDateTime utc = local(time, "UTC");
+    return utc == null ? null : millis((double) move.apply(utc).toInstant().toEpochMilli(), "UTC");
+  }
+
   private static Object part(Object time, String zone, ChronoField field) {
     ZonedDateTime local = local(time, zone);
     return local == null ? null : (Object) (double) local.get(field);
@@ -86,6 +125,6 @@ public final class Dates {
   private static Double millis(Object value, String zone) {
     Object time = value instanceof String text ? DateSpellings.read(text, new DateParts.Context(zone), null) : value;
     double number = time instanceof Number given ? given.doubleValue() : Double.NaN;
-    return number >= 0 && number <= LAST_TIME ? (Double) Math.floor(number) : null;
+    return number >= FIRST_TIME && number <= LAST_TIME ? (Double) Math.floor(number) : null;
   }
 }

@@ -44,6 +44,31 @@ public final class Numbers {
     return toPlaces(value, places, RoundingMode.HALF_UP);
   }
 
+  public static Object trunc(Object value) {
+    return Values.less(value, 0.0) ? ceil(value) : floor(value);
+  }
+
+  public static Object sign(Object value) {
+    return value instanceof Number ? (Object) (Math.signum(Values.order(value, 0.0)) + 0.0) : null;
+  }
+
+  public static Object div(Object x, Object y) {
+    if (!(x instanceof Number a && y instanceof Number b) || Values.equal(b, 0.0)) return null;
+    if (Values.isWhole(a) && Values.isWhole(b)) return (double) (a.longValue() / b.longValue());
+    return Decimals.toResult(Decimals.toExact(a).divide(Decimals.toExact(b), 0, RoundingMode.DOWN));
+  }
+
+  public static Object formatNumber(Object value) {
+    return value instanceof Number number ? Decimals.toExact(number).stripTrailingZeros().toPlainString() : null;
+  }
+
+  public static Object formatNumber(Object value, Object digits) {
+    if (!(value instanceof Number number) || !Values.isWhole(digits)) return null;
+    int places = ((Double) digits).intValue();
+    if (places < 0 || places > 100) return null;
+    return Decimals.toExact(number).setScale(places, RoundingMode.HALF_UP).toPlainString();
+  }
+
   public static Object sqrt(Object value) {
     return apply(value, Math::sqrt);
   }

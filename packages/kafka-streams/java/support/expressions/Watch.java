@@ -125,6 +125,12 @@ public final class Watch {
     return expect(event, operand, value, Type.NUMBER);
   }
 
+  /** What a call of invalid is given. */
+  public Object invalid(Event event, String reason, Object value) {
+    if (value != null) blame(event, reason, "invalid", value);
+    return value;
+  }
+
   public Object converted(Event event, String operand, Object value, UnaryOperator<Object> conversion) {
     Object result = conversion.apply(value);
     if (result == null && value instanceof String text && !text.isEmpty()) blame(event, operand, "unreadable", text);

@@ -1,15 +1,24 @@
 import { isNumeric } from "../../values/json/decimal.ts";
 import { isJsonObject, type Json } from "../../values/json/json.ts";
-import { isDecimalText, parseNumber } from "../../values/json/numbers.ts";
+import { canonicalNumber, fromBigInt, isDecimalText, parseNumber } from "../../values/json/numbers.ts";
 import { canonicalJson, nestingOf, parseJson } from "../../values/json/text.ts";
 import { limits } from "../../values/limits.ts";
 import { bounded, toKey } from "../operators.ts";
-import { type ExpressionFunction, typeOf } from "./function.ts";
+import { type ExpressionFunction, isWhole, typeOf } from "./function.ts";
 
 function toNumber(value: Json): Json {
   if (typeof value === "boolean") return Number(value);
   if (typeof value !== "string") return isNumeric(value) ? value : null;
   return isDecimalText(value.trim()) ? parseNumber(value.trim()) : null;
+}
+
+function toInteger(value: Json, bits: Json = 64): Json {
+  const text = isNumeric(value) ? canonicalNumber(value) : value;
+  if (typeof text !== "string" || !/^[-+]?\d{1,100}$/.test(text.trim())) return null;
+  const integer = BigInt(text);
+  return isWhole(bits) && bits >= 1 && bits <= 64 && BigInt.asIntN(bits, integer) === integer
+    ? fromBigInt(integer)
+    : null;
 }
 
 const truths = new Map(Object.entries({ true: true, yes: true, 1: true, false: false, no: false, 0: false }));
@@ -32,6 +41,14 @@ export const conversionFunctions: ExpressionFunction[] = [
     help: "Decimal text as a number; true is 1 and false is 0.",
     example: ['number("007")', 7],
     run: toNumber,
+  },
+  {
+    name: "integer",
+    params: ["value", "bits?"],
+    returns: "number",
+    help: "A whole number, or its digits as text, if it fits this many bits with its sign (at most and by default 64).",
+    example: ['integer("007") + (integer(1.5) ?? 0)', 7],
+    run: toInteger,
   },
   {
     name: "text",
@@ -88,5 +105,14 @@ export const conversionFunctions: ExpressionFunction[] = [
     help: "The first value that isn't null.",
     example: ["coalesce(null, 2, 3)", 2],
     run: (...values) => values.find((value) => value !== null) ?? null,
+  },
+  {
+    name: "invalid",
+    params: ["reason", "value"],
+    returns: "null",
+    help: "Null. Unless the value is null too, the record is counted as a surprise with this reason.",
+    example: ['5 > 3 ? invalid("The size is above 3", 5) : 5', null],
+    // The watch does the counting.
+    run: () => null,
   },
 ];

@@ -7,11 +7,13 @@ import { readUsualDate } from "../../values/time/spellings.ts";
 import { type Zone, zoneNamed } from "../../values/time/zone.ts";
 import type { ExpressionFunction } from "./function.ts";
 
-/** Epoch milliseconds from 1970 to 9999, from a number of them or from date text; otherwise NaN. */
-function toTime(value: Json, zone: Zone): number {
+const firstTime = Date.UTC(1000, 0);
+
+/** Epoch milliseconds from the year 1000 to 9999, from a number of them or from date text; otherwise NaN. */
+export function toTime(value: Json, zone: Zone): number {
   const read = typeof value === "string" ? readUsualDate(value, zone, null) : value;
   const time = isNumeric(read) ? toDouble(read) : Number.NaN;
-  return time >= 0 && time <= lastTime ? Math.floor(time) : Number.NaN;
+  return time >= firstTime && time <= lastTime ? Math.floor(time) : Number.NaN;
 }
 
 function datePart(
@@ -68,9 +70,12 @@ export const dateFunctions: ExpressionFunction[] = [
     prepare: (written) => {
       const zone = zoneNamed(written.zone ?? "UTC");
       const pattern = written.pattern === undefined ? null : compilePattern(written.pattern);
+      // A date that is written out, as in `at > parseTime("2024-01-01")`, is thus read only once.
+      let [known, time] = ["", Number.NaN];
       return (text) => {
         if (typeof text !== "string") return null;
-        const time = toTime(pattern ? pattern.parse(text, zone) : text, zone);
+        if (text !== known) time = toTime(pattern ? pattern.parse(text, zone) : text, zone);
+        known = text;
         return Number.isNaN(time) ? null : time;
       };
     },

@@ -19,8 +19,8 @@ export type Run = (...args: Json[]) => Json;
 export type ExpressionFunction = {
   name: string;
   /**
-   * `name?` is optional, and `...name` repeats. An argument named `regex`, `pattern` or `zone` must be
-   * written out as text, so that it is checked and prepared once.
+   * `name?` is optional, and `...name` repeats. An argument named `regex`, `pattern`, `zone` or `unit` must
+   * be written out as text, so that it is checked and prepared once.
    */
   params: readonly string[];
   returns: ValueType | "any";
@@ -40,6 +40,7 @@ export interface WrittenArguments {
   regex?: string;
   pattern?: string;
   zone?: string;
+  unit?: string;
 }
 
 export function onText(apply: (text: string) => Json): Run {

@@ -4,6 +4,8 @@ import { patternFault } from "../../values/time/pattern.ts";
 import { isTimeZone } from "../../values/time/zone.ts";
 import type { Ast } from "../syntax/ast.ts";
 import { MistakeFound } from "../syntax/mistake.ts";
+import { calendarFunctions, unitFault, unitNames } from "./calendar.ts";
+import { characterFunctions } from "./characters.ts";
 import { conversionFunctions } from "./conversion.ts";
 import { dateFunctions } from "./date.ts";
 import { encodingFunctions } from "./encoding.ts";
@@ -16,11 +18,11 @@ import { textFunctions } from "./text.ts";
 import { urlFunctions } from "./url.ts";
 
 export const functionGroups: Record<string, readonly ExpressionFunction[]> = {
-  Text: textFunctions,
+  Text: [...textFunctions, ...characterFunctions],
   Numbers: numberFunctions,
   Geometry: geometryFunctions,
   Lists: listFunctions,
-  Dates: dateFunctions,
+  Dates: [...dateFunctions, ...calendarFunctions],
   "Regular expressions": regexFunctions,
   Encodings: encodingFunctions,
   URLs: urlFunctions,
@@ -38,8 +40,9 @@ const otherNames = new Map(
     upper: "touppercase uppercase ucase",
     length: "len size count",
     contains: "includes",
-    substring: "substr slice left right",
-    number: "tonumber int float parseint parsefloat",
+    substring: "substr left right",
+    number: "tonumber float parseint parsefloat",
+    integer: "int",
     text: "string tostring str",
     coalesce: "ifnull nvl isnull",
     matches: "regex regexp test like",
@@ -76,12 +79,13 @@ const writtenChecks: Record<keyof WrittenArguments, { fault(text: string): strin
       fault: (zone) => (isTimeZone(zone) ? null : "there is no such time zone"),
       remedy: 'Use an IANA name, such as "Europe/Berlin".',
     },
+    unit: { fault: unitFault, remedy: `Use one of ${unitNames.join(", ")}.` },
   };
 
 export function writtenArguments(entry: ExpressionFunction, args: Ast[]): [keyof WrittenArguments, Ast][] {
   return args.flatMap((arg, index) => {
     const name = entry.params[index]?.replace("?", "");
-    return name === "regex" || name === "pattern" || name === "zone" ? [[name, arg]] : [];
+    return name === "regex" || name === "pattern" || name === "zone" || name === "unit" ? [[name, arg]] : [];
   });
 }
 

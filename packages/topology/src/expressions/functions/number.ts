@@ -1,7 +1,7 @@
-import { ceil, floor, negated, round } from "../../values/json/arithmetic.ts";
+import { ceil, floor, negated, round, wholeQuotient } from "../../values/json/arithmetic.ts";
 import { isNumeric, type Numeric, toDouble } from "../../values/json/decimal.ts";
 import type { Json } from "../../values/json/json.ts";
-import { compareNumbers } from "../../values/json/numbers.ts";
+import { compareNumbers, toExact } from "../../values/json/numbers.ts";
 import { finite } from "../operators.ts";
 import { type ExpressionFunction, isWhole } from "./function.ts";
 
@@ -19,6 +19,13 @@ const extreme =
     }
     return best;
   };
+
+function formatNumber(x: Json, digits?: Json): Json {
+  if (!isNumeric(x)) return null;
+  if (digits === undefined) return toExact(x).toFixed();
+  if (!isWhole(digits) || digits < 0 || digits > 100) return null;
+  return toExact(round(x, digits)).toFixed(digits);
+}
 
 const onOne = (
   name: string,
@@ -44,6 +51,34 @@ export const numberFunctions: ExpressionFunction[] = [
     example: ["round(1.005, 2)", 1.01],
     run: (x, digits = 0) =>
       isNumeric(x) && isWhole(digits) && digits >= 0 && digits <= 15 ? round(x, digits) : null,
+  },
+  onOne(
+    "trunc",
+    "The number without its fraction.",
+    ["trunc(-2.7)", -2],
+    exactly((x) => (compareNumbers(x, 0) < 0 ? ceil(x) : floor(x))),
+  ),
+  onOne(
+    "sign",
+    "-1, 0 or 1, for a number below, at or above zero.",
+    ["sign(-3)", -1],
+    exactly((x) => Math.sign(compareNumbers(x, 0))),
+  ),
+  {
+    name: "div",
+    params: ["x", "y"],
+    returns: "number",
+    help: "x divided by y, without the fraction. It is exact, and % gives what is left.",
+    example: ["div(-7, 2)", -3],
+    run: (x, y) => (isNumeric(x) && isNumeric(y) ? wholeQuotient(x, y) : null),
+  },
+  {
+    name: "formatNumber",
+    params: ["number", "digits?"],
+    returns: "text",
+    help: "The number as text with no exponent, and with exactly this many decimals (0 to 100) if you give them.",
+    example: ["formatNumber(7.5, 2)", "7.50"],
+    run: formatNumber,
   },
   onOne("sqrt", "The square root.", ["sqrt(9)", 3], onDouble(Math.sqrt)),
   onOne("exp", "e to this power.", ["exp(0)", 1], onDouble(Math.exp)),

@@ -17,7 +17,9 @@ export type Demand =
   /** A number for a list, and text for an object. */
   | { rule: "index" }
   /** Text that the function can read. */
-  | { rule: "readable" };
+  | { rule: "readable" }
+  /** Nothing: every value that gets here is counted. */
+  | { rule: "invalid" };
 
 export type TypeOfPart = (part: Ast) => ValueType | "any";
 
@@ -33,13 +35,17 @@ export const parameterDemands: Record<string, Demand | null> = {
     ["number", "digits", "base", "exponent", "start", "end"].map((name) => [name, number]),
   ),
   ...Object.fromEntries(["text", "part", "replacement", "separator", "filler"].map((name) => [name, text])),
-  ...Object.fromEntries(["value", "values", "regex", "pattern", "zone"].map((name) => [name, null])),
+  ...Object.fromEntries(["value", "values", "regex", "pattern", "zone", "unit"].map((name) => [name, null])),
   ...Object.fromEntries(["x", "y", "lat1", "lon1", "lat2", "lon2"].map((name) => [name, number])),
   // A lambda makes its own demand.
   itemcondition: null,
   itemvalue: null,
   url: text,
   name: text,
+  characters: text,
+  reason: text,
+  count: number,
+  bits: number,
   length: number,
   group: number,
   numbers: types("number", "list"),
@@ -53,6 +59,7 @@ export const parameterDemands: Record<string, Demand | null> = {
   "contains.part": { rule: "searched" },
   "number.value": { rule: "readable" },
   "boolean.value": { rule: "readable" },
+  "invalid.value": { rule: "invalid" },
 };
 
 /** What can be told of each part's type without a record. */

@@ -42,6 +42,14 @@ export function divide(a: Numeric, b: Numeric): number | null {
   return Number.isFinite(quotient) && Number.isFinite(y) ? quotient : null;
 }
 
+/** The quotient without its fraction, which is exact however long the numbers are. */
+export function wholeQuotient(a: Numeric, b: Numeric): Numeric | null {
+  if (b === 0) return null;
+  if (typeof a === "number" && typeof b === "number" && Number.isSafeInteger(a) && Number.isSafeInteger(b))
+    return (a - (a % b)) / b + 0;
+  return toResult(toExact(a).dividedToIntegerBy(toExact(b)));
+}
+
 export function negated(value: Numeric): Numeric {
   if (typeof value === "number") return 0 - value;
   return typeof value === "bigint" ? -value : fromExact(toExact(value).negated());
@@ -58,10 +66,11 @@ export function ceil(value: Numeric): Numeric {
 
 const powersOfTen = Array.from({ length: 16 }, (_, places) => Number(`1e${places}`));
 
-/** Rounds to between 0 and 15 decimal places. A half goes away from zero. */
+/** Rounds to this many decimal places. A half goes away from zero. */
 export function round(value: Numeric, places: number): Numeric {
   if (typeof value === "bigint" || Number.isInteger(value)) return value;
-  const rounded = typeof value === "number" ? shortRounded(value, powersOfTen[places] as number) : Number.NaN;
+  const scale = powersOfTen[places];
+  const rounded = typeof value === "number" && scale ? shortRounded(value, scale) : Number.NaN;
   if (!Number.isNaN(rounded)) return rounded;
   return fromExact(toExact(value).toDecimalPlaces(places, Library.ROUND_HALF_UP));
 }

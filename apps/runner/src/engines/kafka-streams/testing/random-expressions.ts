@@ -91,6 +91,7 @@ const written = {
     "yyyy-DDD SSS XXX",
   ],
   zone: zones,
+  unit: ["second", "minute", "hour", "day", "week", "month", "quarter", "year"],
 };
 
 const fields = {
@@ -116,7 +117,9 @@ type Kind = keyof typeof fields | "boolean";
 
 const kindsOfParams: Record<string, Kind> = {
   ...Object.fromEntries(
-    "text part separator replacement filler textOrList url name".split(" ").map((name) => [name, "text"]),
+    "text part separator replacement filler textOrList url name characters"
+      .split(" ")
+      .map((name) => [name, "text"]),
   ),
   ...Object.fromEntries(
     "number numbers base exponent x y lat1 lon1 lat2 lon2".split(" ").map((name) => [name, "number"]),
@@ -180,7 +183,8 @@ function call(dice: Dice, kind: Kind, depth: number): string {
       return `i => ${dice.pick(forms).replace("@", () => other)}`;
     }
     const isCount =
-      ["digits", "group", "length"].includes(plain) || (name === "substring" && plain !== "text");
+      ["digits", "group", "length", "count", "bits"].includes(plain) ||
+      (/^(?:substring|slice)$/.test(name) && /^(?:start|end)$/.test(plain));
     if (isCount) return dice.pick(["0", "1", "2", "5", "-2", "n", "x"]);
     const of = name === "parseTime" ? "time" : (kindsOfParams[plain] ?? dice.pick<Kind>(["text", "any"]));
     return dice.some(1, param.startsWith("...") ? 3 : 1, () => randomExpression(dice, of, depth - 1));
