@@ -23,6 +23,8 @@ export interface Scalar {
   isNullable: boolean;
   /** Of a boolean: shorter code for asking only whether it is TRUE, or only whether it is FALSE. */
   tests?: { isTrue: string; isFalse: string };
-  /** Of a constant interval: its months, which have no length. With any, `code` means nothing. */
+  /** Of an array: quicker code for single items. */
+  items?: string[];
+  /** Of an interval on its way to a sum with a time: its months, which `code` leaves out. */
   months?: number;
 }
