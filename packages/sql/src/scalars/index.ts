@@ -10,6 +10,7 @@ export { defaultName } from "./default-name.ts";
 export { intervalDuration, intervalMs } from "./durations.ts";
 export { type SqlFunction, sqlFunctions } from "./functions/index.ts";
 export { type Scope, translate, translateCondition } from "./translate.ts";
+export { readColumn } from "./types/columns.ts";
 export { describeType, typeOf } from "./types/names.ts";
 export { showValue } from "./types/text.ts";
 

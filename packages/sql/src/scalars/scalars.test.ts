@@ -1,5 +1,8 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { createEngine, linesBatch } from "@casement/engine";
+import { chain, fileSource, node, tableSink } from "@casement/test-kit";
+import { checkTopology, stringifyJson } from "@casement/topology";
 import { afterAll, describe, expect, test } from "vitest";
 import { Refusal } from "../model/refusal.ts";
 import {
@@ -7,13 +10,14 @@ import {
   defaultName,
   describeType,
   intervalDuration,
+  readColumn,
   showValue,
   sqlFunctions,
   translate,
   translateCondition,
 } from "./index.ts";
 import { agreeing, mistyped } from "./testing/cases.ts";
-import { casementGives, openPostgres, postgresGives, run, scope, treeOf } from "./testing/oracle.ts";
+import { casementGives, openPostgres, postgresGives, rows, run, scope, treeOf } from "./testing/oracle.ts";
 import { randomExpressions, randomRegexes } from "./testing/random.ts";
 
 const db = await openPostgres();
@@ -46,13 +50,13 @@ describe("beside Postgres", () => {
 
         const { fields } = await db.query(`SELECT ${sql} FROM t LIMIT 0`);
         const type = describeType(scalar.type).replace("unknown", "text");
-        const { rows } = await db.query(
+        const { rows: named } = await db.query(
           "SELECT $1::oid::regtype::text AS theirs, $2::regtype::text AS ours",
           [fields[0].dataTypeID, type],
         );
         expect
-          .soft([defaultName(treeOf(sql)), rows[0].ours], sql)
-          .toEqual([fields[0].name, rows[0].theirs.replace("character varying", "text")]);
+          .soft([defaultName(treeOf(sql)), named[0].ours], sql)
+          .toEqual([fields[0].name, named[0].theirs.replace("character varying", "text")]);
       }
     },
   );
@@ -154,12 +158,49 @@ test.each([
   expect(`SELECT ${sql}`.slice(refusal.location).slice(0, culprit.length)).toBe(culprit);
 });
 
+test("in the engine, the only surprises are Postgres' errors", () => {
+  // A path into JSON of another shape is a surprise on purpose.
+  const cases = Object.values(agreeing)
+    .flat()
+    .filter((sql) => !/\bjs\b/.test(sql));
+  const set = Object.fromEntries(cases.map((sql, index) => [`v${index}`, scalarOf(sql).code]));
+  const { plan } = checkTopology(
+    chain(fileSource({ key: "id", time: "id", timeUnit: "ms" }), node("map", "map", { set }), tableSink()),
+  );
+  const engine = createEngine(plan, { sinks: { out: () => {} } });
+  const lane = engine.openLane({ source: "in" });
+  lane.push(linesBatch(Buffer.from(rows.map((row) => `${stringifyJson(row)}\n`).join(""))));
+  lane.end();
+  while (engine.advance({ nowMs: Date.now() }).stop !== "ended");
+  const warnings = engine.metrics().surprises.filter(({ level }) => level === "warning");
+  expect(warnings.filter(({ kind }) => kind !== "invalid")).toEqual([]);
+  expect(warnings).toContainEqual(
+    expect.objectContaining({ message: "Division by zero in 1 record, so the result was null.", count: 1 }),
+  );
+});
+
 test("an INSERT rounds to its column's type, and neither reads nor cuts text", () => {
   const into = (sql: string, type) => run(coerce(scalarOf(sql), type, 0, "assignment").code);
   expect(into("x", { name: "integer" })[0].value).toBe(3);
   expect(into("s", { name: "text", length: 2 })[0]).toEqual({ value: null, isCounted: true });
   expect(into("s", { name: "text", length: 2 })[3].value).toBe("12");
   expect(refusalOf(() => into("s", { name: "integer" }))?.remedy).toContain("::bigint");
+});
+
+test.each([
+  ['"007"', { name: "integer" }, 7],
+  ["1.5", { name: "integer" }, "invalid"],
+  ["7", { name: "text" }, "7"],
+  ['"1.005"', { name: "numeric", precision: 5, scale: 2 }, 1.01],
+  ['"t"', { name: "boolean" }, true],
+  ['"1970-01-02T01:00:00+01:00"', { name: "timestamp" }, 86_400_000],
+  ["86400001", { name: "date" }, 86_400_000],
+  ['"soon"', { name: "date" }, "invalid"],
+  ['["1", null]', { name: "array", of: { name: "integer" } }, [1, null]],
+  ["null", { name: "timestamp" }, null],
+])("the raw value %s is read as %j", (raw, type, expected) => {
+  const [{ value, isCounted }] = run(readColumn(raw, type).code);
+  expect(isCounted ? "invalid" : value).toEqual(expected);
 });
 
 test("a sink shows times as ISO text, also before 1970", () => {
