@@ -68,6 +68,8 @@ test("a template is previewed, extended, deployed and read in Firefox", async ()
   await expect.poll(textOf(".canvas-notes")).toContain("Counts of the deployment");
   await page.locator(`${card("results")} .card-title`).click();
   await expect.poll(textOf('.inspector-header [data-state="checked"]')).toBe("Live");
+  await expect.poll(textOf(".tile-legend")).toMatch(/[A-Z]{4}/);
+  await page.locator('[role="tab"]::-p-text(Rows)').click();
   await expect.poll(textOf('table[aria-label="Rows"] thead')).toContain("volume");
   await expect.poll(textOf('table[aria-label="Rows"] tbody')).toMatch(/[A-Z]{4}/);
   expect(faults).toEqual([]);

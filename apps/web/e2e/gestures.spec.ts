@@ -40,7 +40,7 @@ test("double clicks act once, and a phone can pause and stop what they started",
   await page.goto("/deployments");
   const row = page.getByRole("row").filter({ has: page.getByRole("link", { name, exact: true }) });
   await row.scrollIntoViewIfNeeded();
-  expect((await row.getByRole("link").boundingBox())?.width).toBeGreaterThan(200);
+  expect((await row.getByRole("link", { name }).boundingBox())?.width).toBeGreaterThan(200);
   await expect(editor.button(`Stop ${name}`)).toBeInViewport({ ratio: 1 });
   await editor.button(`Stop ${name}`).click();
   await expect(row).toContainText("Stopped");

@@ -80,6 +80,7 @@ export type {
   TableQuery,
   TableRow,
 } from "./api/table-inspection.ts";
+export type { TileAnswer, TileBasis, TileContent, TileEntry, TileLine, TilePoint } from "./api/tile.ts";
 export type {
   EndReason,
   NearMiss,

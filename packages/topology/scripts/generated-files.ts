@@ -8,7 +8,7 @@ const inPackage = (path: string) => new URL(`../${path}`, import.meta.url);
 /** Each committed file that is made from the source, with the text that it should have. */
 export function generatedFiles(): [URL, string][] {
   const grammar = readFileSync(inPackage("src/expressions/parser/expression.grammar"), "utf8");
-  const pages = ["nodes", "expressions", "scripts", "guarantees"].map((page) =>
+  const pages = ["nodes", "expressions", "scripts", "guarantees", "boards"].map((page) =>
     inPackage(`../../docs/${page}.md`),
   );
   return [

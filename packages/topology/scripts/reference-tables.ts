@@ -2,6 +2,7 @@ import { aggregateFunctions } from "../src/aggregates/functions.ts";
 import { aggregatesOption } from "../src/aggregates/option.ts";
 import { columnsOption, oneColumn } from "../src/columns/options.ts";
 import { sinkConnectors, sourceConnectors } from "../src/connectors/index.ts";
+import { tileColumns } from "../src/connectors/table/tiles.ts";
 import { columnTypeOptions, envelopeOptions } from "../src/debezium/options.ts";
 import { functionGroups, functionSignature } from "../src/expressions/functions/index.ts";
 import { deployOptions } from "../src/model/deploy-options.ts";
@@ -89,6 +90,7 @@ export function referenceTables(): Map<string, string> {
       "one column type": { options: columnTypeOptions },
       "declared columns": { options: [columnsOption] },
       "one declared column": { options: oneColumn },
+      "one tile": { options: tileColumns },
       deploy: { options: deployOptions },
     }),
     ...named(" source", sourceConnectors),

@@ -14,6 +14,7 @@ export { type Repartition, repartitionsOf } from "./analysis/graph/repartitions.
 export { type ClockBehind, clocksBehind } from "./analysis/graph/source-clocks.ts";
 export { fieldsInUse } from "./analysis/graph/source-fields.ts";
 export { editsTombstones, passesDeletes, tablePortsOf } from "./analysis/graph/table-edges.ts";
+export { boardOf, hasTiles, isOnBoard, type Tile, type TileSpec, type TileWindows } from "./board/board.ts";
 export { ColumnConverter, Misfit } from "./columns/converter.ts";
 export { type DeclaredColumns, writtenColumns } from "./columns/options.ts";
 export { withInputs } from "./compile/document/inputs.ts";
@@ -59,6 +60,13 @@ export type { KafkaSinkPlan } from "./connectors/kafka/sink.ts";
 export type { KafkaSourcePlan } from "./connectors/kafka/source.ts";
 export type { PostgresSinkPlan } from "./connectors/postgres/sink.ts";
 export type { PostgresSourcePlan } from "./connectors/postgres/source.ts";
+export {
+  type Combination,
+  combinations,
+  type TileKind,
+  tileKinds,
+  tileLimits,
+} from "./connectors/table/tiles.ts";
 export {
   type ChangeEvent,
   looksLikeDebezium,
@@ -178,6 +186,7 @@ export { activeOptions, withOption } from "./options/config.ts";
 export { isUsableId } from "./options/names.ts";
 export type { MatchShape, Option } from "./options/option.ts";
 export { escapePlaceholders, placeholderFor, takesPlaceholders } from "./options/parameters.ts";
+export { parseInstant } from "./options/values.ts";
 export { type Counter, type CounterLookup, shortened } from "./problems/counters.ts";
 export type { Fix } from "./problems/fix.ts";
 export { formatProblem, isError, type Problem } from "./problems/problem.ts";
@@ -199,7 +208,7 @@ export { tooMuchWorkCounter } from "./surprises/too-much-work.ts";
 export { type FieldRead, type Guard, inputOf, type Operand, watchlistOf } from "./surprises/watchlist.ts";
 export { type OperandCount, operandCounter, operandCounts } from "./surprises/wrong-type.ts";
 export { templateGroups, templates } from "./templates/index.ts";
-export { divide, toResult } from "./values/json/arithmetic.ts";
+export { add, divide, toResult } from "./values/json/arithmetic.ts";
 export { isDecimal, isNumeric, type Numeric, numberText, toDouble } from "./values/json/decimal.ts";
 export {
   getField,

@@ -42,7 +42,7 @@ test("shows a held sink, then the one key that stays stuck, and skips its task",
     const row = page.locator("tbody").filter({ hasText: "Held tasks" });
     await expect(row).toContainText(/has held its tasks since .*: 503 Service Unavailable/);
     down = false;
-    await row.getByRole("link").click();
+    await row.getByRole("link", { name: "Held tasks" }).click();
     await expect(card).toContainText("1 key stuck: 500 Internal Server Error");
     await expect(card).toContainText("4 written");
 

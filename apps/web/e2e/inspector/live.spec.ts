@@ -101,7 +101,7 @@ test("shows an HTTP sink's tasks and stuck keys, changes it live, and lists its 
     await expect(row).toContainText("Stopped");
     healed = true;
     await row.getByRole("button", { name: "Resume" }).click();
-    await row.getByRole("link").click();
+    await row.getByRole("link", { name: "Jammed tasks" }).click();
     await expect(inspector.figure("Done")).toHaveText("5");
     await expect(inspector.root).toContainText("No key is stuck");
   } finally {

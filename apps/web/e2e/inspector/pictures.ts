@@ -38,13 +38,16 @@ async function deploy(topology, node: string, records: number): Promise<void> {
   await expect.poll(received, { timeout: 60_000 }).toBeGreaterThan(records);
 }
 
+function imagePath(name: string): string {
+  return fileURLToPath(new URL(`../../../../docs/images/${name}.png`, import.meta.url));
+}
+
 async function save(name: string, area = inspector.root, height = Number.POSITIVE_INFINITY): Promise<void> {
   await page.mouse.move(0, 0);
   await page.evaluate("document.activeElement.blur()");
   await page.waitForTimeout(1000);
   const box = await area.boundingBox();
-  const path = fileURLToPath(new URL(`../../../../docs/images/${name}.png`, import.meta.url));
-  await page.screenshot({ path, clip: { ...box, height: Math.min(height, box.height) } });
+  await page.screenshot({ path: imagePath(name), clip: { ...box, height: Math.min(height, box.height) } });
 }
 
 async function drawFlights(path: string): Promise<void> {
@@ -74,6 +77,21 @@ async function drawFlights(path: string): Promise<void> {
   await save("compare", editor.dialog);
 }
 
+/** The page's clock is set to that of the data, which runs fast and so starts in the past. */
+async function drawBoard(topology): Promise<void> {
+  await deploy(topology, "perCompany", 8000);
+  const { id } = new Editor(page);
+  const wall = await browser.newPage({ viewport: { width: 1440, height: 810 }, colorScheme: "dark" });
+  const { metrics } = await runner.api().deployments.status.query({ id });
+  await wall.clock.setSystemTime(metrics.nodes.perCompany.clock);
+  await wall.goto(`${runner.url}/topologies/${id}/board?wall`);
+  await wall.locator(".uplot").waitFor();
+  await wall.mouse.move(0, 800);
+  await wall.waitForTimeout(1000);
+  await wall.screenshot({ path: imagePath("board") });
+  await wall.close();
+}
+
 async function drawTemplates(): Promise<void> {
   const records = [...at("ada", 1, 4, 12, 16, 28, 33), ...at("bob", 7, 9, 22, 25)].sort((a, b) => a.t - b.t);
   const source = await fileSource(runner, records);
@@ -91,6 +109,8 @@ async function drawTemplates(): Promise<void> {
   }
 
   const trades = structuredClone(templates.find(({ id }) => id === "trades-tumbling").topology);
+  await drawBoard(trades);
+  delete trades.nodes[2].config.tiles;
   Object.assign(trades.nodes[0].config, { outOfOrder: 0.04, maxDelay: "15s" });
   await open(trades);
   await inspector.root.getByRole("slider").fill("6100");

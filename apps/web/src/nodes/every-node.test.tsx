@@ -42,7 +42,7 @@ const examples = {
     ["Records", "Logs", "Store", "Timers", "Why"],
     "3 in3 out",
   ],
-  sink: [table[2], ["Rows", "Why"], "3 written"],
+  sink: [table[2], ["Rows", "Board", "Why"], "3 written"],
 };
 
 /** Opens the node "it", selected, with a source on each of its inputs. */

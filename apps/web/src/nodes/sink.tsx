@@ -17,10 +17,11 @@ export const sinkView: NodeView<"sink"> = {
   inspector: {
     priority: 10,
     draftViews: () => [],
-    views: (node) =>
-      node.gives === "table"
-        ? [tableView(node, [], { canDownload: true })]
-        : sinkViews[node.connector.kind].views(node),
+    views(node) {
+      const { views, laterViews } = sinkViews[node.connector.kind];
+      const first = node.gives === "table" ? [tableView(node, [], { canDownload: true })] : views(node);
+      return [...first, ...laterViews(node)];
+    },
     liveViews: (node, status, shared) => [
       ...sinkViews[node.connector.kind].liveViews(node, status),
       ...shared,

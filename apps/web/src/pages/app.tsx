@@ -6,10 +6,11 @@ import { queryClient, useOnline } from "../api/index.ts";
 import { loadSession, useSession } from "../api/session.ts";
 import { nodeViews } from "../nodes/index.ts";
 import { NodeViewsContext } from "../shared/nodes/node-view.ts";
-import { topologyPath } from "../shared/paths.ts";
+import { boardPath, topologyPath } from "../shared/paths.ts";
 import { EmptyState, errorMessage, Toasts } from "../widgets/index.ts";
 import { AccessPage } from "./access-page.tsx";
 import { AuditPage } from "./audit-page.tsx";
+import { BoardPage } from "./board-page.tsx";
 import { ConnectionsPage } from "./connections-page.tsx";
 import { DeploymentsPage } from "./deployments-page.tsx";
 import { EditorPage } from "./editor/editor-page.tsx";
@@ -37,6 +38,7 @@ function Pages(): ReactNode {
       <Route path="/audit" component={AuditPage} />
       <Route path="/access" component={AccessPage} />
       <Route<{ id: string }> path={topologyPath(":id")}>{({ id }) => <EditorPage key={id} id={id} />}</Route>
+      <Route<{ id: string }> path={boardPath(":id")}>{({ id }) => <BoardPage key={id} id={id} />}</Route>
       <Route>
         <DeadEnd title="There is no such page">Check the address, or pick a topology from the list.</DeadEnd>
       </Route>

@@ -1,3 +1,7 @@
 export function topologyPath(id: string): string {
   return `/topologies/${id}`;
 }
+
+export function boardPath(id: string, { wall = false } = {}): string {
+  return `${topologyPath(id)}/board${wall ? "?wall" : ""}`;
+}

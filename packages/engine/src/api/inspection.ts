@@ -18,6 +18,7 @@ import type {
   TableAnswer,
   TableQuery,
 } from "./table-inspection.ts";
+import type { TileAnswer, TileQuery } from "./tile.ts";
 import type {
   SeriesAnswer,
   SeriesQuery,
@@ -39,6 +40,7 @@ export interface Inspections {
   /** An edge's latest records are those of the port that it leaves. */
   records: { query: { type: "records"; node: string; port?: string }; answer: RecordsAnswer };
   rows: { query: RowsQuery; answer: RowsAnswer };
+  tile: { query: TileQuery; answer: TileAnswer };
   table: { query: TableQuery; answer: TableAnswer };
   ranking: { query: RankingQuery; answer: RankingAnswer };
   missingFromTop: { query: MissingFromTopQuery; answer: MissingFromTopAnswer };

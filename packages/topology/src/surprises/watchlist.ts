@@ -8,7 +8,7 @@ import {
   object,
   staticTypes,
 } from "../expressions/shapes/demands.ts";
-import { type Ast, childrenOf, type Expression, isMatchVariable } from "../expressions/syntax/ast.ts";
+import { type Ast, childrenOf, type Expression, isMatchVariable, pathOf } from "../expressions/syntax/ast.ts";
 import { fieldExpression } from "../expressions/syntax/names.ts";
 import type { PlanNode } from "../model/plan.ts";
 import { expressionsOf, flowOf } from "../nodes/index.ts";
@@ -199,10 +199,4 @@ function reasonOf(use: Use): string {
   return reason.kind === "literal" && typeof reason.value === "string"
     ? shortened(reason.value, REASON_LENGTH)
     : nameOf({ ...use, part: use.parent ?? use.part });
-}
-
-function pathOf(part: Ast): string[] | null {
-  if (part.kind === "field") return [part.name];
-  const parent = part.kind === "member" ? pathOf(part.object) : null;
-  return part.kind === "member" && parent ? [...parent, part.name] : null;
 }

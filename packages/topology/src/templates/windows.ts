@@ -18,7 +18,7 @@ const tradeAggregates: JsonObject[] = [
 const tumbling = template({
   id: "trades-tumbling",
   title: "Stock trades per company",
-  summary: "Counts each company's trades in tumbling windows of 20 s.",
+  summary: "Counts each company's trades in tumbling windows of 20 s, and shows them on a board.",
   nodes: [
     tradeSource,
     placed([1, 0], "window", "perCompany", {
@@ -28,7 +28,17 @@ const tumbling = template({
       groupBy: "company",
       aggregates: tradeAggregates,
     }),
-    placed([2, 0], "sink", "results", { connector: "table" }),
+    placed([2, 0], "sink", "results", {
+      connector: "table",
+      tiles: [
+        { show: "figure", title: "Trades", value: "trades" },
+        { show: "figure", title: "Shares traded", value: "volume" },
+        { show: "line", title: "Shares per company", value: "volume" },
+        { show: "ranking", title: "Most traded", value: "trades" },
+        { show: "bars", title: "Highest price", value: "high" },
+        { show: "table", title: "Latest results" },
+      ],
+    }),
   ],
 });
 

@@ -88,7 +88,9 @@ export function resultsOf(topology: Topology): string {
   const indexOf = new Map(nodes.map(({ id }, index) => [id, index]));
   return canonicalJson({
     range: topology.range,
-    nodes: nodes.map(({ id, type, config }) => outside.get(id) ?? { type, ...config, speed: null }),
+    nodes: nodes.map(
+      ({ id, type, config }) => outside.get(id) ?? { type, ...config, speed: null, tiles: null },
+    ),
     edges: edges.map((edge) => ({ ...edge, from: indexOf.get(edge.from), to: indexOf.get(edge.to) })),
   });
 }

@@ -8,6 +8,7 @@ import { deployedWith, overridesOf } from "../../control/store/versions.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { skipTask } from "../routes/tasks.ts";
 import type { Runner } from "../runner.ts";
+import { boardStatus } from "./board-status.ts";
 import { inspectionQuery } from "./inspection-query.ts";
 import { byId, byNode, editorProcedure, jsonText, router, viewerProcedure } from "./trpc.ts";
 import { watch } from "./watch.ts";
@@ -16,6 +17,7 @@ const inspection = byId.extend({ query: inspectionQuery });
 
 /** The list carries every deployment's counts, and nobody reads it at a glance. */
 const LIST_INTERVAL_MS = 500;
+const BOARD_INTERVAL_MS = 1000;
 
 export const deployInput = byId.extend({
   /** A version to roll back to or, with `reset`, to reprocess. The draft stays as it is. By default it is deployed. */
@@ -51,6 +53,13 @@ export const deploymentsRouter = router({
     .input(byId)
     .subscription(({ ctx, input, signal }) =>
       watch(ctx, signal, () => ctx.deployments.get(input.id).status()),
+    ),
+
+  /** The little that a board needs of the status. It changes only when the board has something to ask or to say. */
+  watchBoard: viewerProcedure
+    .input(byId)
+    .subscription(({ ctx, input, signal }) =>
+      watch(ctx, signal, () => boardStatus(ctx.deployments.get(input.id).status()), BOARD_INTERVAL_MS),
     ),
 
   inspect: viewerProcedure

@@ -69,3 +69,4 @@ export type { JavaProject } from "../jobs/java-export.ts";
 export type { ConnectionUser } from "../routes/connection-users.ts";
 export type { SignInFailure } from "../routes/provider-sign-in.ts";
 export type { Session } from "../routes/session.ts";
+export type { BoardStatus } from "./board-status.ts";

@@ -8,7 +8,7 @@ import type {
   TracePage,
   TraceQuery,
 } from "@casement/engine";
-import type { Plan, TopologyNode } from "@casement/topology";
+import type { Plan, Topology, TopologyNode } from "@casement/topology";
 import { createStore } from "zustand";
 import { errorMessage } from "../../widgets/index.ts";
 import type { Editor } from "../editor/store.ts";
@@ -33,6 +33,8 @@ export interface PreviewState {
   position: Position;
   /** What the worker last ran, and how that stands. */
   plan: Plan | null;
+  /** What that plan was made of. */
+  topology: Topology | null;
   frame: Frame | null;
   /** Nodes that run with their last good settings, since the draft's have an error. */
   stale: string[];
@@ -45,6 +47,7 @@ export class Preview implements Subject {
   readonly store = createStore<PreviewState>(() => ({
     position: "last",
     plan: null,
+    topology: null,
     frame: null,
     stale: [],
     error: null,
@@ -131,14 +134,14 @@ export class Preview implements Subject {
       pinnedAt ? [node] : [],
     );
     this.#runnable ??= runnablePart(withPinnedSources(topology, problems, pinned), this.#lastGood);
-    const { plan, stale, nodes } = this.#runnable;
+    const { plan, stale, nodes, topology: running } = this.#runnable;
     this.#lastGood = nodes;
     if (!plan) return this.store.setState({ plan, stale, frame: null, error: null });
     try {
       await this.#send(plan);
       const frame = await this.#worker.call((player) => player.seek(this.store.getState().position));
       if (this.#closed) return;
-      this.store.setState({ plan, stale, frame, error: null });
+      this.store.setState({ plan, topology: running, stale, frame, error: null });
       if (!frame.arrived) this.#refresher.soon();
       else if (this.#arrivalsDue && frame.played > 0) {
         this.#arrivalsDue = false;

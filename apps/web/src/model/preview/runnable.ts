@@ -14,6 +14,8 @@ import { READING_OPTIONS } from "../samples/fingerprints.ts";
 export interface Runnable {
   /** Null when no part of the draft can run. */
   plan: Plan | null;
+  /** What the plan was made of. */
+  topology: Topology | null;
   /** The nodes as they run, which is what the next call takes as `lastGood`. */
   nodes: Map<string, TopologyNode>;
   /** Nodes that have an error, and run with the last settings that had none. */
@@ -34,7 +36,7 @@ export function runnablePart(draft: Topology, lastGood: ReadonlyMap<string, Topo
     const { plan, problems } = checkTopology(topology);
     if (plan) {
       const nodes = new Map(topology.nodes.map((node) => [node.id, node]));
-      return { plan, nodes, stale: [...stale].filter((id) => nodes.has(id)) };
+      return { plan, topology, nodes, stale: [...stale].filter((id) => nodes.has(id)) };
     }
     const errors = problems.filter(isError);
     const broken = new Set(errors.map(({ node }) => node));
@@ -49,7 +51,7 @@ export function runnablePart(draft: Topology, lastGood: ReadonlyMap<string, Topo
     if (!next) break;
     topology = next;
   }
-  return { plan: null, nodes: new Map(), stale: [] };
+  return { plan: null, topology: null, nodes: new Map(), stale: [] };
 }
 
 /** A pinned sample needs no file or topic, so its source runs even if its connector isn't set up. */

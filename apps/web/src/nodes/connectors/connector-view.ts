@@ -7,6 +7,8 @@ export type SourceConnectorView = Pick<FormExtras, "underOption" | "beforeMoreOp
 /** What a connector adds to a sink's form and inspector. */
 export interface SinkConnectorView extends Pick<FormExtras, "underOption"> {
   views(node: { id: string }): InspectorView[];
+  /** Those that follow, whether the sink takes events or a table. */
+  laterViews(node: { id: string }): InspectorView[];
   /** Those that only a deployment has. They come first. */
   liveViews(node: { id: string }, status: DeploymentStatus): InspectorView[];
 }

@@ -17,5 +17,6 @@ export const fileSourceView: SourceConnectorView = {
 export const fileSinkView: SinkConnectorView = {
   underOption: ({ node, option }) => option === "path" && <WrittenFiles node={node} />,
   views: (node) => [recordsView(node, [])],
+  laterViews: () => [],
   liveViews: () => [],
 };

@@ -14,6 +14,7 @@ export const httpSinkView: SinkConnectorView = {
   underOption: ({ node, option }) =>
     option === "url" ? <MoveUrl node={node} /> : option === "message" && <PostedBody node={node} />,
   views: (node) => [recordsView(node, [])],
+  laterViews: () => [],
   liveViews: (node, status) => {
     const tasks = Object.hasOwn(status.tasks, node.id) && status.tasks[node.id];
     if (!tasks) return [];

@@ -10,5 +10,6 @@ export const kafkaSourceView: SourceConnectorView = {
 export const kafkaSinkView: SinkConnectorView = {
   underOption: () => null,
   views: (node) => [recordsView(node, [])],
+  laterViews: () => [],
   liveViews: () => [],
 };

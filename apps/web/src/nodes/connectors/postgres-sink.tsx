@@ -5,5 +5,6 @@ import type { SinkConnectorView } from "./connector-view.ts";
 export const postgresSinkView: SinkConnectorView = {
   underOption: ({ node, option }) => option === "table" && <TableColumns node={node} />,
   views: (node) => [recordsView(node, [])],
+  laterViews: () => [],
   liveViews: () => [],
 };

@@ -6,6 +6,7 @@ import { DeployControls } from "../../features/deployments/deploy/deploy-control
 import { LettersButton } from "../../features/deployments/letters/letters-button.tsx";
 import { CodeButton } from "../../features/deployments/streams/code-toggle.tsx";
 import { ProblemList } from "../../features/editor/status/problem-list.tsx";
+import { BoardLink } from "../../features/inspector/board/board-link.tsx";
 import { useAutosave, useEditor, useModel } from "../../model/context.ts";
 import type { SaveState } from "../../model/drafts/saver.ts";
 import { setDeploySettings } from "../../model/editor/actions.ts";
@@ -65,6 +66,7 @@ export function TopBar(): ReactNode {
       <TopologyName />
       {readOnly ? <Badge>View only</Badge> : <DraftTools />}
       <div className="grow" />
+      <BoardLink />
       <LettersButton />
       <ProblemList />
       <Select

@@ -36,8 +36,8 @@ export function ThemeButton(): ReactNode {
 
 interface PageProps {
   title: string;
-  /** What the page adds to the banner while the runner is away. */
-  whileOffline?: string;
+  /** What the page adds to the banner while the runner is away. Null if the page says so itself. */
+  whileOffline?: string | null;
   children: ReactNode;
 }
 
@@ -64,7 +64,7 @@ export function Page({ title, whileOffline, children }: PageProps): ReactNode {
         <ThemeButton />
         <AccountMenu />
       </header>
-      <OfflineBanner>{whileOffline}</OfflineBanner>
+      {whileOffline !== null && <OfflineBanner>{whileOffline}</OfflineBanner>}
       <main className="page-scroll">
         <div className="page-content">{children}</div>
       </main>

@@ -5,6 +5,7 @@ import type { Operator, OperatorContext } from "../../operator-interface/operato
 import { passingLineage } from "../common/lineage/stateless.ts";
 import { TableRows } from "./table-rows.ts";
 import { createTableSink } from "./table-sink.ts";
+import { rowAnswers } from "./tiles/answer.ts";
 
 function createSink(node: SinkPlan, context: OperatorContext, options: EngineOptions): Operator {
   const { connector } = node;
@@ -22,7 +23,7 @@ function createSink(node: SinkPlan, context: OperatorContext, options: EngineOpt
         write?.(record);
       },
       state: rows,
-      answers: { rows: (query) => rows.answer(query) },
+      answers: rowAnswers((query) => rows.answer(query), node.ignoreCase),
     };
   }
 

@@ -48,7 +48,8 @@ export class TableRows implements OperatorState {
 
   answer({ offset = 0, limit = Infinity }: { offset?: number; limit?: number }): RowsAnswer {
     const { total, order } = this;
-    const rows = order.toArray().slice(offset, offset + limit);
+    const length = Math.max(0, Math.min(limit, order.size - offset));
+    const rows = Array.from({ length }, (_, at) => order.at(order.first + offset + at) as number);
     return {
       total,
       kept: order.size,

@@ -1,5 +1,5 @@
 import { digest, type Json, jsonEqual, type SinkPlan, sinkConnectorOf } from "@casement/topology";
-import type { RowsAnswer, RowsQuery } from "../../api/inspection.ts";
+import type { RowsAnswer } from "../../api/inspection.ts";
 import type { SinkWriter } from "../../api/output.ts";
 import type { Reader } from "../../expressions/reader.ts";
 import { type Operator, type OperatorContext, takesNoEvents } from "../../operator-interface/operator.ts";
@@ -8,6 +8,8 @@ import { Change, recordOfChange } from "../../records/change.ts";
 import { StreamRecord } from "../../records/record.ts";
 import { savedText } from "../../state/saved.ts";
 import { ToldTable } from "../common/told-table.ts";
+import { rowAnswers } from "./tiles/answer.ts";
+import type { RowsPage } from "./tiles/rows.ts";
 
 export interface TableSinkSetup {
   write: SinkWriter | undefined;
@@ -67,7 +69,7 @@ export function createTableSink(node: SinkPlan, context: OperatorContext, setup:
         toldTo = savedText(saved, "toldTo");
       },
     },
-    answers: { rows: (query) => pageOf(table.rows(), query) },
+    answers: rowAnswers((query) => pageOf(table.rows(), query), node.ignoreCase),
   };
 }
 
@@ -98,7 +100,7 @@ function tellerOf(
 }
 
 /** All of a table is kept, whatever the sink's `keep`. */
-function pageOf(present: PresentRows, query: RowsQuery): RowsAnswer {
+function pageOf(present: PresentRows, query: RowsPage): RowsAnswer {
   const { after, offset = 0, limit = Infinity, maxBytes = Infinity } = query;
   const rows = [];
   let [skipped, bytes] = [0, 0];

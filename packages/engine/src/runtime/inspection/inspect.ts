@@ -50,7 +50,8 @@ function answer(view: EngineView, query: InspectionQuery): InspectionAnswer {
   const { answers = {} } = node.operator;
   if (Object.hasOwn(answers, query.type))
     return (answers[query.type] as (query: InspectionQuery) => InspectionAnswer)(query);
-  const subject = query.type === "rows" ? "is no table sink" : `has no ${query.type} to show`;
+  const subject =
+    query.type === "rows" || query.type === "tile" ? "is no table sink" : `has no ${query.type} to show`;
   throw new InspectionError(`The ${node.plan.type} node "${query.node}" ${subject}.`);
 }
 

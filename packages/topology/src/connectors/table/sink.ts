@@ -1,4 +1,5 @@
 import type { SinkConnector } from "../../definitions/connector.ts";
+import { readTiles, tilesOption } from "./tiles.ts";
 
 export interface TableSinkPlan {
   kind: "table";
@@ -8,7 +9,7 @@ export interface TableSinkPlan {
 
 export const tableSink: SinkConnector<TableSinkPlan> = {
   label: "Table",
-  help: "Keeps recent results, to be read in the app. The command casement run prints them.",
+  help: "Keeps recent results, to be read in the app and shown on a board. The command casement run prints them.",
   starter: {},
   options: [
     {
@@ -21,9 +22,15 @@ export const tableSink: SinkConnector<TableSinkPlan> = {
       max: 1_000_000,
       default: 10_000,
     },
+    tilesOption,
   ],
-  summarize: () => "Shows results in a table",
-  read: (values) => ({ kind: "table", keep: values.number("keep") }),
+  summarize: ({ tiles }) =>
+    Array.isArray(tiles) && tiles.length > 0 ? "Shows results on the board" : "Shows results in a table",
+  read(values, report) {
+    // Tiles are checked, and left out of the plan, so that an edit of them touches no state and no count.
+    readTiles(values, report);
+    return { kind: "table", keep: values.number("keep") };
+  },
   identity: ({ kind }) => ({ connector: kind }),
   location: () => null,
   guarantee:

@@ -105,3 +105,10 @@ export function walkAst(ast: Ast, visit: (part: Ast) => void): void {
   visit(ast);
   for (const child of childrenOf(ast)) walkAst(child, visit);
 }
+
+/** The names that lead to a field, as in `order.total`. Null for any other expression. */
+export function pathOf(part: Ast): string[] | null {
+  if (part.kind === "field") return [part.name];
+  const parent = part.kind === "member" ? pathOf(part.object) : null;
+  return part.kind === "member" && parent ? [...parent, part.name] : null;
+}

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { InspectionAnswer, InspectionQuery } from "@casement/engine";
-import { stringifyJson } from "@casement/topology";
+import { isOnBoard, stringifyJson } from "@casement/topology";
 import type { TaskSettings } from "../../../connectors/api/tasks.ts";
 import { connectionUses } from "../../../connectors/connections.ts";
 import type { Instance, Launch, Report } from "../../../engines/interface/engine.ts";
@@ -110,6 +110,7 @@ export class Deployment extends StoredDeployment {
       failedDeploy: this.record.failedDeploy ?? null,
       inspectable:
         this.#canOpenStopped() || (instance !== null && state !== "starting" && state !== "stopping"),
+      hasBoard: this.version.topology.nodes.some(isOnBoard),
       draftDiffers: this.#draft.differsFrom(this.version),
       rebuild: this.follower.status("rebuild"),
       shadow: this.follower.status("shadow"),

@@ -20,6 +20,8 @@ export interface DeploymentStatus extends Omit<Report, "state">, Ownership {
   since: number;
   /** Whether inspection queries are answered now. */
   inspectable: boolean;
+  /** Whether this version has a tile to show. */
+  hasBoard: boolean;
   /** Whether the draft would run differently. Moving a node or changing its label doesn't count. */
   draftDiffers: boolean;
   /** Set until the next deploy, if a later version could not start and this one went on in its place. */

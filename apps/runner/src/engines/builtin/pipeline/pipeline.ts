@@ -104,12 +104,15 @@ export class Pipeline {
     return this.#engine;
   }
 
-  /** Halfway through a step, a table holds values that were never true. A query for its rows then waits for the end. */
+  /**
+   * Halfway through a step, a table holds values that were never true, and a tile would total part of a window.
+   * Such a query waits for the end.
+   */
   async inspect(query: InspectionQuery): Promise<InspectionAnswer> {
     const readsTable = () =>
       ROW_QUERIES.has(query.type) &&
       this.#options.plan.nodes.some(({ id, gives }) => id === query.node && gives === "table");
-    while (this.#engine?.midStep && readsTable()) {
+    while (this.#engine?.midStep && (query.type === "tile" || readsTable())) {
       if (this.#problem !== null) {
         const why =
           "The deployment was cut off in the middle of a step, so its tables can't be read until it runs again.";

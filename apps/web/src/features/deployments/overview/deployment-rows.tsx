@@ -1,10 +1,11 @@
 import type { DeploymentStatus } from "@casement/runner/api";
+import { LayoutDashboard } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useCanEdit } from "../../../api/index.ts";
 import { DeploymentBadge } from "../../../shared/deployment-badge.tsx";
 import { describeLag } from "../../../shared/lag.ts";
-import { topologyPath } from "../../../shared/paths.ts";
+import { boardPath, topologyPath } from "../../../shared/paths.ts";
 import { Ago, formatBytes, formatCompact, formatCount, Notice, sum } from "../../../widgets/index.ts";
 import { CommandButton, commandsIn } from "../deploy/command-button.tsx";
 import type { Concern } from "./health.ts";
@@ -67,6 +68,17 @@ export function DeploymentRows({
           {!checkpoint ? "–" : checkpoint.current ? "up to date" : <Ago time={checkpoint.at} />}
         </td>
         <td className="numeric deployment-commands">
+          {status.hasBoard && (
+            <Link
+              href={boardPath(id)}
+              className="button icon-button command-button"
+              data-variant="ghost"
+              title={`The board of ${name}`}
+              aria-label="Board"
+            >
+              <LayoutDashboard aria-hidden />
+            </Link>
+          )}
           {canEdit &&
             commandsIn[state].map((command) => (
               <CommandButton key={command} id={id} name={name} command={command} state={state} />

@@ -1,6 +1,6 @@
 import { activeOptions, getField, isJsonObject, type JsonObject, type Option } from "@casement/topology";
-import { ArrowUp, Plus, X } from "lucide-react";
-import type { ComponentType, ReactNode } from "react";
+import { ArrowUp, Plus, SlidersHorizontal, X } from "lucide-react";
+import { type ComponentType, type ReactNode, useState } from "react";
 import { useModel } from "../../../model/context.ts";
 import { freeId } from "../../../model/document/graph.ts";
 import { withOptionStashing } from "../../../model/document/stash.ts";
@@ -48,17 +48,25 @@ export function RowsControl({
   const { editor } = useModel();
   const rows = (Array.isArray(value) ? value : []).map((row) => (isJsonObject(row) ? row : {}));
   const { columns, noun } = option;
+  const [unfolded, setUnfolded] = useState<number | null>(null);
 
   function renderRow(row: JsonObject, index: number): ReactNode {
     const rowPath = `${path}[${index}]`;
     const title = `${noun} ${index + 1}`;
-    const shown = activeOptions(columns, row);
-    const unknown = Object.keys(row).filter((name) => !shown.some((column) => column.name === name));
+    const active = activeOptions(columns, row);
+    const unknown = Object.keys(row).filter((name) => !active.some((column) => column.name === name));
+    const shown = active.filter(({ name, advanced }) => !advanced || unfolded === index || name in row);
     return (
       <fieldset key={rowPath} className="form-row" aria-label={title}>
         <div className="form-row-cells">
           {shown.map((column) => (
-            <div key={column.name} className="form-cell" data-control={column.control}>
+            // biome-ignore lint/a11y/noStaticElementInteractions: a folded option must stay while it is emptied
+            <div
+              key={column.name}
+              className="form-cell"
+              data-control={column.control}
+              onFocus={() => column.advanced && setUnfolded(index)}
+            >
               <label
                 className="field-help"
                 htmlFor={column.control === "boolean" ? `${node.id}-${rowPath}.${column.name}` : undefined}
@@ -93,6 +101,15 @@ export function RowsControl({
             label={`Remove ${title}`}
             onClick={() => onChange(rows.toSpliced(index, 1))}
           />
+          {active.some(({ advanced }) => advanced) && (
+            <IconButton
+              size="small"
+              icon={SlidersHorizontal}
+              label={`More options of ${title}`}
+              aria-expanded={unfolded === index}
+              onClick={() => setUnfolded(unfolded === index ? null : index)}
+            />
+          )}
           {index > 0 && (
             <IconButton
               size="small"

@@ -6,8 +6,8 @@ import { nodeName } from "../../../model/document/names.ts";
 import { selectNode } from "../../../model/editor/store.ts";
 import type { InspectorView } from "../../../shared/nodes/node-view.ts";
 import { EmptyState, Select, TabList, TabPanel, Tabs } from "../../../widgets/index.ts";
-import { knownZones, setZone, useZone } from "../../../widgets/zone.ts";
 import { SurpriseStrip } from "../parts/surprises.tsx";
+import { ZoneSelect } from "../parts/zone-select.tsx";
 import { TracePanel } from "../trace/trace-panel.tsx";
 import { TracingProvider, useTracing } from "../trace/tracing.tsx";
 import type { Focus } from "./use-focus.ts";
@@ -108,20 +108,6 @@ const NodeSelect = memo(({ node }: { node: string }): ReactNode => {
       value={node}
       options={options}
       onChange={(id) => selectNode(editor, id)}
-    />
-  );
-});
-
-// There are some 400 zones, which must not be laid out again at every frame.
-const ZoneSelect = memo((): ReactNode => {
-  const options = knownZones().map((zone) => ({ value: zone, label: zone.replaceAll("_", " ") }));
-  return (
-    <Select
-      className="quiet-select zone-select"
-      aria-label="Show times in"
-      value={useZone()}
-      options={options}
-      onChange={setZone}
     />
   );
 });

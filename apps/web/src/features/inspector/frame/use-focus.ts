@@ -1,4 +1,4 @@
-import { defaultOutput, type TopologyNode } from "@casement/topology";
+import { defaultOutput, hasTiles, type TopologyNode } from "@casement/topology";
 import { useState } from "react";
 import { useEditor } from "../../../model/context.ts";
 import { findNode } from "../../../model/document/lookup.ts";
@@ -10,7 +10,7 @@ import { useNodeViews } from "../../../shared/nodes/node-view.ts";
 export interface Focus {
   node: TopologyNode | null;
   port: string | null;
-  /** The tab that was last chosen on this node, if any. */
+  /** The tab that was last chosen on this node, or else its board if one was set up. */
   tab: string | undefined;
   showTab(tab: string): void;
 }
@@ -32,13 +32,14 @@ export function useFocus(): Focus {
   return {
     node,
     port: edge ? (edge.fromPort ?? defaultOutput) : null,
-    tab: tabs.get(node?.id),
+    tab: tabs.get(node?.id) ?? (node && hasTiles(node) ? "board" : undefined),
     showTab: (tab) => setTabs(new Map(tabs).set(node?.id, tab)),
   };
 }
 
 function firstToInspect(nodeViews: NodeViews, nodes: TopologyNode[]): TopologyNode | null {
-  const priorityOf = ({ type }: TopologyNode): number => nodeViews[type].inspector.priority;
+  const priorityOf = (node: TopologyNode): number =>
+    hasTiles(node) ? Number.POSITIVE_INFINITY : nodeViews[node.type].inspector.priority;
   return nodes.reduce<TopologyNode | null>(
     (best, node) => (best && priorityOf(best) >= priorityOf(node) ? best : node),
     null,

@@ -34,7 +34,7 @@ function restoring<Answer extends TraceAnswer | TracePage>(
 }
 
 /** A deployment as the panels see it. Each waits for its answer before it asks again, so none piles up. */
-class LiveSubject implements Subject {
+export class LiveSubject implements Subject {
   readonly mode = "live";
   readonly #id: string;
   readonly #listeners = new Set<() => void>();
@@ -45,8 +45,11 @@ class LiveSubject implements Subject {
     this.#id = id;
   }
 
-  async inspect<Query extends InspectionQuery>(query: Query): Promise<InspectionAnswer<Query>> {
-    const answer = await api.deployments.inspect.query({ id: this.#id, query });
+  async inspect<Query extends InspectionQuery>(
+    query: Query,
+    signal?: AbortSignal,
+  ): Promise<InspectionAnswer<Query>> {
+    const answer = await api.deployments.inspect.query({ id: this.#id, query }, { signal });
     return restoreNumbers(query, answer as InspectionAnswer<Query>);
   }
 
@@ -76,19 +79,19 @@ class LiveSubject implements Subject {
     const read = status.metrics?.read ?? 0;
     if (read !== this.#read) this.#flowedAt = performance.now();
     this.#read = read;
-    this.#notify();
+    this.notify();
   }
 
   /** An idle timer can close a window with no record and no change of status, so a quiet one ticks slowly. */
   startTicking(): () => void {
     const timers = [
-      setInterval(() => performance.now() - this.#flowedAt < FLOWING_FOR_MS && this.#notify(), TICK_MS),
-      setInterval(() => this.#notify(), FLOWING_FOR_MS),
+      setInterval(() => performance.now() - this.#flowedAt < FLOWING_FOR_MS && this.notify(), TICK_MS),
+      setInterval(() => this.notify(), FLOWING_FOR_MS),
     ];
     return () => timers.forEach(clearInterval);
   }
 
-  #notify(): void {
+  notify(): void {
     for (const listener of this.#listeners) listener();
   }
 }

@@ -1,6 +1,6 @@
 import type { WindowPlan } from "@casement/topology";
 import { PanelRightClose, PanelRightOpen } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useFeed } from "../../../model/context.ts";
 import {
   EmptyState,
@@ -18,12 +18,13 @@ import type { WindowRef } from "../timeline/scene.ts";
 import { Timeline } from "../timeline/timeline.tsx";
 import { type TimelineSettings, useTimelineModel } from "../timeline/use-timeline-model.ts";
 import { Silence } from "../why/silence.tsx";
-import { SeriesChart } from "./series-chart.tsx";
 import { TimelineToolbar } from "./timeline-toolbar.tsx";
 import { WindowDetail } from "./window-detail.tsx";
 import { WindowTable } from "./window-table.tsx";
 import "../timeline/timeline.css";
 import "./windows.css";
+
+const SeriesChart = lazy(async () => ({ default: (await import("./series-chart.tsx")).SeriesChart }));
 
 const RETENTION_HELP =
   "How long closed windows stay here, memory allowing. Set it under the node's More options.";
@@ -116,13 +117,15 @@ export function WindowsPanel({ node, onShowWhy }: WindowsPanelProps): ReactNode 
           <Tabs className="windows-side" value={side} onValueChange={setSide}>
             <TabList label="Beside the timeline" tabs={sides} />
             <TabPanel value="chart" className="tab-body" tabIndex={-1}>
-              <SeriesChart
-                node={node}
-                aggregate={shadeBy}
-                range={scene.range}
-                search={settings.search}
-                frozen={frozen}
-              />
+              <Suspense>
+                <SeriesChart
+                  node={node}
+                  aggregate={shadeBy}
+                  range={scene.range}
+                  search={settings.search}
+                  frozen={frozen}
+                />
+              </Suspense>
             </TabPanel>
             <TabPanel value="table" className="tab-body" tabIndex={-1}>
               <WindowTable scene={scene} aggregates={aggregates} onSelect={select} />

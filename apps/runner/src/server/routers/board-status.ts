@@ -1,0 +1,31 @@
+import type { DeploymentStatus } from "../../control/deployments/status/status.ts";
+
+export interface BoardStatus
+  extends Pick<DeploymentStatus, "name" | "state" | "since" | "inspectable" | "engine"> {
+  version: number;
+  problem: string | null;
+  /** What is wrong with a deployment that runs, such as that it is behind its input. */
+  alerts: string[];
+  /** The records that its sources have read. */
+  read: number;
+  /** By node id: the records or changes that it has had. A tile is asked for again when its sink's count moves. */
+  received: Record<string, number>;
+}
+
+/** Null before the first deploy. */
+export function boardStatus(status: DeploymentStatus | null): BoardStatus | null {
+  if (status === null) return null;
+  const { name, state, since, inspectable, engine, metrics } = status;
+  return {
+    name,
+    state,
+    since,
+    inspectable,
+    engine,
+    version: status.version.number,
+    problem: status.problem?.message ?? null,
+    alerts: status.alerts.map(({ message }) => message),
+    read: metrics?.read ?? 0,
+    received: Object.fromEntries(Object.entries(metrics?.nodes ?? {}).map(([id, node]) => [id, node.in])),
+  };
+}
