@@ -188,19 +188,28 @@ test("an INSERT rounds to its column's type, and neither reads nor cuts text", (
 });
 
 test.each([
-  ['"007"', { name: "integer" }, 7],
-  ["1.5", { name: "integer" }, "invalid"],
-  ["7", { name: "text" }, "7"],
-  ['"1.005"', { name: "numeric", precision: 5, scale: 2 }, 1.01],
-  ['"t"', { name: "boolean" }, true],
-  ['"1970-01-02T01:00:00+01:00"', { name: "timestamp" }, 86_400_000],
-  ["86400001", { name: "date" }, 86_400_000],
-  ['"soon"', { name: "date" }, "invalid"],
-  ['["1", null]', { name: "array", of: { name: "integer" } }, [1, null]],
-  ["null", { name: "timestamp" }, null],
-])("the raw value %s is read as %j", (raw, type, expected) => {
-  const [{ value, isCounted }] = run(readColumn(raw, type).code);
+  ['["007", null]', { name: "integer" }, [7, null]],
+  ["[1.5]", { name: "integer" }, "invalid"],
+  ["7", { name: "integer" }, "invalid"],
+  ["[7]", { name: "text" }, ["7"]],
+  ['["1.005"]', { name: "numeric", precision: 5, scale: 2 }, [1.01]],
+  ['["1970-01-02T01:00:00+01:00", 1400]', { name: "timestamp", precision: 0 }, [86_400_000, 1000]],
+  ["[86400001]", { name: "date" }, [86_400_000]],
+  ['["soon"]', { name: "date" }, "invalid"],
+  ["null", { name: "boolean" }, null],
+])("the raw value %s is read as an array of %j", (raw, of, expected) => {
+  const [{ value, isCounted }] = run(readColumn(raw, { name: "array", of }).code);
   expect(isCounted ? "invalid" : value).toEqual(expected);
+});
+
+test("a column that the source has converted needs no more code than its rounding", () => {
+  const types = [
+    { name: "integer" },
+    { name: "timestamp" },
+    { name: "numeric" },
+    { name: "numeric", precision: 9, scale: 2 },
+  ];
+  expect(types.map((type) => readColumn("a", type).code)).toEqual(["a", "a", "a", "round(a, 2)"]);
 });
 
 test("a sink shows times as ISO text, also before 1970", () => {

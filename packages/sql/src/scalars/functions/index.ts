@@ -25,7 +25,8 @@ export interface SqlFunction {
   name: string;
   signature: string;
   help: string;
-  group: string;
+  /** Its heading in the manual. */
+  group?: string;
 }
 
 const nameOf = (signature: string) => signature.slice(0, signature.indexOf("("));
