@@ -56,6 +56,13 @@ test("runs a topology, with a script and checkpoints", async () => {
   expect(JSON.parse(stdout).value).toEqual({ windowStart: 0, windowEnd: 10_000, total: 6 });
 });
 
+test("runs SQL, whose parser is WebAssembly", async () => {
+  const path = save("numbers.csv", "n\n1\n2\n");
+  const sql = `CREATE TABLE t (n INT) WITH (connector = 'file', path = '${path}'); SELECT sum(n) FROM t`;
+  const { stdout } = await run(command, ["run", save("sum.sql", sql), "--final"]);
+  expect(JSON.parse(stdout).value).toEqual({ sum: 3 });
+});
+
 test("serves the app, and deploys the template that needs the bundled data", async () => {
   const runner = new RunnerProcess(join(folder, "data"), { command });
   onTestFinished(() => runner.kill("SIGTERM"));

@@ -5,8 +5,8 @@ import type { SqlType } from "../model/types.ts";
 import { booleanType, columnExpr, derive, type Expr, integerType } from "../plan/expr.ts";
 import type { Call } from "../plan/plan.ts";
 import { requireKey, requireOrder, typed } from "../plan/relations.ts";
-import { describeType, type SqlFunction } from "../scalars/index.ts";
-import { calledName, wordsOf } from "../syntax/tree.ts";
+import { describeType, type SqlFunction, wordsOf } from "../scalars/index.ts";
+import { calledName } from "../syntax/tree.ts";
 import type { Expressions } from "./expressions.ts";
 
 interface AggregateFunction {
@@ -63,6 +63,7 @@ const lacking: [RegExp, string][] = [
 export const aggregateFunctions: SqlFunction[] = [...functions].map(([name, { help }]) => ({
   name,
   signature: `${name}(value)`,
+  group: "Aggregates",
   help,
 }));
 

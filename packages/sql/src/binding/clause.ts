@@ -1,7 +1,8 @@
 import type { Node } from "libpg-query";
 import { Refusal } from "../model/refusal.ts";
 import type { Expr } from "../plan/expr.ts";
-import { calledName, conjunctsOf, findNode, startOf, wordsOf } from "../syntax/tree.ts";
+import { wordsOf } from "../scalars/index.ts";
+import { calledName, conjunctsOf, findNode, startOf } from "../syntax/tree.ts";
 import { isAggregate } from "./aggregates.ts";
 import type { Environment, Rows } from "./environment.ts";
 import { Expressions, type Resolve } from "./expressions.ts";

@@ -3,10 +3,10 @@ import type { Constraint, CreateStmt, DefElem, Node } from "libpg-query";
 import { sqlLimits } from "../model/limits.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { DeclaredColumn, DeclaredTable } from "../plan/plan.ts";
-import { intervalMs, typeOf } from "../scalars/index.ts";
+import { intervalMs, typeOf, wordsOf } from "../scalars/index.ts";
 import { processingTimeType, watermarkPrefix } from "../syntax/dialects.ts";
 import type { Statement } from "../syntax/parse.ts";
-import { startOf, wordsOf } from "../syntax/tree.ts";
+import { startOf } from "../syntax/tree.ts";
 import { named, suggest } from "./names.ts";
 
 const harmless = new Set(["CONSTR_NULL", "CONSTR_NOTNULL", "CONSTR_UNIQUE", "CONSTR_FOREIGN"]);

@@ -9,8 +9,8 @@ import {
   type Read,
   readByName,
 } from "../plan/expr.ts";
-import { commonType, describeType, translate } from "../scalars/index.ts";
-import { operation, startOf, wholeNumberOf, wordsOf } from "../syntax/tree.ts";
+import { commonType, describeType, intervalMs, translate, wordsOf } from "../scalars/index.ts";
+import { operation, startOf, wholeNumberOf } from "../syntax/tree.ts";
 
 /** Answers for columns, and for whatever else isn't worked out from one row alone. */
 export type Resolve = (node: Node) => Expr | undefined;
@@ -81,10 +81,18 @@ export class Expressions {
     const sign = { "+": 1, "-": -1 }[wordsOf(name).join(".")];
     const [time, interval] = sign === 1 && lexpr && "TypeCast" in lexpr ? [rexpr, lexpr] : [lexpr, rexpr];
     if (!sign || !time || !interval) return undefined;
-    const [{ offset }, length] = [this.value(time), this.value(interval)];
-    const { code, months } = length.write(readByName);
-    if (!offset?.from || length.type.name !== "interval" || months || !/^-?\d+$/.test(code)) return undefined;
-    return { from: offset.from, by: offset.by + sign * Number(code) };
+    const ms = constantMs(interval);
+    const offset = ms === undefined ? undefined : this.value(time).offset;
+    return offset?.from ? { from: offset.from, by: offset.by + sign * (ms ?? 0) } : undefined;
+  }
+}
+
+function constantMs(interval: Node): number | undefined {
+  try {
+    return intervalMs(interval);
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
   }
 }
 

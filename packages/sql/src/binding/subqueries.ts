@@ -20,7 +20,7 @@ import {
   type Relation,
 } from "../plan/plan.ts";
 import { groupedBy, typed } from "../plan/relations.ts";
-import { wordsOf } from "../syntax/tree.ts";
+import { wordsOf } from "../scalars/index.ts";
 import { Correlation } from "./correlation.ts";
 import type { Environment, Rows } from "./environment.ts";
 import { all, coalesce, compare, constant, type Expressions, truthTest, when } from "./expressions.ts";

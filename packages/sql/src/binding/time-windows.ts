@@ -1,9 +1,9 @@
 import type { FuncCall, Node } from "libpg-query";
 import { Refusal } from "../model/refusal.ts";
-import { columnExpr, derive, type Expr, operand } from "../plan/expr.ts";
+import { columnExpr, derive, type Expr } from "../plan/expr.ts";
 import type { Field, Plan, WindowShape, Windows } from "../plan/plan.ts";
-import { describeType, intervalMs } from "../scalars/index.ts";
-import { startOf, wordsOf } from "../syntax/tree.ts";
+import { describeType, intervalMs, plus, wordsOf } from "../scalars/index.ts";
+import { startOf } from "../syntax/tree.ts";
 import type { Expressions } from "./expressions.ts";
 
 /** The intervals that each takes after the time column. */
@@ -82,7 +82,7 @@ export function boundsOf({ start, end, location }: Windows): [Field, Field] {
 /** Flink's `window_time`: the window's last millisecond. */
 export function lastMoment(end: Expr): Expr {
   return derive(end.type, end.location, [end], ([value]) => ({
-    code: `${operand(value)} - 1`,
+    code: plus(value.code, -1),
     isNullable: value.isNullable,
   }));
 }

@@ -26,6 +26,7 @@ export const sqlFunctions: readonly SqlFunction[] = [
     name: signature.slice(0, signature.indexOf("(")),
     signature,
     help,
+    group: "Windows and rows",
   })),
   ...scalarFunctions,
 ];

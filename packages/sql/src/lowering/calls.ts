@@ -1,6 +1,7 @@
 import type { JsonObject } from "@casement/topology";
-import { type Column, integerType, testOf } from "../plan/expr.ts";
+import { type Column, integerType } from "../plan/expr.ts";
 import type { Call } from "../plan/plan.ts";
+import { whenTrue } from "../scalars/index.ts";
 import { fieldValue, newField, type Stream, type Value, write } from "./stream.ts";
 
 /** The option `aggregates` of a node, and the values that read its results. Their names are added to `fields`. */
@@ -15,7 +16,7 @@ export function lowerCalls(
   const counts = new Map<string, string>();
   const written = calls.map((call) => {
     const of = call.of && write(call.of, input);
-    const where = call.where && { where: testOf(write(call.where, input)) };
+    const where = call.where && { where: whenTrue(write(call.where, input)) };
     const as = newField(call.column.name, fields);
     const counted = { ...(of?.isNullable && { of: of.code }), ...where };
     if (call.fn === "count") counts.set(JSON.stringify(counted), as);

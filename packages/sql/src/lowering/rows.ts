@@ -142,7 +142,7 @@ export function lowerUnion(union: Union, context: Context): Stream {
         return {
           outlets: [
             context.sketch.add({
-              type: "union" as "join",
+              type: "union",
               name: `${shape.name}_union`,
               config: {},
               inputs: sides,

@@ -1,9 +1,9 @@
 import { type JsonObject, nodeDefinitions, type Option, quote } from "@casement/topology";
 import { Refusal } from "../model/refusal.ts";
 import type { SqlType } from "../model/types.ts";
-import { type Column, operand } from "../plan/expr.ts";
+import type { Column } from "../plan/expr.ts";
 import type { DeclaredColumn, DeclaredTable, Scan, Tap } from "../plan/plan.ts";
-import { quoteField, readColumn } from "../scalars/index.ts";
+import { coerce, infix, quoteField, readColumn } from "../scalars/index.ts";
 import { type Context, through } from "./context.ts";
 import { readOptions } from "./options.ts";
 import { fieldValue, keyCode, type Stream, type Value, valueAt, withNullability } from "./stream.ts";
@@ -36,11 +36,16 @@ function optionsOf(table: DeclaredTable) {
   return { source, rows: Object.fromEntries(entries.filter(isOfRows)), optionLocations };
 }
 
-/** NOT NULL is not relied on, as nothing makes a record keep it. */
-function columnValue({ field, type }: DeclaredColumn, isNullable: boolean): Value {
-  const plain = fieldValue([field], type, isNullable);
-  const read = (at: string[]) => readColumn(plain.read(at).code, type, isNullable);
-  return read([]).code === plain.read([]).code ? plain : { read };
+/** The source converts a column, but neither rounds it nor looks into an array. NOT NULL is not relied on, as nothing enforces it. */
+function columnValue({ field, type }: DeclaredColumn, isTime: boolean): Value {
+  const plain = fieldValue([field], type, !isTime);
+  const isRounded = (type.name === "numeric" || type.name === "timestamp") && type.precision !== undefined;
+  const read = (at: string[]) => {
+    const { code } = plain.read(at);
+    if (!isRounded) return readColumn(code, type);
+    return coerce({ code, type: { name: type.name }, isNullable: true }, type, 0, "assignment");
+  };
+  return type.name === "array" || (isRounded && !isTime) ? { read } : plain;
 }
 
 function keyOf({ primaryKey }: DeclaredTable, stream: Pick<Stream, "values">): string {
@@ -66,7 +71,7 @@ function sourceOf(table: DeclaredTable, context: Context): Stream {
       expressions.includes(column.field),
   );
   const values = new Map<Column, Value>(
-    columns.map((column) => [column, columnValue(column, column !== time)]),
+    columns.map((column) => [column, columnValue(column, column === time)]),
   );
   const kind = nodeDefinitions.source.kinds.gives(config, () => "events");
   const hasOwnKey = kind === "table" && !config.envelope;
@@ -85,11 +90,10 @@ function sourceOf(table: DeclaredTable, context: Context): Stream {
   if (primaryKey.length > 0 && !hasOwnKey) {
     const key = keyOf(table, { values });
     // A tombstone has no columns, and only its Kafka key says which row it deletes.
-    config.key =
-      config.connector === "kafka" && kind === "events" ? `${operand({ code: key })} ?? $key` : key;
+    config.key = config.connector === "kafka" && kind === "events" ? infix(key, "??", "$key") : key;
   }
   if (time && !hasOwnKey) config.time = quoteField(time.field);
-  if (columns.length > 0 && nodeDefinitions.source.options.some(({ name }) => name === "columns"))
+  if (columns.length > 0)
     config.columns = columns.map(({ field, type }) => ({
       name: field,
       type: sourceTypes[type.name] ?? "json",

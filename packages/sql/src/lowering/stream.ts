@@ -1,8 +1,8 @@
 import type { StreamKind } from "@casement/topology";
 import type { Scalar, SqlType } from "../model/types.ts";
-import { type Column, type Expr, operand, type Read, testOf } from "../plan/expr.ts";
+import type { Column, Expr, Read } from "../plan/expr.ts";
 import type { DeclaredTable } from "../plan/plan.ts";
-import { allOf, quoteField, quoteText } from "../scalars/index.ts";
+import { allOf, anyOf, choose, infix, list, quoteField, quoteText, whenTrue } from "../scalars/index.ts";
 import type { Outlet } from "./sketch.ts";
 
 /** How a record gives a column. Columns that are copies of each other share one. */
@@ -79,8 +79,7 @@ export function valueFrom(expr: Expr, stream: Stream): Value {
 }
 
 export function conditionCode(conditions: Expr[], read: Read): string {
-  const tests = [...new Set(conditions.map((condition) => testOf(condition.write(read))))];
-  return tests.length === 1 && tests[0] ? tests[0] : allOf(tests);
+  return allOf(conditions.map((condition) => whenTrue(condition.write(read))));
 }
 
 /** The stream with each value replaced, or lost where `change` gives none. */
@@ -132,11 +131,9 @@ export function keyCode(parts: Scalar[], nullSafe: boolean[] = []): string {
   const [only, second] = parts;
   if (!only) return '"all"';
   if (!second && !nullSafe[0]) return only.code;
-  const list = `[${parts.map(({ code }) => code).join(", ")}]`;
   const nulls = parts.filter(({ isNullable }, index) => isNullable && !nullSafe[index]);
-  return nulls.length === 0
-    ? list
-    : `${nulls.map((part) => `${operand(part)} == null`).join(" || ")} ? null : ${list}`;
+  const hasNull = anyOf(nulls.map(({ code }) => infix(code, "==", "null")));
+  return choose(hasNull, "null", list(parts.map(({ code }) => code)));
 }
 
 /** For PARTITION BY, where null is a group like any other. */

@@ -8,15 +8,13 @@ import {
   type Expr,
   integerType,
   MAX_INLINED_SIZE,
-  operand,
   substitute,
-  testOf,
   usesAny,
   usesOnly,
 } from "../plan/expr.ts";
 import type { Aggregate, Call, WindowShape, Windows } from "../plan/plan.ts";
 import { partsOfCall } from "../plan/walk.ts";
-import { allOf } from "../scalars/index.ts";
+import { allOf, infix, plus, whenTrue } from "../scalars/index.ts";
 import { locationsOf, lowerGroups } from "./aggregates.ts";
 import { lowerCalls } from "./calls.ts";
 import { type Context, graceOf, through } from "./context.ts";
@@ -74,9 +72,9 @@ function shapeOptions(shape: WindowShape): JsonObject {
   };
 }
 
-function moved(value: Value, by: string, location: number): Value {
+function moved(value: Value, by: number, location: number): Value {
   return {
-    read: (at) => ({ ...value.read(at), code: `${operand(value.read(at))} ${by}` }),
+    read: (at) => ({ ...value.read(at), code: plus(value.read(at).code, by) }),
     locations: [location],
   };
 }
@@ -86,7 +84,7 @@ function skipping(calls: Call[], conditions: Expr[], location: number): { calls:
   if (conditions.length === 0) return { calls, kept: [] };
   const both = (own?: Expr) =>
     derive(booleanType, location, own ? [...conditions, own] : conditions, (parts) => ({
-      code: allOf(parts.map(testOf)),
+      code: allOf(parts.map(whenTrue)),
       isNullable: true,
     }));
   const column = { name: "rows", type: integerType };
@@ -162,7 +160,7 @@ export function lowerWindowed(aggregate: Aggregate, context: Context): Stream | 
     // As in Flink, a session ends a gap after its last row.
     values: new Map([
       [start, first],
-      [end, isSession ? moved(last, `+ ${shape.gapMs}`, location) : last],
+      [end, isSession ? moved(last, shape.gapMs, location) : last],
     ]),
   };
   const own = groups.map(([column, value]): [Column, Value] => [
@@ -210,25 +208,22 @@ export function lowerWindows(
     step = fieldValue([config.as], integerType, false);
   }
   const read = (at: string[]) => {
-    const t = operand(own.read(at));
-    const into = isFromEpoch
-      ? `${t} % ${slideMs}`
-      : `(${offsetMs > 0 ? `(${t} - ${offsetMs})` : t} % ${slideMs} + ${slideMs}) % ${slideMs}`;
-    return {
-      code: `${t} - ${into}${step ? ` - ${step.read(at).code} * ${slideMs}` : ""}`,
-      type: start.type,
-      isNullable: false,
-    };
+    const { code } = own.read(at);
+    const rest = infix(plus(code, -offsetMs), "%", slideMs);
+    // Before 1970 the remainder is negative.
+    const last = infix(code, "-", isFromEpoch ? rest : infix(plus(rest, slideMs), "%", slideMs));
+    const back = step && infix(step.read(at).code, "*", slideMs);
+    return { code: back ? infix(last, "-", back) : last, type: start.type, isNullable: false };
   };
   const first: Value = { read, locations: [location] };
   stream = {
     ...stream,
-    values: new Map([...stream.values, [start, first], [end, moved(first, `+ ${sizeMs}`, location)]]),
+    values: new Map([...stream.values, [start, first], [end, moved(first, sizeMs, location)]]),
   };
   if (sizeMs % slideMs === 0 && !own.read([]).isNullable) return stream;
   // A row without a time is in no window, and the earliest hop may have ended before the row.
   const isInside = derive(booleanType, location, [time, columnExpr(end, location)], ([t, to]) => ({
-    code: `${operand(t)} < ${operand(to)}`,
+    code: infix(t.code, "<", to.code),
     isNullable: false,
   }));
   return filter(stream, [isInside], context);

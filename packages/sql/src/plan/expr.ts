@@ -1,5 +1,5 @@
 import type { Scalar, SqlType } from "../model/types.ts";
-import { coerce } from "../scalars/index.ts";
+import { coerce, infix } from "../scalars/index.ts";
 
 /** A value that each row of a plan has. It is told from others by identity, and its name is only a wish. */
 export interface Column {
@@ -125,18 +125,8 @@ export function isEquality(operator: string): boolean {
 /** IS NOT DISTINCT FROM, of two values of one type. */
 export function sameAs(left: Expr, right: Expr): Expr {
   const expr = derive(booleanType, left.location, [left, right], ([a, b]) => ({
-    code: `${operand(a)} == ${operand(b)}`,
+    code: infix(a.code, "==", b.code),
     isNullable: false,
   }));
   return { ...expr, comparison: { operator: "same", left, right } };
-}
-
-/** The code, in parentheses unless it is a plain path or number. */
-export function operand({ code }: Pick<Scalar, "code">): string {
-  return /^[\p{L}\d_$.]+$/u.test(code) ? code : `(${code})`;
-}
-
-/** Code that is true exactly when the condition is TRUE. */
-export function testOf({ code, tests }: Scalar): string {
-  return tests?.isTrue ?? code;
 }

@@ -4,8 +4,9 @@ import { assign, widen } from "./types/casts.ts";
 import { commonTypeOf } from "./types/common.ts";
 
 export { fieldExpression as quoteField } from "@casement/topology";
-export { allOf, anyOf, quoteText } from "./code/syntax.ts";
-export { locationOf } from "./code/tree.ts";
+export { allOf, anyOf, choose, infix, list, plus, quoteText } from "./code/syntax.ts";
+export { wordsOf } from "./code/tree.ts";
+export { whenTrue } from "./code/truth.ts";
 export { defaultName } from "./default-name.ts";
 export { intervalDuration, intervalMs } from "./durations.ts";
 export { type SqlFunction, sqlFunctions } from "./functions/index.ts";

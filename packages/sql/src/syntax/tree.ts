@@ -1,9 +1,5 @@
 import type { Node } from "libpg-query";
-
-/** The parts of a dotted name, with "*" for a star. */
-export function wordsOf(nodes: Node[] = []): string[] {
-  return nodes.map((node) => ("String" in node ? (node.String.sval ?? "") : "*"));
-}
+import { wordsOf } from "../scalars/index.ts";
 
 /** The name of a called function, without its schema. */
 export function calledName(node: Node | undefined): string | undefined {

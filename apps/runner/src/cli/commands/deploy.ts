@@ -8,7 +8,7 @@ import { withRangeOptions } from "./range.ts";
 export const addDeployCommand: AddCommand = (program) => {
   withAgreements(withRemoteOptions(withRangeOptions(program.command("deploy"))))
     .description("deploy a topology on a runner, in place of the one of the same name")
-    .argument("<topology>", "the topology's JSON file")
+    .argument("<topology>", "the topology's JSON file, or a .sql file")
     .addOption(setOption())
     .option("--name <name>", "deploy it under this name, in place of its own", parseName)
     .option("--id <id>", "the topology to replace, if it has another name")

@@ -8,7 +8,7 @@ export function addExportCommand(program: Command): void {
   program
     .command("export")
     .description("write a topology out as a Maven project on Kafka Streams")
-    .argument("<topology>", "the topology's JSON file")
+    .argument("<topology>", "the topology's JSON file, or a .sql file")
     .addOption(setOption())
     .option("--name <name>", "in place of the topology's name, which also names the application", parseName)
     .requiredOption("--out <folder>", "where the project goes")

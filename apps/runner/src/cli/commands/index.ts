@@ -11,6 +11,7 @@ import { addPostgresCommand } from "./postgres.ts";
 import { addRunCommand } from "./run.ts";
 import { addServeCommand } from "./serve.ts";
 import { addShadowCommands } from "./shadow.ts";
+import { addSqlCommand } from "./sql.ts";
 import { addStateCommands } from "./states.ts";
 import { addStatusCommand } from "./status.ts";
 import { addTestCommand } from "./test.ts";
@@ -24,6 +25,7 @@ export const commands: AddCommand[] = [
   addServeCommand,
   addValidateCommand,
   addRunCommand,
+  addSqlCommand,
   addTestCommand,
   addCompareCommand,
   addApplyCommand,

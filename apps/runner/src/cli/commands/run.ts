@@ -11,7 +11,7 @@ const MAX_CHECKPOINT_MS = 30_000;
 export function addRunCommand(program: Command): void {
   withToleranceOptions(withRangeOptions(program.command("run")))
     .description("run a topology here, and print what reaches its table sinks")
-    .argument("<topology>", "the topology's JSON file")
+    .argument("<topology>", "the topology's JSON file, or a .sql file")
     .addOption(setOption())
     .option(
       "--input <source=file>",

@@ -6,7 +6,7 @@ export function addValidateCommand(program: Command): void {
   program
     .command("validate")
     .description("check a topology, and name each problem with its remedy")
-    .argument("<topology>", "the topology's JSON file")
+    .argument("<topology>", "the topology's JSON file, or a .sql file")
     .addOption(setOption())
     .action(async (path: string, options: Variation) => {
       const { readTopologyFile, requirePlan } = await import("../run/topology-file.ts");

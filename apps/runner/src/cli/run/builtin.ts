@@ -60,7 +60,7 @@ export async function runOnBuiltinEngine(setting: RunSetting): Promise<RunOutcom
     return { engine: "builtin", read: 0, written: 0, dropped: {}, surprises: [], failure };
   if (!failure) {
     const { engine } = pipeline;
-    for (const { id } of finalSinks) await printFinalRows(engine, id, rows);
+    for (const { id } of finalSinks) await printFinalRows(engine, plan, id, rows);
     for (const line of [...describeDrops(plan, engine), ...describeSilence(plan, engine)]) reporter.say(line);
   }
   const undelivered = findUndelivered(tasks, options.state !== undefined);

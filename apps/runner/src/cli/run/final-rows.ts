@@ -12,26 +12,49 @@ export function sinksOfTables(plan: Plan): SinkPlan[] {
   );
 }
 
-/** Prints a sink's present rows by key, each with the timestamp of its last change. They need not fit in memory. */
+/** Whether a sink's rows are the places of one top, under the keys `["all", place]`. */
+function isRanking(plan: Plan, id: string | undefined): boolean {
+  const node = plan.nodes.find((one) => one.id === id);
+  if (node?.type === "top") return node.groupBy === null;
+  const keepsKeys = node?.type === "sink" || node?.type === "map" || node?.type === "filter";
+  return keepsKeys && isRanking(plan, node.inputs[0]?.from);
+}
+
+/**
+ * Prints a sink's present rows by key, each with the timestamp of its last change. They need not fit in memory, but for
+ * a ranking, which goes by place.
+ */
 export async function printFinalRows(
   engine: Pick<Engine, "inspect">,
+  plan: Plan,
   node: string,
   printer: RowPrinter,
 ): Promise<void> {
+  const ranking: PlainRecord[] | null = isRanking(plan, node) ? [] : null;
   let after: string | undefined;
   do {
     const { rows } = engine.inspect({ type: "rows", node, after, limit: PAGE_ROWS });
-    for (const row of rows) printer.print(node, row);
+    if (ranking) ranking.push(...rows);
+    else for (const row of rows) printer.print(node, row);
     await printer.drain();
     after = rows.at(-1)?.key ?? undefined;
   } while (after !== undefined && printer.failure === null);
+  for (const row of byPlace(ranking ?? [])) printer.print(node, row);
+  await printer.drain();
+}
+
+/** Takes them by key. Of two keys, the shorter has the lower place. */
+function byPlace(rows: PlainRecord[]): PlainRecord[] {
+  return rows.toSorted((a, b) => String(a.key).length - String(b.key).length);
 }
 
 /** Folds the changes of tables into their rows, for an engine whose sinks keep none. */
 export class FinalRows {
   readonly #tables: Map<string, Map<string, PlainRecord>>;
+  readonly #plan: Plan;
 
-  constructor(sinks: SinkPlan[]) {
+  constructor(plan: Plan, sinks: SinkPlan[]) {
+    this.#plan = plan;
     this.#tables = new Map(sinks.map(({ id }) => [id, new Map()]));
   }
 
@@ -48,7 +71,8 @@ export class FinalRows {
   /** In the order of `printFinalRows`. */
   async print(printer: RowPrinter): Promise<void> {
     for (const [sink, rows] of this.#tables) {
-      for (const [, row] of [...rows].sort(([a], [b]) => (a < b ? -1 : 1))) printer.print(sink, row);
+      const byKey = [...rows].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row);
+      for (const row of isRanking(this.#plan, sink) ? byPlace(byKey) : byKey) printer.print(sink, row);
       await printer.drain();
     }
   }

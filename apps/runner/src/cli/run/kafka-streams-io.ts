@@ -91,7 +91,7 @@ export function openOutputs(setting: RunSetting): Outputs {
   }
   const files = new Map<string, Sink>();
   const writers = new Map<string, Sink["write"]>();
-  const finalRows = new FinalRows(options.final ? sinksOfTables(plan) : []);
+  const finalRows = new FinalRows(plan, options.final ? sinksOfTables(plan) : []);
   const takeKeys = sinks.filter(
     ({ gives, connector }) =>
       gives === "table" && sinkConnectorOf(connector).writesChanges === "key-and-value",

@@ -6,6 +6,7 @@ import {
   isError,
   loadDraft,
   type Plan,
+  readDraft,
   readOverrides,
   type Topology,
   withOverrides,
@@ -33,9 +34,10 @@ export interface Variation {
 /** Its `topology` has the name and the values that were given, and `written` is as the file has it. */
 export async function readTopologyFile(
   path: string,
-  { set = new Map(), name, from, to }: Variation = {},
+  { set = new Map(), name, from, to, input }: Variation & { input?: ReadonlyMap<string, string> } = {},
 ): Promise<CheckResult & { written: Topology | null }> {
-  const draft = loadDraft(await readDocumentFile(path, "topology"));
+  const text = await readDocumentFile(path, "topology");
+  const draft = /\.sql$/i.test(path) ? await draftOfSql(path, text, input !== undefined) : loadDraft(text);
   const written = draft.topology;
   if (written === null) return { ...draft, written };
   const { overrides, problems } = readOverrides(written, Object.fromEntries(set));
@@ -44,6 +46,12 @@ export async function readTopologyFile(
   }
   const varied = withRange(withOverrides(written, overrides), { from, to });
   return { ...checkTopology({ ...varied, name: name ?? written.name }), written };
+}
+
+/** Only SQL loads its parser. A file of `--input` may mend what is wrong with a source, so validation then waits. */
+async function draftOfSql(path: string, text: string, hasInputs: boolean): Promise<CheckResult> {
+  const { drawSqlFile } = await import("./sql-file.ts");
+  return readDraft(await drawSqlFile(path, text, { validation: hasInputs ? "none" : "errors" }));
 }
 
 /** The text of a file that is read whole. `kind` names it in an error. */

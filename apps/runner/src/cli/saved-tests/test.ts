@@ -19,7 +19,7 @@ const SHOWN = 10;
 /** `casement test`. No connector is opened: sources give the saved sample, and sinks are only listened to. */
 export async function testTopology(path: string, given: string[], options: TestOptions): Promise<void> {
   const plan = requirePlan(path, await readTopologyFile(path), new Reporter(process.stderr).say);
-  const files = given.length > 0 ? given : [`${path.replace(/\.json$/i, "")}.test.json`];
+  const files = given.length > 0 ? given : [`${path.replace(/\.(json|sql)$/i, "")}.test.json`];
   const scriptHost = await scriptHostFor(plan);
   let failed = 0;
   let remedy = "";
