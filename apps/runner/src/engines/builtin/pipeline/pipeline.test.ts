@@ -1,5 +1,6 @@
 import { chain, countWindow, fileSink, fileSource, node, times, withBranch } from "@casement/test-kit";
 import { project } from "@casement/test-kit/vitest";
+import { boardOf, checkTopology } from "@casement/topology";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { gate, httpSink, startEndpoint } from "../../../connectors/http/testing/endpoint.ts";
 import { connectors } from "../../../connectors/registry.ts";
@@ -117,7 +118,17 @@ test("with nothing to do, it leaves the disk and the processor alone", async () 
 });
 
 /** Starts a step of 2,000 changes, and leaves it held up by a full sink. */
-async function heldUpStep() {
+function heldUpStep() {
+  const topology = chain(
+    fileSource(),
+    node("items", "flatten", { of: "items", as: "item" }),
+    node("counts", "aggregate", { groupBy: "item", aggregates: [{ as: "n", fn: "count" }] }),
+    topicSink,
+  );
+  return heldUp(topology, [{ k: "a", t: 1, items: times(2000, (n) => n) }]);
+}
+
+async function heldUp(topology, input) {
   const sink = { written: 0, isFull: true, isAway: false };
   const opening = vi
     .spyOn(connectors.kafka.sink, "open")
@@ -134,13 +145,7 @@ async function heldUpStep() {
       };
     });
   onTestFinished(() => opening.mockRestore());
-  const topology = chain(
-    fileSource(),
-    node("items", "flatten", { of: "items", as: "item" }),
-    node("counts", "aggregate", { groupBy: "item", aggregates: [{ as: "n", fn: "count" }] }),
-    topicSink,
-  );
-  const { pipeline } = startPipeline(project(topology, [{ k: "a", t: 1, items: times(2000, (n) => n) }]));
+  const { pipeline } = startPipeline(project(topology, input));
   await vi.waitFor(() => expect(sink.written).toBeGreaterThan(0), { timeout: 20_000 });
   return { pipeline, sink };
 }
@@ -153,6 +158,26 @@ test("a table is read only between steps, also while a full sink holds one up", 
   sink.isFull = false;
   sink.wake();
   expect((await table).total).toBe(2000);
+});
+
+test("a tile never totals part of a window, as it waits for the step that closes it", async () => {
+  const counting = chain(fileSource(), countWindow(), topicSink);
+  const drawing = withBranch(
+    counting,
+    counting.nodes[1].id,
+    "out",
+    node("shown", "sink", { connector: "table", tiles: [{ show: "figure" }] }),
+  );
+  const { pipeline, sink } = await heldUp(
+    drawing,
+    times(2000, (n) => ({ k: `k${n}`, t: 1 })),
+  );
+  const [{ spec }] = boardOf(drawing, checkTopology(drawing).plan);
+  const tile = pipeline.inspect({ type: "tile", node: "shown", spec });
+  expect((await pipeline.inspect({ type: "rows", node: "shown" })).total).toBeLessThan(2000);
+  sink.isFull = false;
+  sink.wake();
+  expect((await tile).content.value).toBe(2000);
 });
 
 test("a query for a table names the outage that has cut a step short", async () => {

@@ -12,9 +12,9 @@ export function BoardLink(): ReactNode {
   if (!hasBoard) return null;
   return (
     <Tooltip content="The deployment's board, to watch and to share">
-      <Link href={boardPath(id)} className="button" data-variant="ghost">
+      <Link href={boardPath(id)} className="button board-link" data-variant="ghost" aria-label="Board">
         <LayoutDashboard aria-hidden />
-        Board
+        <span>Board</span>
       </Link>
     </Tooltip>
   );

@@ -1,4 +1,3 @@
-import type { DeploymentStatus } from "@casement/runner/api";
 import { boardOf, type Tile } from "@casement/topology";
 import { LayoutDashboard } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
@@ -21,7 +20,7 @@ export function boardView({ id }: { id: string }): InspectorView {
 
 function BoardPanel({ node }: { node: string }): ReactNode {
   const id = useEditor(({ topologyId }) => topologyId);
-  const version = useDeployment((status: DeploymentStatus | null) => status?.version.number);
+  const version = useDeployment((status) => status?.version.number);
   const isLive = useSubject().mode === "live" && version !== undefined;
   return isLive ? (
     <Deployed key={version} id={id} version={version} node={node} />

@@ -72,7 +72,7 @@ function Lying({ entries, decimals, isRanked }: ListProps & { isRanked: boolean 
       style={{ "--places": entries.length } as CSSProperties}
     >
       {entries.map((entry, at) => (
-        <li key={entry.label}>
+        <li key={at}>
           {/* Equal values share a place. */}
           {isRanked && <span className="muted">{texts.indexOf(numberText(entry.value)) + 1}</span>}
           <span className="truncate" title={keyText(entry.label)}>
@@ -90,8 +90,8 @@ function Standing({ entries, decimals }: ListProps): ReactNode {
   const barOf = barsOf(entries);
   return (
     <ul className="tile-bars">
-      {entries.map((entry) => (
-        <li key={entry.label} title={`${keyText(entry.label)}: ${numberText(entry.value)}`}>
+      {entries.map((entry, at) => (
+        <li key={at} title={`${keyText(entry.label)}: ${numberText(entry.value)}`}>
           <span className="muted">{keyText(entry.label)}</span>
           <span className="tile-column" style={barOf(entry)}>
             <strong>{tileNumber(entry.value, decimals)}</strong>

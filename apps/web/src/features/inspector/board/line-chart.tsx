@@ -85,7 +85,7 @@ export function LineChart({
         {lines.map(({ label, points }, at) => {
           const point = time === undefined ? points.at(-1) : points.find((each) => each.time === time);
           return (
-            <li key={label}>
+            <li key={at}>
               <span className="tile-swatch" style={{ background: colours[at] }} />
               {(label !== null || lines.length > 1) && <span className="truncate">{keyText(label)}</span>}
               <strong>{point ? tileNumber(point.value, tile.decimals) : "–"}</strong>

@@ -9,6 +9,7 @@ import {
   type ReadRows,
   readAll,
   readRows,
+  readWindows,
   TileProblem,
   type TileRows,
   windowEndOf,
@@ -34,7 +35,9 @@ function answerTile(read: ReadRows, spec: TileSpec, ignoreCase: boolean): TileAn
   if (basis.total === 0) return plain({ show: "nothing" }, basis);
   if (spec.show === "table" && spec.value === null) return unsortedTable(read, spec);
   try {
-    return measured(readAll(read, spec), spec, ignoreCase);
+    const windows = spec.show === "figure" ? TREND_WINDOWS : 1;
+    const rows = spec.show === "line" ? readAll(read, spec) : readWindows(read, spec, windows);
+    return measured(rows, spec, ignoreCase);
   } catch (error) {
     if (!(error instanceof TileProblem)) throw error;
     if (spec.isAutomatic) return unsortedTable(read, spec);

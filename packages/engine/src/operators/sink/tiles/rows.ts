@@ -75,6 +75,19 @@ export function readAll(read: ReadRows, spec: TileSpec): TileRows {
   );
 }
 
+/** Final results come in the order of their ends, so the newest `count` windows are found without reading all rows. */
+export function readWindows(read: ReadRows, spec: TileSpec, count: number): TileRows {
+  const { stepMs = null, updates = false } = spec.windows ?? {};
+  if (stepMs === null || updates) return readAll(read, spec);
+  for (let most = 256; most < tileLimits.rowsRead; most *= 4) {
+    const latest = readRows(read, spec, most);
+    const [oldest] = latest.rows;
+    const from = (latest.basis.newestTime ?? 0) - count * stepMs;
+    if (!oldest || latest.basis.read < most || windowEndOf(oldest) <= from) return latest;
+  }
+  return readAll(read, spec);
+}
+
 /** What holds now: of windows that all keys share, the newest. Otherwise all rows. */
 export function present(all: TileRows, spec: TileSpec): TileRows {
   const { newestTime } = all.basis;

@@ -138,6 +138,16 @@ test("leaves out a window that lost rows, and says so when that is the newest", 
     expect(newest({ show }).basis).toMatchObject({ isCut: true, read: 1, total: 5 });
 });
 
+test("reads as far back as the newest window reaches, and no further than it must", () => {
+  const records = Array.from({ length: 3000 }, (_, at) => [`k${at % 600}`, 10 * Math.floor(at / 600), 1]);
+  const ask = run([windows()], [...records, ["end", 50, 0]]);
+  expect(ask({ show: "ranking" })).toMatchObject({
+    content: { of: 600 },
+    basis: { isCut: false, read: 1024 },
+  });
+  expect(ask({ show: "figure" }).content.trend.map(({ value }) => value)).toEqual([600, 600, 600, 600, 600]);
+});
+
 test("shows the latest of plain events, counts all of them, and marks a sum of only the kept ones", () => {
   const ask = run(
     [],
