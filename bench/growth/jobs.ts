@@ -108,6 +108,7 @@ export const jobs: Record<NodeType, Record<string, Job> | null> = {
   },
   latest: {
     latest: () => [["latest", {}]],
+    "latest, keeping all": () => [["latest", { keep: "all" }]],
     "latest, by time, expiring": (scale) => [["latest", { by: "time", expireAfter: half(scale) }]],
   },
   changes: { changes: (scale) => [table(scale), ["changes", {}]] },
@@ -128,6 +129,9 @@ export const jobs: Record<NodeType, Record<string, Job> | null> = {
     ...withEachAggregate("running", (scale, config) => [
       ["running", { size: half(scale), grace: scale.graceMs, ...config }],
     ]),
+    "running, peers": (scale) => [
+      ["running", { size: half(scale), grace: scale.graceMs, peers: true, ...counted }],
+    ],
     "running, rows": ({ records, graceMs }) => [
       ["running", { rows: records / 2, grace: graceMs, ...counted }],
     ],
@@ -160,6 +164,7 @@ export const jobs: Record<NodeType, Record<string, Job> | null> = {
     "join, tables": (scale) => joinTables(scale, { kind: "outer" }),
     "join, foreign key": (scale) => joinTables(scale, { kind: "left", leftKey: "k" }),
     "join, many partners": (scale) => joinTables(scale, { kind: "outer", leftKey: "k", rightKey: "id" }),
+    "join, anti": (scale) => joinTables(scale, { kind: "anti", leftKey: "k", rightKey: "k" }),
     "join, events and rows": () => [
       ["latest", { key: "id" }, "right"],
       ["join", { with: "table", kind: "left", leftKey: "id - id % 4", rightKey: "id - id % 4 + 4" }],

@@ -7,7 +7,7 @@ import { isJsonObject, type Json, type JsonObject, matchField, setField } from "
 import { isDecimalText, parseNumber, toExact } from "../values/json/numbers.ts";
 import { nestingOf, parseJson, stringifyJson } from "../values/json/text.ts";
 import { limits } from "../values/limits.ts";
-import { TimeReader } from "../values/time/reader.ts";
+import { latest as latestTime, TimeReader } from "../values/time/reader.ts";
 import type { Column, ColumnType, DeclaredColumns } from "./options.ts";
 
 const DAY_MS = 86_400_000;
@@ -36,10 +36,13 @@ const truths = new Map([
   ...["false", "f", "no", "0"].map((word) => [word, false] as const),
 ]);
 
-export class ColumnConverter {
-  readonly columns: readonly (Column & { convert: Conversion })[];
+/** The kind of plain value that a column takes as it is, which can be tested without a call. */
+type PlainKind = "text" | "number" | "whole" | "time" | null;
 
-  /** `areCells`: the records are rows of a file such as CSV, where names match in any case and JSON is written as text. */
+export class ColumnConverter {
+  private readonly columns: readonly (Column & { convert: Conversion; plain: PlainKind })[];
+
+  /** `areCells`: the records are rows of a file such as CSV, where JSON is written as text. */
   constructor(
     { list, times }: DeclaredColumns,
     private readonly areCells: boolean,
@@ -56,7 +59,33 @@ export class ColumnConverter {
       date: unlessBlank((value) => dayOf(inUtc(times.timeFormat === null ? withoutTimeOfDay(value) : value))),
       json: areCells ? unlessBlank(fromJsonText) : (value) => value,
     };
-    this.columns = list.map((column) => ({ ...column, convert: conversions[column.type] }));
+    const isInMs = timeUnit === "ms" && times.timeFormat === null;
+    const plains: Record<ColumnType, PlainKind> = {
+      text: "text",
+      integer: "whole",
+      number: "number",
+      boolean: null,
+      timestamp: isInMs ? "time" : null,
+      date: null,
+      json: null,
+    };
+    this.columns = list.map(({ name, type }) => ({
+      name,
+      type,
+      convert: conversions[type],
+      plain: plains[type],
+    }));
+  }
+
+  /** As a column's `convert`, but quicker for the values that have their type already. */
+  value(index: number, given: Json): Json | undefined {
+    const { plain, convert } = this.columns[index] as (typeof this.columns)[number];
+    if (typeof given === "number") {
+      if (plain === "number") return given;
+      const isInRange = plain === "whole" || (plain === "time" && Math.abs(given) <= latestTime);
+      if (isInRange && Number.isInteger(given)) return given;
+    } else if (plain === "text" && typeof given === "string") return given;
+    return convert(given);
   }
 
   /** Gives the value itself if nothing changes. A tombstone stays one. */
@@ -67,16 +96,24 @@ export class ColumnConverter {
         : new Misfit("The record is no object, so it has no columns.");
     let row: JsonObject = value;
     for (const { name, type, convert } of this.columns) {
-      const isThere = Object.hasOwn(value, name);
-      const field = isThere ? name : this.areCells ? matchField(name, Object.keys(value)) : undefined;
+      const field = Object.hasOwn(value, name) ? name : this.otherSpellingIn(value, name);
       const given = field === undefined ? null : (value[field] ?? null);
       const read = given === null ? null : convert(given);
-      if (read === given || (read === undefined && keepsMisfits)) continue;
+      if (read === undefined && keepsMisfits) continue;
       if (read === undefined) return misfit(name, type, given);
+      // Expressions find a cell under any spelling, and any other field only under the one that they have.
+      const target = this.areCells ? field : name;
+      if (given === null || (read === given && target === field)) continue;
       if (row === value) row = { ...value };
-      setField(row, field as string, read);
+      setField(row, target as string, read);
     }
     return row;
+  }
+
+  /** The field that differs from a name only in letter case, unless that is a column of its own. */
+  private otherSpellingIn(row: JsonObject, name: string): string | undefined {
+    const field = matchField(name, Object.keys(row));
+    return this.columns.some((column) => column.name === field) ? undefined : field;
   }
 }
 
@@ -89,7 +126,10 @@ function misfit(name: string, type: ColumnType, given: Json): Misfit {
 }
 
 function unlessBlank(convert: Conversion): Conversion {
-  return (value) => (typeof value === "string" && value.trim() === "" ? null : convert(value));
+  return (value) => {
+    const read = convert(value);
+    return read === undefined && typeof value === "string" && value.trim() === "" ? null : read;
+  };
 }
 
 function toNumber(value: Json): Json | undefined {

@@ -90,12 +90,15 @@ export function inferColumns(config: JsonObject, { value, ignoreCase }: FieldSco
   const { fields } = value;
   const rows = rowsOf(config, "columns");
   if (!fields || rows.length === 0) return value;
-  const declared = new Map(rows.map((row) => [findField(fields, textOf(row, "name"), ignoreCase), row.type]));
-  const shapes = fields.map((field) => {
-    const type = declared.get(field);
-    if (type === undefined || (type === "json" && !ignoreCase)) return field;
+  const shapes = new Map(fields.map((field) => [field.name, field]));
+  for (const row of rows) {
+    const [declared, { type }] = [textOf(row, "name"), row];
+    const field = findField(fields, declared, true);
+    if (!field) continue;
+    const name = ignoreCase ? field.name : declared;
     const read = type === "text" || type === "boolean" ? type : type === "json" ? "any" : "number";
-    return read === field.type ? field : { ...plainShape(read, field.nullable), name: field.name };
-  });
-  return objectShape(shapes);
+    const isAsSampled = read === field.type || (type === "json" && !ignoreCase);
+    shapes.set(name, { ...(isAsSampled ? field : plainShape(read, field.nullable)), name });
+  }
+  return objectShape([...shapes.values()]);
 }

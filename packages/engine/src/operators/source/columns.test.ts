@@ -62,6 +62,7 @@ test("takes the key and the time from the columns as they are read, and leaves o
   expect(driver.output).toEqual([
     { sink: "out", key: "[7]", timestamp: day, value: { k: 7, t: day, other: "1" } },
   ]);
+  expect(driver.inspect("rows", { node: "out" }).rows).toMatchObject([{ value: { k: 7, t: day } }]);
 });
 
 test("drops a record that doesn't fit with its text, its place and the column", () => {
@@ -93,4 +94,17 @@ test("converts the rows of change events, and finds a deleted row by its convert
   );
   expect(driver.values()).toEqual([{ id: 1, n: 2.5 }, null]);
   expect(driver.values("lost")).toMatchObject([{ reason: "unreadable", line: 2 }]);
+});
+
+test("reads a field in another letter case under the declared name, unless that name is there too", () => {
+  const columns = declared({ t: "timestamp", userid: "integer" });
+  const driver = new Driver(through("map", { value: "[userid]" }, { columns }));
+  driver.send(
+    "in",
+    '{"t":1,"userId":7}',
+    '{"t":1,"user\\u0049d":"8"}',
+    '{"t":1,"userid":null,"USERID":9}',
+    '{"t":1}',
+  );
+  expect(driver.values()).toEqual([[7], [8], [null], [null]]);
 });

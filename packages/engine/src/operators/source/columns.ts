@@ -1,8 +1,11 @@
 import { ColumnConverter, type DeclaredColumns, type Json, Misfit } from "@casement/topology";
+import type { PlainRecord } from "../../api/output.ts";
 import type { Fields } from "../../decoding/scanner.ts";
 import type { ExpressionCompiler } from "../../expressions/compiler.ts";
+import type { Arena } from "../../records/arena.ts";
 import type { CompactKey } from "../../records/keys.ts";
 import { StreamRecord } from "../../records/record.ts";
+import { otherSpellingTest } from "./spelling.ts";
 
 /**
  * A record of which some column had to be converted, as a timestamp in date text must. Its `fields` hold the converted
@@ -36,8 +39,20 @@ class ConvertedRecord extends StreamRecord {
     return copy;
   }
 
-  override detached(): StreamRecord {
-    return new StreamRecord(this.compactKey, this.timestamp, this.value);
+  override get sizeBytes(): number {
+    return this.converted === undefined ? this.written.sizeBytes : super.sizeBytes;
+  }
+
+  /** What goes into an arena is kept only to be shown, and most of it never is. */
+  override detached(arena?: Arena): StreamRecord {
+    const { compactKey: key, timestamp } = this;
+    if (arena === undefined) return new StreamRecord(key, timestamp, this.value);
+    return new ConvertedRecord(key, timestamp, this.written.detached(arena), this.converter);
+  }
+
+  override toPlain(): PlainRecord {
+    const value = this.converter.row(this.written.toPlain().value) as Json;
+    return { key: this.key, timestamp: this.timestamp, value };
   }
 }
 
@@ -46,16 +61,18 @@ export class ColumnReader {
   readonly converter: ColumnConverter;
   /** Where the scanner puts each column. */
   private readonly slots: number[];
+  private readonly mayBeSpeltOtherwise: ((record: StreamRecord) => boolean)[];
   private readonly scans: boolean;
 
   constructor(columns: DeclaredColumns, areCells: boolean, compile: ExpressionCompiler) {
     this.converter = new ColumnConverter(columns, areCells);
     this.slots = columns.list.map(({ name }) => compile.scanField(name));
+    this.mayBeSpeltOtherwise = columns.list.map(({ name }) => otherSpellingTest(name));
     this.scans = !areCells;
   }
 
   read(record: StreamRecord): StreamRecord | Misfit {
-    const fields = this.scans ? this.convertScanned(record.fields) : null;
+    const fields = this.scans ? this.convertScanned(record) : null;
     if (fields === record.fields) return record;
     if (fields !== null) {
       const converted = new ConvertedRecord(record.compactKey, record.timestamp, record, this.converter);
@@ -67,18 +84,19 @@ export class ColumnReader {
     return value === record.value ? record : record.withValue(value);
   }
 
-  /** Null if the scanned fields don't settle it: one is absent or doesn't fit, or the record may be no object. */
-  private convertScanned(scanned: Fields): Fields | null {
+  /** Null if the scanned fields don't settle it: one doesn't fit or may be spelt otherwise, or the record may be no object. */
+  private convertScanned(record: StreamRecord): Fields | null {
+    const scanned = record.fields;
     const { slots, converter } = this;
     let fields = scanned;
     let hasAny = false;
     for (let index = 0; index < slots.length; index++) {
       const slot = slots[index] as number;
       const given = slot < scanned.length ? scanned[slot] : undefined;
+      if (given === undefined || (given === null && this.mayBeSpeltOtherwise[index]?.(record))) return null;
       if (given === null) continue;
-      if (given === undefined) return null;
       hasAny = true;
-      const read = converter.columns[index]?.convert(given);
+      const read = converter.value(index, given);
       if (read === given) continue;
       // What was scanned inside an object would outlive its turning into text.
       if (read === undefined || typeof given === "object") return null;

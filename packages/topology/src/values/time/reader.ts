@@ -12,7 +12,7 @@ import { dateOrderOf, faultyPartOf, readSpelling } from "./spellings.ts";
 import { type Zone, zoneNamed } from "./zone.ts";
 
 /** The last time that a Date can hold. */
-const latest = 8.64e15;
+export const latest = 8.64e15;
 
 const unitsByDigits: Record<number, TimeUnit> = { 10: "s", 16: "us", 19: "ns" };
 const faultsOfParts = {

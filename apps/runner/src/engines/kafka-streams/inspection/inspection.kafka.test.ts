@@ -61,6 +61,12 @@ function drawing(topics, deploy) {
     ],
     ["same", ["open", "people"], "join", { with: "table", kind: "outer" }],
     ["fans", ["open", "people"], "join", { with: "table", kind: "inner", rightKey: "favourite" }],
+    ["liked", ["open", "people"], "join", { with: "table", kind: "semi", rightKey: "favourite" }],
+    ["strangers", ["open", "people"], "join", { with: "table", kind: "anti", leftKey: "customer" }],
+    ["log", ["customers"], "latest", { keep: "all" }],
+    ["both", ["liked", "log"], "union", {}],
+    ["nothing", ["open"], "filter", { where: "amount < 0" }],
+    ["none", ["nothing"], "aggregate", { groupBy: {}, keepEmpty: true, aggregates: sum }],
     [
       "twice",
       ["orders"],
@@ -88,6 +94,7 @@ const tables = [
   ...["open", "big", "gross", "lines", "revenue", "best", "named", "same", "fans", "out"].map((node) => ({
     node,
   })),
+  ...["strangers", "both", "none"].map((node) => ({ node })),
   { node: "split", port: "eu" },
   { node: "split", port: "otherwise" },
 ];
@@ -115,6 +122,7 @@ const listQueries = [
   { type: "ranking", node: "best", offset: 1, limit: 2 },
   { type: "join", node: "named" },
   { type: "join", node: "fans", search: "o1" },
+  { type: "join", node: "liked" },
   { type: "attempts", node: "twice" },
   { type: "waiting", node: "twice" },
   { type: "clock", node: "twice" },

@@ -7,6 +7,8 @@ const columnTypes = {
   n: ["integer", "number", "text", "date"],
   x: ["number", "text", "timestamp"],
   flag: ["boolean", "text"],
+  S: ["text"],
+  N: ["text"],
   o: ["json", "text"],
   t: ["timestamp"],
   odd: ["text", "text", "text", "number", "integer"],

@@ -58,7 +58,7 @@ public final class Columns {
     return this;
   }
 
-  /** The records are rows of a file such as CSV, where names match in any case and JSON is written as text. */
+  /** The records are rows of a file such as CSV, where JSON is written as text. */
   public Columns ofCells() {
     areCells = true;
     return this;
@@ -85,28 +85,33 @@ public final class Columns {
       Object field = fieldOf(fields, column.name);
       Object given = fields.get(field);
       Object read = given == null ? null : convert(column.type, given);
-      if (read == given || read == MISFIT && keepsMisfits) continue;
+      if (read == MISFIT && keepsMisfits) continue;
       if (read == MISFIT) throw misfit(column, given);
+      // Expressions find a cell under any spelling, and any other field only under the one that they have.
+      Object target = areCells ? field : column.name;
+      if (given == null || read == given && target.equals(field)) continue;
       if (row == null) row = new LinkedHashMap<>(fields);
-      row.put(field, read);
+      row.put(target, read);
     }
     return row == null ? value : row;
   }
 
+  /** A column that is null may be there in another letter case. */
   private boolean fits(Event event) {
-    boolean hasAny = false;
     for (Column column : columns) {
       Object given = event.field(column.name);
-      if (given != null && convert(column.type, given) != given) return false;
-      hasAny |= given != null;
+      if (given == null || convert(column.type, given) != given) return false;
     }
-    return hasAny;
+    return true;
   }
 
+  /** The name, or else the field that differs from it only in letter case, unless that is a column of its own. */
   private Object fieldOf(Map<?, ?> fields, String name) {
-    if (!areCells || fields.containsKey(name)) return name;
+    if (fields.containsKey(name)) return name;
     String folded = Values.strip(name).toLowerCase(Locale.ROOT);
-    for (Object field : fields.keySet()) if (((String) field).toLowerCase(Locale.ROOT).equals(folded)) return field;
+    for (Object field : fields.keySet()) {
+      if (((String) field).toLowerCase(Locale.ROOT).equals(folded)) return columns.stream().anyMatch(column -> column.name.equals(field)) ? name : field;
+    }
     return name;
   }
 
