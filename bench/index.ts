@@ -8,6 +8,7 @@ import { Argument, Command } from "commander";
 import { describeMachine, rounded, tooShort } from "./figures.ts";
 import { benchFiles, benchScaling } from "./files.ts";
 import { benchFlink } from "./flink/bids.ts";
+import { benchNexmark } from "./flink/nexmark.ts";
 import { benchParquet } from "./parquet.ts";
 import type { Settings } from "./settings.ts";
 import { benchDesigns, benchLatency, benchTopics } from "./topics/index.ts";
@@ -27,6 +28,7 @@ const parts: Record<string, (settings: Settings) => Promise<void>> = {
   topics: benchTopics,
   latency: benchLatency,
   flink: benchFlink,
+  nexmark: benchNexmark,
   files: benchFiles,
   scaling: benchScaling,
   parquet: benchParquet,

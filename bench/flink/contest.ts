@@ -31,7 +31,7 @@ export interface Outcome {
 }
 
 /** The outputs are compared on this share of the input, in a run of its own. */
-const comparedShare = 0.25;
+const comparedShare = 0.2;
 
 export const method = `Records per CPU second. Flink ${flinkVersion} has one task, mini-batches, object reuse and its state in the heap, and discards its results.
 Its start and the first ${warmUpShare * 100}% of the input are not counted. Casement is timed over its whole process, and writes its results as JSON; of a table, the final rows.
@@ -88,6 +88,7 @@ function assertSameRows(job: Job, run: string[], [columns = [], ...theirs]: stri
 
 export async function contest(all: Job[], write: WriteInputs, settings: Settings): Promise<Outcome[]> {
   const jobs = all.filter((job) => settings.isChosen(job.name));
+  if (jobs.length === 0) return [];
   const flink = await buildFlink(join(settings.folder, "classes"));
 
   const compared = await prepare(

@@ -8,6 +8,8 @@ export interface NexmarkSettings {
   /** Between two events. Each has a time of its own, so no query's order has ties. */
   intervalMs: number;
   seed: number;
+  /** Default: true. */
+  hasBids?: boolean;
 }
 
 /** Shortly before midnight, so that a short run has two days. */
@@ -23,6 +25,7 @@ export function* nexmarkEvents({
   events,
   intervalMs,
   seed,
+  hasBids = true,
 }: NexmarkSettings): Generator<[NexmarkTable, JsonObject]> {
   let state = seed >>> 0;
   const roll = (bound: number) => {
@@ -36,6 +39,7 @@ export function* nexmarkEvents({
   const iso = (ms: number) => new Date(ms).toISOString();
 
   for (let key = FIRST_ID; key < FIRST_ID + 100; key += 2) yield ["side_input", { key, value: word() }];
+  const round = hasBids ? 50 : 4;
   let [people, auctions] = [0, 0];
   for (let index = 0; index < events; index++) {
     // One in ten is out of order. Half a step keeps its time apart from those of the others.
@@ -43,14 +47,14 @@ export function* nexmarkEvents({
     const steps = isDelayed ? 10 * Math.floor(MOST_DELAY_MS / intervalMs / 20) + 0.5 : 0;
     const time = startMs + Math.floor((index - steps) * intervalMs);
     const common = { date_time: iso(time), extra: word() };
-    if (index % 50 === 0) {
+    if (index % round === 0) {
       const [id, name] = [FIRST_ID + people++, word()];
       const address = { city: pick(cities), state: pick(states) };
       yield [
         "person",
         { id, name, email_address: `${name}@example.com`, credit_card: word(), ...address, ...common },
       ];
-    } else if (index % 50 < 4) {
+    } else if (index % round < 4) {
       const [id, initial] = [FIRST_ID + auctions++, price()];
       const item = {
         item_name: word(),
