@@ -1,4 +1,5 @@
 import type { A_Expr, Node } from "libpg-query";
+import { sqlLimits } from "../model/limits.ts";
 import { Refusal } from "../model/refusal.ts";
 import {
   booleanType,
@@ -43,6 +44,10 @@ export class Expressions {
       return translate(node, { intercept, column });
     };
     const { type } = write(readByName, true);
+    if (size > sqlLimits.expressionParts) {
+      const cause = `The expression has more parts than the limit of ${sqlLimits.expressionParts}.`;
+      throw new Refusal(location, cause, "Work parts of it out in a view, and keep long lists in a file.");
+    }
     const number = wholeNumberOf(node);
     return {
       type,

@@ -12,7 +12,7 @@ import type { Environment } from "./environment.ts";
 import { coalesce, compare } from "./expressions.ts";
 import { Names, named } from "./names.ts";
 import { attach, bindSubquery } from "./subqueries.ts";
-import { bindWindows, boundsOf, isWindowFunction } from "./time-windows.ts";
+import { bindWindows, boundsOf, isWindowFunction, lastMoment } from "./time-windows.ts";
 
 export interface From {
   plan: Plan;
@@ -65,7 +65,7 @@ function bindTable(
 export function renamed(fields: Field[], aliases: Node[] | undefined, location: number): Field[] {
   const names = wordsOf(aliases);
   if (names.length <= fields.length)
-    return fields.map(({ name, value }, index) => ({ name: names[index] ?? name, value }));
+    return fields.map((field, index) => ({ ...field, name: names[index] ?? field.name }));
   throw new Refusal(
     location,
     `There are ${names.length} names for ${fields.length} columns.`,
@@ -105,7 +105,8 @@ function bindWindowed(range: RangeFunction, environment: Environment): From {
   const clause = new Clause({ names, rows: { plan }, environment, withoutSubqueries: "Name a column." });
   const windows = bindWindows(node.FuncCall, args, plan, clause.expressions);
   // The bounds of an earlier window give way, so that windows can be made of windows.
-  const bounds = boundsOf(windows);
+  const [start, end] = boundsOf(windows);
+  const bounds = [start, end, { name: "window_time", value: lastMoment(end.value), isHidden: true }];
   const kept = names.fields.filter(({ name }) => named(bounds, name).length === 0);
   return withAlias({ plan: windows, fields: [...kept, ...bounds] }, relname ?? "", range.alias);
 }

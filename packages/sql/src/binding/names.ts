@@ -55,7 +55,7 @@ export class Names {
   star(qualifier: string | undefined, location: number): Field[] {
     const table = qualifier === undefined ? this : named(this.tables, qualifier)[0];
     if (!table) throw this.unknown([qualifier ?? "", "*"], location);
-    return table.fields;
+    return table.fields.filter(({ isHidden }) => !isHidden);
   }
 
   isProcessingTime(words: string[]): boolean {

@@ -1,7 +1,7 @@
 import type { Node, SelectStmt } from "libpg-query";
 import { Refusal } from "../model/refusal.ts";
 import { columnExpr, type Expr, integerType, numberExpr } from "../plan/expr.ts";
-import { filtered, type Plan, type SortKey } from "../plan/plan.ts";
+import { filtered, type Plan, type Relation, type SortKey } from "../plan/plan.ts";
 import { startOf, wholeNumberOf } from "../syntax/tree.ts";
 import { compare } from "./expressions.ts";
 
@@ -32,20 +32,15 @@ function countOf(node: Node | undefined): number | undefined {
 }
 
 /** An order without a limit changes no row. */
-export function limited(input: Plan, order: SortKey[], select: SelectStmt): Plan {
+export function limited({ plan: input, fields }: Relation, order: SortKey[], select: SelectStmt): Relation {
   const [count, skipped = 0] = [countOf(select.limitCount), countOf(select.limitOffset)];
   const hasTies = select.limitOption === "LIMIT_OPTION_WITH_TIES";
   if (skipped > 0 && (count === undefined || hasTies)) {
     const remedy = "Add a LIMIT, without ties.";
     throw new Refusal(startOf(select.limitOffset), "OFFSET needs a plain LIMIT.", remedy);
   }
-  if (count === undefined) return input;
-  return keepPlaces(input, {
-    partition: [],
-    order,
-    hasTies,
-    skipped,
-    count,
-    location: startOf(select.limitCount),
-  });
+  if (count === undefined) return { plan: input, fields };
+  const location = startOf(select.limitCount);
+  const plan = keepPlaces(input, { partition: [], order, hasTies, skipped, count, location });
+  return { plan, fields, hasOneRow: count <= 1 && !hasTies };
 }

@@ -145,7 +145,8 @@ export class OverCalls {
     const { rows, setting } = this.#clause;
     const signature = signatureOf([over.partitionClause, over.orderClause, step.frame], setting.names);
     const earlier = this.#running.get(signature);
-    if (earlier) {
+    // A join that was added since may give what these calls read.
+    if (earlier && rows.plan.op === "running") {
       earlier.calls.push(...step.calls);
       return;
     }

@@ -54,7 +54,7 @@ export function bindQuery(select: SelectStmt, around: Environment): Relation {
       `Use 1 to ${result.fields.length}.`,
     );
   });
-  return { ...result, plan: limited(result.plan, order, select) };
+  return limited(result, order, select);
 }
 
 /** Each query of WITH sees those before it. */

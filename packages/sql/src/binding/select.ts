@@ -93,7 +93,7 @@ export function bindSelect(select: SelectStmt, environment: Environment): Relati
       count: 1,
       location,
     });
-  return { ...result, plan: limited(result.plan, order, select) };
+  return limited(result, order, select);
 }
 
 function targetsOf({ targetList = [] }: SelectStmt, names: Names): Target[] {
@@ -136,6 +136,10 @@ function targetFor(node: Node, targets: Target[], names: Names): Target | undefi
     if (targets[place - 1]) return targets[place - 1];
     throw new Refusal(startOf(node), `There is no column number ${place}.`, `Use 1 to ${targets.length}.`);
   }
+  if ("A_Const" in node) {
+    const remedy = "Name a column. A name goes in double quotes, or in none.";
+    throw new Refusal(startOf(node), "A constant neither groups nor orders rows.", remedy);
+  }
   const [name, more] = "ColumnRef" in node ? wordsOf(node.ColumnRef.fields) : [];
   const [first, ...others] = name === undefined || more ? [] : named(targets, name);
   if (others.every((other) => first && isSame(first, other, names))) return first;
@@ -166,6 +170,8 @@ class SelectList {
   }
 
   #resolve(node: Node, below: Clause): Expr | undefined {
+    // Its join comes before OVER and UNNEST, so it can't read their results.
+    if ("SubLink" in node) return below.expressions.value(node);
     if (!("FuncCall" in node)) return undefined;
     const { over, args: [list, other] = [], location = 0 } = node.FuncCall;
     if (over) return this.#over.bind(node.FuncCall, over);

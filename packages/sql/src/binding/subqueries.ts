@@ -4,6 +4,7 @@ import {
   booleanType,
   type Column,
   columnExpr,
+  derive,
   type Expr,
   integerType,
   numberExpr,
@@ -20,7 +21,7 @@ import {
   type Relation,
 } from "../plan/plan.ts";
 import { groupedBy, typed } from "../plan/relations.ts";
-import { wordsOf } from "../scalars/index.ts";
+import { allOf, anyOf, infix, wordsOf } from "../scalars/index.ts";
 import { Correlation } from "./correlation.ts";
 import type { Environment, Rows } from "./environment.ts";
 import { all, coalesce, compare, constant, type Expressions, truthTest, when } from "./expressions.ts";
@@ -142,7 +143,7 @@ export function bindSubLink(link: SubLink, host: Host): Expr {
   const { subLinkType: type, location = 0 } = link;
   const subquery = subqueryOf(link, host);
   if (type === "EXPR_SUBLINK") {
-    const [field, other] = attach(rows, subquery, { kind: "left", isScalar: true }).fields;
+    const [field, other] = attach(rows, subquery, { kind: "left", isScalar: !subquery.hasOneRow }).fields;
     if (field && !other) return typed(field.value);
     throw new Refusal(
       location,
@@ -174,7 +175,10 @@ export function bindSubLink(link: SubLink, host: Host): Expr {
   // Counting the nulls spares a look at every pair.
   const found = some(comparisons);
   const [every, known] = count(rows, subquery, [], sides.right);
-  const isNull = truthTest(compare("=", sides.left, sides.left), "IS_UNKNOWN");
+  const isNull = derive(booleanType, location, [sides.left], ([{ code }]) => ({
+    code: infix(code, "==", "null"),
+    isNullable: false,
+  }));
   return when(found, yes, when(when(isNull, isAbove(every), isAbove(every, known)), unknown, no));
 }
 
@@ -218,7 +222,9 @@ export function applyCondition(node: Node, host: Host): void {
   // NOT IN, without a look at every pair: no equal value, and no null on either side unless the subquery is empty.
   rows.plan = join(comparisons);
   const [every, known] = count(rows, subquery, [], sides.right);
-  const isKnown = all([compare("=", sides.left, sides.left), compare("=", every, known)]);
-  const isEmpty = compare("=", every, numberExpr(0, location));
-  rows.plan = filtered(rows.plan, [when(isEmpty, constant(true, location), isKnown)]);
+  const hasNoNull = derive(booleanType, location, [sides.left, every, known], ([own, rows, values]) => {
+    const isKnown = allOf([infix(own.code, "!=", "null"), infix(rows.code, "==", values.code)]);
+    return { code: anyOf([infix(rows.code, "==", 0), isKnown]), isNullable: false };
+  });
+  rows.plan = filtered(rows.plan, [hasNoNull]);
 }

@@ -1,4 +1,5 @@
 import type { Shape, Topology, TopologyEdge, TopologyNode } from "@casement/topology";
+import { flowOfDraft } from "@casement/topology";
 import { cardHeight, columnWidth, rowGap, tidyPositions } from "@casement/topology/layout";
 import type { SqlType } from "../model/types.ts";
 import type { Tap } from "../plan/plan.ts";
@@ -12,7 +13,14 @@ function typeOfShape({ type, items }: Shape): SqlType {
     : { name: "json" };
 }
 
-export function tapOf({ name, node, port, kind, fields, time }: CanvasRelation): Tap {
+/** Whether the node, or one in front of it, has a clock by which it may hold records back. */
+function isHeld(id: string, { nodes, edges }: Topology): boolean {
+  const inFront = new Set([id]);
+  for (const later of inFront) for (const { from, to } of edges) if (to === later) inFront.add(from);
+  return nodes.some((node) => inFront.has(node.id) && flowOfDraft(node)?.clock !== null);
+}
+
+export function tapOf({ name, node, port, kind, fields, time }: CanvasRelation, topology: Topology): Tap {
   const isTime = (field: string) => field === time?.field || field === "windowStart" || field === "windowEnd";
   const columns = fields.map((field) => ({
     name: field.name,
@@ -27,7 +35,7 @@ export function tapOf({ name, node, port, kind, fields, time }: CanvasRelation):
     port,
     kind,
     columns,
-    time: column && { column, graceMs: time?.graceMs ?? null },
+    time: column && { column, graceMs: time?.graceMs ?? null, isHeld: isHeld(node, topology) },
     location: 0,
   };
 }

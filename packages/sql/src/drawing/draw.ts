@@ -35,7 +35,8 @@ export async function drawSql(text: string, options: SqlOptions = {}): Promise<S
     }
   };
 
-  const script = new Script(options.onto?.relations.map(tapOf) ?? [], remark);
+  const { onto } = options;
+  const script = new Script(onto?.relations.map((relation) => tapOf(relation, onto.topology)) ?? [], remark);
   const statements = attempt(() => statementsOf(text, problems)) ?? [];
   for (const tokens of statements) {
     const isAdded = attempt(() => {

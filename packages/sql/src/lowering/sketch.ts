@@ -2,10 +2,12 @@ import {
   defaultOutput,
   isUsableId,
   type JsonObject,
+  limits,
   type NodeType,
   type TopologyEdge,
   type TopologyNode,
 } from "@casement/topology";
+import { Refusal } from "../model/refusal.ts";
 import { claim } from "../plan/relations.ts";
 
 export interface SketchNode {
@@ -37,8 +39,9 @@ export class Sketch {
   readonly nodes: SketchNode[] = [];
 
   add(node: SketchNode): SketchNode {
-    this.nodes.push(node);
-    return node;
+    if (this.nodes.push(node) <= limits.nodes) return node;
+    const cause = `The drawing has more nodes than the limit of ${limits.nodes}.`;
+    throw new Refusal(node.locations[0] ?? 0, cause, "Split the SQL into several topologies.");
   }
 
   finish(takenIds: string[]): { nodes: Map<TopologyNode, SketchNode>; edges: TopologyEdge[] } {

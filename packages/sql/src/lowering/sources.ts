@@ -168,7 +168,7 @@ export function lowerTap({ name, node, port, kind, columns, time }: Tap): Stream
     values,
     fields: columns.map(({ field }) => field),
     isBare: false,
-    time: time && { value: valueAt({ values }, time.column), graceMs: time.graceMs, isHeld: true },
+    time: time && { value: valueAt({ values }, time.column), graceMs: time.graceMs, isHeld: time.isHeld },
     tables: new Set([node]),
     pace: "mixed",
   };

@@ -75,7 +75,14 @@ export function plainValue({ column }: Expr, { values }: Stream): Value | undefi
 export function valueFrom(expr: Expr, stream: Stream): Value {
   const inner = [...expr.uses].flatMap((column) => valueAt(stream, column).locations ?? []);
   const locations = [...new Set([expr.location, ...inner])];
-  return plainValue(expr, stream) ?? { read: (at) => expr.write(reader(stream, at)), locations };
+  // Without this, a chain of views that each read a column twice would double the work with each link.
+  const written = new Map<string, Scalar>();
+  const read = (at: string[]) => {
+    const scalar = written.get(String(at)) ?? expr.write(reader(stream, at));
+    written.set(String(at), scalar);
+    return scalar;
+  };
+  return plainValue(expr, stream) ?? { read, locations };
 }
 
 export function conditionCode(conditions: Expr[], read: Read): string {

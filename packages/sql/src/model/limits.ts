@@ -5,6 +5,8 @@ export const sqlLimits = {
   nesting: 50,
   /** Levels of a statement's parse tree, of which an operator takes two. */
   treeDepth: 500,
+  /** Parts of an expression, with each repeat that its translation needs. */
+  expressionParts: 50_000,
   /** Tables, views and subqueries that are named in all FROM clauses together. */
   references: 500,
   /** Of one table, view or query. */

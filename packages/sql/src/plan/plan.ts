@@ -36,7 +36,7 @@ export interface Tap extends Step {
   port?: string;
   kind: StreamKind;
   columns: DeclaredColumn[];
-  time?: { column: Column; graceMs: number | null };
+  time?: { column: Column; graceMs: number | null; isHeld: boolean };
 }
 
 export interface Filter extends Step {
@@ -165,12 +165,16 @@ export type Plan =
 export interface Field {
   name: string;
   value: Expr;
+  /** `*` leaves it out. */
+  isHidden?: boolean;
 }
 
 /** What a query gives. */
 export interface Relation {
   plan: Plan;
   fields: Field[];
+  /** It ends in LIMIT 1. */
+  hasOneRow?: boolean;
 }
 
 export interface Output extends Relation {

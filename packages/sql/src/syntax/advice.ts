@@ -15,7 +15,6 @@ const advice: [RegExp, string][] = [
   [/\bformat \w+ encode\b/, "Write the format as an option, as in WITH (format = 'json')."],
   [/\bcreate sink\b/, "Declare the sink with CREATE TABLE, and fill it with INSERT INTO."],
   [/\bstatement set\b/, "Write the INSERT statements one after the other. They make one topology."],
-  [/\bsystem_time\b/, "Write it before the alias, as in JOIN rates FOR SYSTEM_TIME AS OF o.at AS r."],
   [/(?<!primary) key [,)]/, "Leave KEY out, and set the option key, or write PRIMARY KEY for a table."],
   [/[‘’“”]/, "Use straight quotes: ' around text, and \" around names."],
 ];

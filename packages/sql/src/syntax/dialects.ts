@@ -21,7 +21,7 @@ export const watermarkPrefix = "watermark for ";
 export const processingTimeType = "proctime";
 
 const windowFunctions = new Set(["tumble", "hop", "session", "cumulate"]);
-const unitsPostgresLacks = /^(?:(?:second|minute|hour|day|month|year)s|(?:millisecond|week)s?)$/;
+const units = /^(?:millisecond|second|minute|hour|day|week|month|year)s?$/;
 
 /** Spells what Flink, ksqlDB and RisingWave write differently in a way that Postgres' parser takes. */
 export function rewriteDialects(tokens: Token[]): Rewritten {
@@ -54,7 +54,9 @@ class Rewriter {
     this.texts = tokens.map(({ text }) => text);
     this.#closers = matchParentheses(tokens);
     const start = tokens.slice(0, 3).map(({ word }) => word);
-    this.#isTable = /^create (?:temporary )?(?:table|stream|source)\b/.test(start.join(" "));
+    this.#isTable =
+      /^create (?:temporary )?(?:table|stream|source)\b/.test(start.join(" ")) &&
+      !tokens.some(({ word }) => word === "select");
   }
 
   definition(at: number): void {
@@ -90,7 +92,9 @@ class Rewriter {
     if (this.#has(at, "emit changes") && at === this.#tokens.length - 2) this.#put(at, "", "");
     // Postgres would take the plural in INTERVAL '10' MINUTES for an alias, and the interval for seconds.
     const amount = this.#has(at, "interval") && /^'?(-?[\d.]+)'?$/.exec(this.#word(at + 1));
-    if (amount && unitsPostgresLacks.test(this.#word(at + 2)))
+    const isForeign =
+      !this.#word(at + 1).startsWith("'") || /s$|^millisecond$|^week$/.test(this.#word(at + 2));
+    if (amount && isForeign && units.test(this.#word(at + 2)))
       this.#put(at + 1, `'${amount[1]} ${this.#word(at + 2)}'`, "");
   }
 
@@ -104,7 +108,10 @@ class Rewriter {
       throw new Refusal(location, "FOR SYSTEM_TIME AS OF takes no expression.", remedy);
     }
     const column = isNow ? null : parts.filter(({ text }) => text !== ".").map(foldedName);
-    this.asOf.set(this.#tokens[at - 1]?.from ?? 0, { location, column });
+    // The table's name may have a schema and an alias.
+    let name = at - 1;
+    while (name > at - 6 && !/^(join|from|,)$/.test(this.#word(name - 1))) name--;
+    this.asOf.set(this.#tokens[name]?.from ?? -1, { location, column });
     this.texts.fill("", at, at + 4 + length);
   }
 

@@ -25,7 +25,21 @@ export function parseStatement(written: Token[]): Statement {
     bytes += byteLength(text) + 1;
   }
   const node = parseTokens(tokens, written);
-  relocate(node, positions, location, 0);
+  const unattached = new Map(asOf);
+  const visit = (part: object, around: number, depth: number) => {
+    if (depth > sqlLimits.treeDepth) throw tooDeep(around);
+    // A part without a position of its own gets that of the part around it.
+    const own = "location" in part ? (positions.get(Number(part.location)) ?? around) : around;
+    if ("location" in part) part.location = own;
+    if ("relname" in part) unattached.delete(own);
+    for (const inner of Object.values(part))
+      if (typeof inner === "object" && inner !== null) visit(inner, own, depth + 1);
+  };
+  visit(node, location, 0);
+  for (const { location } of unattached.values()) {
+    const remedy = "Write JOIN rates FOR SYSTEM_TIME AS OF o.at AS r.";
+    throw new Refusal(location, "FOR SYSTEM_TIME AS OF must follow the name of a table.", remedy);
+  }
   const spellings = new Map(written.map((token) => [token.from, spellingOf(token)]));
   return { node, location, asOf, spellingAt: (at) => spellings.get(at) };
 }
@@ -52,19 +66,6 @@ function parseTokens(tokens: Token[], written: Token[]): Node {
   const unexpected = culprit ? `${quote(text)} isn't expected here.` : "The statement ends too early.";
   const message = cause.startsWith("syntax error") ? unexpected : `Postgres' parser says: ${cause}.`;
   throw new Refusal(from, message, adviceAt(written, index));
-}
-
-/** A part without a position of its own gets that of the part around it. */
-function relocate(part: object, positions: Map<number, number>, around: number, depth: number): void {
-  if (depth > sqlLimits.treeDepth) throw tooDeep(around);
-  let location = around;
-  if ("location" in part) {
-    location = positions.get(Number(part.location)) ?? around;
-    part.location = location;
-  }
-  for (const inner of Object.values(part)) {
-    if (typeof inner === "object" && inner !== null) relocate(inner, positions, location, depth + 1);
-  }
 }
 
 function tooDeep(location: number): Refusal {

@@ -13,7 +13,7 @@ function withoutWindows(query: string): string {
   return query.replace(call, (_, table, time, slide, size = slide) => {
     const last = `date_bin(${slide}, ${time}, TIMESTAMP '1970-01-01')`;
     const starts = `generate_series(${last}, ${time} - ${size} + INTERVAL '1 microsecond', -${slide})`;
-    return `(SELECT ${table}.*, s AS window_start, s + ${size} AS window_end FROM ${table}, ${starts} s)`;
+    return `(SELECT ${table}.*, window_start, window_start + ${size} AS window_end FROM ${table}, ${starts} window_start)`;
   });
 }
 
