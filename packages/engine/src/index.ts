@@ -122,6 +122,7 @@ export type {
   WindowSummary,
 } from "./api/window-inspection.ts";
 export { Comparison } from "./compare/comparison.ts";
+export { type PlainColumn, PlainRows, type PlainTable } from "./decoding/plain-rows.ts";
 export { MAX_DEPTH } from "./decoding/scanner.ts";
 export type { EngineOptions, InspectionOptions } from "./operator-interface/engine-options.ts";
 export { DEFAULT_INSPECTION_BYTES } from "./operator-interface/engine-options.ts";
@@ -133,6 +134,7 @@ export {
   type Segment,
 } from "./operator-interface/history.ts";
 export { Lateness as LatenessHistogram, roundGrace } from "./operators/common/lateness.ts";
+export { JsonBytes, type Literal, literal } from "./records/json-bytes.ts";
 export { linesBatch } from "./records/lines.ts";
 export { compareValues } from "./records/order.ts";
 export { unreadableBytes } from "./records/read.ts";

@@ -1,10 +1,11 @@
-// The inner loop of the field scanner, in AssemblyScript. `npm run generate -w packages/engine` compiles it, and
-// src/decoding/scanner.ts lays out its memory. It accepts exactly what JSON.parse does, up to a depth.
+// The inner loop of the field scanner, whose memory src/decoding/scanner.ts lays out. It accepts
+// exactly what JSON.parse does, up to a depth.
 //
 // Each reading function takes the address of a token's first byte, and gives the address after its last, or
 // INVALID. None checks bounds: a zero, which no token may hold, stands after the record while it is read.
 // biome-ignore-all lint/correctness/noPrecisionLoss: AssemblyScript keeps all 64 bits of an integer.
 import { Found, Place, Result, Verdict } from "../src/decoding/layout";
+import { isSame } from "./bytes";
 
 const INVALID: usize = 0;
 
@@ -194,14 +195,6 @@ function forgetBelow(place: usize): void {
   for (let below = load<usize>(place, Place.FirstBelow); below < beyondBelow; below += Result.Bytes) {
     store<i32>(results + below, Found.Null, Result.Found);
   }
-}
-
-function isSame(one: usize, other: usize, length: usize): bool {
-  for (let at: usize = 0; at < length; at += 16) {
-    const differing = i8x16.bitmask(i8x16.ne(v128.load(one + at), v128.load(other + at)));
-    if (differing !== 0) return at + ctz(differing) >= length;
-  }
-  return true;
 }
 
 function skipList(start: usize, depth: i32): usize {

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 /** Tells whether the compiled scanner is that of the present source. */
 export function sourceHash() {
   const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8").replaceAll("\r", "");
+  const sources = readdirSync(new URL(".", import.meta.url)).filter((name) => name.endsWith(".ts"));
   return createHash("sha256")
-    .update(read("scanner.ts"))
-    .update(read("../src/decoding/layout.ts"))
+    .update([...sources.sort(), "../src/decoding/layout.ts"].map(read).join(""))
     .digest("hex");
 }

@@ -5,6 +5,8 @@ export interface WantedField {
   /** Its index in `Fields`. */
   slot: number;
   path: readonly string[];
+  /** For a field that is used as a key: where the code of its text goes. */
+  codeSlot?: number;
 }
 
 interface Branch {

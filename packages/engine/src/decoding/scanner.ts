@@ -1,9 +1,11 @@
 import { type Json, parseAnyNumber, parseJson } from "@casement/topology";
 import type { ByteBatch } from "../api/input.ts";
 import { isDigit } from "./ascii.ts";
+import { codedTextAt, makeRoomForTexts, TextColumn } from "./dictionary.ts";
+import { BEYOND_RANGES, GROUP_RECORDS, loadGroup, RANGES } from "./group.ts";
 import { Found, Result, Verdict } from "./layout.ts";
 import { layOutPlaces, type WantedField } from "./places.ts";
-import { decodeText, internText, parseBytes } from "./text.ts";
+import { decodeText, parseBytes } from "./text.ts";
 import { type ScannerModule, scannerModule } from "./wasm.ts";
 
 /** Deeper values would overflow the stack of whatever writes or compares them. */
@@ -17,15 +19,15 @@ export type FieldGroup = (Fields | null)[];
 
 export const noFields: Fields = [];
 
-/** A group is small enough to stay in the processor's cache from being copied until its records are used. */
-const GROUP_RECORDS = 128;
-const GROUP_BYTES = 32 * 1024;
+/** Records, and the codes of their own keys where those are known. */
+export type ScannedBatch = Pick<ByteBatch, "bytes" | "starts" | "ends" | "count"> & {
+  keyCodes?: Int32Array | null;
+};
 
-// The module's memory holds its own data, the ranges, the places, the results and the records, in this order.
-const RANGES = 4096;
-const PLACES = RANGES + GROUP_RECORDS * 8;
-/** The module reads up to 16 bytes past what it looks at. */
-const PADDING = 32;
+export type GroupListener = (group: FieldGroup, batch: ScannedBatch, from: number) => void;
+
+// The module's scratch space holds the ranges, the places, the results and the records, in this order.
+const PLACES = BEYOND_RANGES;
 
 /** Decoding turns any bytes that aren't UTF-8 into U+FFFD, so a name with it can't be compared as bytes. */
 const notComparable = /[\ufffd\p{Surrogate}]/u;
@@ -35,6 +37,9 @@ export class FieldScanner {
   private readonly table: Uint8Array;
   /** The slot of each of a record's results. */
   private readonly slots: number[];
+  /** Likewise for its code, or -1. */
+  private readonly codeSlots: number[];
+  private readonly texts: TextColumn[];
   private readonly width: number;
   private readonly resultsAt: number;
   private readonly resultBytes: number;
@@ -42,65 +47,61 @@ export class FieldScanner {
 
   constructor(
     wanted: readonly WantedField[],
-    private readonly onGroup?: (group: FieldGroup) => void,
+    private readonly onGroup?: GroupListener,
   ) {
     const comparable = wanted.filter(({ path }) => !path.some((name) => notComparable.test(name)));
     const { table, slots } = layOutPlaces(comparable, PLACES);
     this.table = table;
     this.slots = slots;
-    this.width = Math.max(-1, ...slots) + 1;
+    const codeSlots = new Map(wanted.map(({ slot, codeSlot = -1 }) => [slot, codeSlot]));
+    this.codeSlots = slots.map((slot) => codeSlots.get(slot) as number);
+    this.texts = slots.map(() => new TextColumn());
+    this.width = Math.max(-1, ...slots, ...this.codeSlots) + 1;
     this.resultsAt = Math.ceil((PLACES + table.length) / Result.Bytes) * Result.Bytes;
     this.resultBytes = slots.length * Result.Bytes;
     this.recordsAt = this.resultsAt + GROUP_RECORDS * this.resultBytes;
   }
 
   /** The fields of one or more records from `from` on, as many as suits it. */
-  scan(batch: Pick<ByteBatch, "bytes" | "starts" | "ends" | "count">, from: number): FieldGroup {
+  scan(batch: ScannedBatch, from: number): FieldGroup {
     const { bytes, starts, ends } = batch;
-    const most = Math.min(GROUP_RECORDS, batch.count - from);
-    let low = bytes.length;
-    let high = 0;
-    let count = 0;
-    for (; count < most && high - low < GROUP_BYTES; count++) {
-      const start = starts[from + count] as number;
-      if (start < 0) continue;
-      low = Math.min(low, start);
-      high = Math.max(high, ends[from + count] as number);
-    }
-
+    const { resultsAt, resultBytes, texts } = this;
     const module = scannerModule();
-    const shift = this.recordsAt - low;
-    module.reserve(this.recordsAt + Math.max(0, high - low) + PADDING);
+    const count = loadGroup(module, batch, from, batch.count, this.recordsAt);
     module.bytes.set(this.table, PLACES);
-    module.bytes.fill(0, this.resultsAt, this.resultsAt + count * this.resultBytes);
-    module.bytes.set(bytes.subarray(low, high), this.recordsAt);
+    module.bytes.fill(0, resultsAt, resultsAt + count * resultBytes);
+    module.exports.scan(PLACES, RANGES, count, resultsAt, resultBytes, MAX_DEPTH);
+    makeRoomForTexts(module);
+    for (let index = 0; index < texts.length; index++)
+      (texts[index] as TextColumn).lookUp(module, resultsAt + index * Result.Bytes, resultBytes, count);
+
     const { words } = module;
-    for (let index = 0; index < count; index++) {
-      const start = starts[from + index] as number;
-      words[RANGES / 4 + index * 2] = start < 0 ? this.recordsAt : start + shift;
-      words[RANGES / 4 + index * 2 + 1] = start < 0 ? this.recordsAt : (ends[from + index] as number) + shift;
-    }
-
-    module.scan(PLACES, RANGES, count, this.resultsAt, this.resultBytes, MAX_DEPTH);
-
     const group = new Array<Fields | null>(count);
     for (let index = 0; index < count; index++) {
       const verdict = words[RANGES / 4 + index * 2];
-      if (verdict === Verdict.Read)
-        group[index] = this.fieldsAt(module, this.resultsAt + index * this.resultBytes);
+      if (verdict === Verdict.Read) group[index] = this.fieldsAt(module, resultsAt + index * resultBytes);
       else if (verdict === Verdict.Doubtful)
         group[index] = parses(bytes.subarray(starts[from + index], ends[from + index])) ? noFields : null;
       else group[index] = verdict === Verdict.Unsure ? noFields : null;
     }
-    this.onGroup?.(group);
+    this.onGroup?.(group, batch, from);
     return group;
   }
 
   private fieldsAt(module: ScannerModule, results: number): Fields {
-    const { slots } = this;
+    const { slots, codeSlots } = this;
+    const { words } = module;
     const fields: Fields = new Array(this.width);
     for (let index = 0; index < slots.length; index++) {
-      fields[slots[index] as number] = valueAt(module, results + index * Result.Bytes);
+      const result = results + index * Result.Bytes;
+      const found = words[(result + Result.Found) >> 2] as number;
+      if (found < Found.CodedText) {
+        fields[slots[index] as number] = valueAt(module, result, found);
+        continue;
+      }
+      fields[slots[index] as number] = codedTextAt(module, result, found);
+      const codeSlot = codeSlots[index] as number;
+      if (codeSlot >= 0) fields[codeSlot] = words[(result + Result.Code) >> 2];
     }
     return fields;
   }
@@ -116,13 +117,12 @@ function parses(record: Uint8Array): boolean {
   }
 }
 
-function valueAt({ bytes, words, doubles }: ScannerModule, result: number): Json {
-  const found = words[(result + Result.Found) >> 2];
+function valueAt({ bytes, words, doubles }: ScannerModule, result: number, found: number): Json {
   const start = words[(result + Result.Start) >> 2] as number;
   if (found === Found.SmallInteger) return start;
   if (found === Found.Number) return doubles[(result + Result.End) >> 3] as number;
   const end = words[(result + Result.End) >> 2] as number;
-  if (found === Found.PlainText) return internText(bytes, start + 1, end - 1);
+  if (found === Found.PlainText) return decodeText(bytes, start + 1, end - 1);
   if (found === Found.Other) {
     const isNumber = isDigit(bytes[end - 1] as number);
     return isNumber ? parseAnyNumber(decodeText(bytes, start, end)) : parseBytes(bytes, start, end);

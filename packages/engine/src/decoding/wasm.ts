@@ -13,26 +13,27 @@ interface Exports {
     resultBytes: number,
     maxDepth: number,
   ): void;
+  lookUpTexts(first: number, stride: number, count: number, seed: number, keeps: boolean): number;
+  writeRows(table: number, ranges: number, count: number, to: number): number;
+  isFullOfTexts(): number;
+  forgetTexts(): void;
 }
 
-/** The compiled scanner and views of its memory, which is scratch space for one call at a time. */
+/** The compiled scanner and views of its memory. */
 export class ScannerModule {
-  readonly scan: Exports["scan"];
+  readonly exports: Exports;
   bytes = new Uint8Array(0);
   words = new Int32Array(0);
   doubles = new Float64Array(0);
-  private readonly memory: WebAssembly.Memory;
 
   constructor() {
     const code = fromBase64(moduleBase64);
-    const exports = new WebAssembly.Instance(new WebAssembly.Module(code)).exports as unknown as Exports;
-    this.scan = exports.scan;
-    this.memory = exports.memory;
+    this.exports = new WebAssembly.Instance(new WebAssembly.Module(code)).exports as unknown as Exports;
   }
 
   reserve(length: number): void {
     if (length <= this.bytes.length) return;
-    const { memory } = this;
+    const { memory } = this.exports;
     memory.grow(Math.max(0, Math.ceil((length - memory.buffer.byteLength) / PAGE_BYTES)));
     this.bytes = new Uint8Array(memory.buffer);
     this.words = new Int32Array(memory.buffer);

@@ -11,6 +11,7 @@ import {
 } from "@casement/topology";
 import type { WantedField } from "../decoding/places.ts";
 import { decodeText } from "../decoding/text.ts";
+import { noteCode } from "../decoding/text-codes.ts";
 import { keyFromValue } from "../records/keys.ts";
 import type { StreamRecord } from "../records/record.ts";
 import type { KeyReader, Reader } from "./reader.ts";
@@ -22,12 +23,19 @@ const LONGEST_SCANNED_PATH = 8;
 /** Gives each path that a topology reads one slot, so that a record's fields mean the same at every node. */
 export class FieldSlots {
   private readonly byPath = new Map<string, WantedField>();
+  private count = 0;
 
   of(path: readonly string[]): WantedField {
     const name = JSON.stringify(path);
-    const field = this.byPath.get(name) ?? { slot: this.byPath.size, path };
+    const field = this.byPath.get(name) ?? { slot: this.count++, path };
     this.byPath.set(name, field);
     return field;
+  }
+
+  /** Has the scanner give the code of the field's text too. */
+  codeSlotOf(field: WantedField): number {
+    field.codeSlot ??= this.count++;
+    return field.codeSlot;
   }
 }
 
@@ -71,15 +79,30 @@ export class ExpressionCompiler {
 
   /** With no expression, it reads the record's own key. */
   key(expression: Expression | null): KeyReader {
-    if (expression === null) return (record) => record.compactKey;
-    const read = this.value(expression);
+    if (expression === null) return (record) => record.keyToLookUp();
+    const read = this.keyValue(expression);
     return (record) => keyFromValue(read(record));
   }
 
-  /** Where a record's fields hold the expression's value. Null unless it is a plain field. */
-  slotOf(expression: Expression): number | null {
+  /** As `value`, for a value that is about to be looked up as a key. */
+  keyValue(expression: Expression): Reader<Json> {
+    const read = this.value(expression);
+    const field = this.fieldOf(expression);
+    if (field === null) return read;
+    const [slot, codeSlot] = [field.slot, this.slots.codeSlotOf(field)];
+    return (record) => {
+      const value = read(record);
+      const { fields } = record;
+      const code = codeSlot < fields.length ? fields[codeSlot] : undefined;
+      if (code !== undefined) noteCode(fields[slot] as string, code as number);
+      return value;
+    };
+  }
+
+  /** The field that holds the expression's value. Null unless it is a plain one. */
+  fieldOf(expression: Expression): WantedField | null {
     const path = pathOf(expression.ast);
-    return path && this.slots.of(path).slot;
+    return path && this.slots.of(path);
   }
 
   /** Has a top-level field scanned that no expression may name, and gives its slot. */
@@ -90,9 +113,18 @@ export class ExpressionCompiler {
   }
 
   private prepare(expression: Expression): [Expression, RecordAccess<StreamRecord>] {
-    const ast = joinPaths(expression.ast, (path) => this.fieldsRead.add(this.slots.of(path)));
+    let isNested = false;
+    const ast = joinPaths(expression.ast, (path) => {
+      this.fieldsRead.add(this.slots.of(path));
+      isNested ||= path.length > 1;
+    });
     const access = { ...wholeRecord, watch: this.watch.hookFor(expression), gaveUp: this.watch.gaveUp };
-    if (expression.ignoreCase) return [expression, access];
+    // The scanner knows only exact names. Where one gives null, the expression looks for others in the decoded value.
+    if (expression.ignoreCase)
+      return [
+        expression,
+        isNested ? access : { ...access, field: (name) => fieldReader(this.slots.of([name])) },
+      ];
     const field = (name: string) => fieldReader(this.slots.of(JSON.parse(name)));
     return [
       { ...expression, ast },
@@ -109,7 +141,8 @@ function fieldReader({ slot, path }: WantedField): Reader<Json> {
   return (record) => {
     const { fields } = record;
     const scanned = slot < fields.length ? fields[slot] : undefined;
-    return scanned === undefined ? valueAtPath(record.value, path) : scanned;
+    if (scanned !== undefined) return scanned;
+    return path.length === 1 ? getField(record.value, path[0] as string) : valueAtPath(record.value, path);
   };
 }
 

@@ -53,6 +53,8 @@ export interface SavedStateReader {
 export interface SavedCounts {
   /** Of a store or journal, by its name. */
   rows(name: string): number;
+  /** What the operator saved itself. */
+  state: Json;
   /** From the node's metrics. Format 1 has neither. */
   openWindows?: number;
   waiting?: number;

@@ -43,6 +43,8 @@ export interface OperatorContext {
   readonly inspectionBytes: number;
   /** For so many keys, what a step has done may be noted in plain memory. The rest belongs in a store. */
   readonly stepCapacity: number;
+  /** Whether its state will ever be saved. */
+  readonly checkpoints: boolean;
   /** Null unless a rerun is tracing the node. It is set after the operator has been made. */
   readonly witness: Witness | null;
   /** `sendDelete` gives a tombstone only to the edges that lead to a table. */
@@ -91,8 +93,8 @@ export interface Operator {
   lateness?: { answer(): Lateness };
   /** It gives out the values that it gets, so the fields read after it are worth decoding before it. */
   passesValues?: boolean;
-  /** Is shown records that may soon reach it, with their key in this slot, to get their state into the cache. */
-  prefetch?(group: FieldGroup, slot: number): void;
+  /** Is shown records that may soon reach it, to get their state into the cache. It may overwrite their keys' codes. */
+  prefetch?(codes: Int32Array, records: FieldGroup): void;
   /** What it has guessed or met that the user should hear of. Called for every `metrics`, so keep it quick. */
   surprises?(inputEnded: boolean): Finding[];
   /** Called after every `advance`, for upkeep that changes no result. */

@@ -22,6 +22,8 @@ export interface TableOperator {
    * other node has its derived stores emptied, and gets the present rows again as inserts.
    */
   catchUp?(): Iterator<unknown>;
+  /** As `Operator.prefetch`, for keys that the table in front may soon change. */
+  prefetch?(codes: Int32Array, count: number): void;
   /** Puts into its stores what it has held back from them. */
   beforeCheckpoint?(): void;
 }
@@ -29,6 +31,8 @@ export interface TableOperator {
 export interface TableOutput {
   /** At most once for a key in a step, and not before `settle`. Each row has that key. Equal rows send nothing. */
   send(key: CompactKey, before: Row | null, after: Row | null): void;
+  /** As `send`, for rows that are known to differ. Their values are then not looked at. */
+  sendChanged(key: CompactKey, before: Row | null, after: Row | null): void;
   /** See `TableOperator.forget`. */
   forget(row: Row): void;
 }

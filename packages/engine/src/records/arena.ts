@@ -1,7 +1,6 @@
 export const CHUNK_BYTES = 64 * 1024;
 /** Up to so many bytes, a loop is quicker than making a view to copy. */
 const LONGEST_LOOP = 24;
-const encoder = new TextEncoder();
 
 export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint8Array, at: number): void {
   if (end - start > LONGEST_LOOP) to.set(from.subarray(start, end), at);
@@ -32,13 +31,5 @@ export class Arena {
     this.begin(end - start);
     copyBytes(bytes, start, end, this.chunk, this.end);
     this.end += end - start;
-  }
-
-  /** Adds text as UTF-8. */
-  encode(text: string): Uint8Array {
-    if (text.length * 3 > CHUNK_BYTES) return encoder.encode(text);
-    this.begin(text.length * 3);
-    this.end += encoder.encodeInto(text, this.chunk.subarray(this.start)).written;
-    return this.chunk.subarray(this.start, this.end);
   }
 }

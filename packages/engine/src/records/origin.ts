@@ -1,6 +1,7 @@
 import type { Batch, ByteBatch, Header, KeyRanges, ValueBatch } from "../api/input.ts";
 import { type FieldGroup, type FieldScanner, type Fields, noFields } from "../decoding/scanner.ts";
-import { type CompactKey, keyFromBytes } from "./keys.ts";
+import { type BatchKeys, readKeys } from "./batch-keys.ts";
+import type { CompactKey } from "./keys.ts";
 
 const noBytes = new Uint8Array(0);
 const noRanges = new Int32Array(0);
@@ -20,6 +21,8 @@ export class Origin {
   letter: { node: string; place: Record<string, number | string> } | null = null;
   private readonly isValid: boolean;
   private readonly keys: readonly (string | null)[] | null;
+  /** Those of `keyRanges`, once one has been asked for. */
+  private rangeKeys: BatchKeys | null = null;
   /** The fields of the group of records that was scanned last, from this index on. */
   private scanned: FieldGroup = [];
   private scannedFrom = 0;
@@ -70,8 +73,13 @@ export class Origin {
   keyAt(index: number): CompactKey | null {
     const ranges = this.keyRanges;
     if (ranges === null) return this.keys?.[index] ?? null;
-    const start = ranges.starts[index] as number;
-    return start < 0 ? null : keyFromBytes(ranges.bytes, start, ranges.ends[index] as number);
+    this.rangeKeys ??= readKeys(ranges, this.count);
+    return this.rangeKeys.keys[index] as CompactKey | null;
+  }
+
+  /** Of the keys that `keyAt` gives, if they came as bytes. */
+  get keyCodes(): Int32Array | null {
+    return this.rangeKeys?.codes ?? null;
   }
 
   headersAt(index: number): readonly Header[] | undefined {

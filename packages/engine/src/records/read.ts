@@ -2,6 +2,7 @@ import { parseJson } from "@casement/topology";
 import type { Unreadable } from "../api/input.ts";
 import { type FieldScanner, MAX_DEPTH } from "../decoding/scanner.ts";
 import { decodeText, toBase64 } from "../decoding/text.ts";
+import { NO_CODE } from "../decoding/text-codes.ts";
 import type { Origin } from "./origin.ts";
 import { StreamRecord } from "./record.ts";
 
@@ -28,6 +29,7 @@ export function readRecord(
   }
   record.origin = origin;
   record.index = index;
+  if (withKey) record.keyCode = origin.keyCodes?.[index] ?? NO_CODE;
   return record;
 }
 

@@ -1,16 +1,18 @@
-import { type Json, stringifyJson } from "@casement/topology";
+import type { Json } from "@casement/topology";
 import type { Header } from "../api/input.ts";
 import type { OutputRecord, PlainRecord } from "../api/output.ts";
 import { isSpace } from "../decoding/ascii.ts";
 import { noFields } from "../decoding/scanner.ts";
 import { parseBytes } from "../decoding/text.ts";
-import { Arena } from "./arena.ts";
+import { NO_CODE, noteCode, notedCode } from "../decoding/text-codes.ts";
+import type { Arena } from "./arena.ts";
+import { JsonBytes } from "./json-bytes.ts";
 import { type CompactKey, keyText } from "./keys.ts";
 import type { Origin } from "./origin.ts";
 import { estimateBytes } from "./size.ts";
 
 const noHeaders: readonly Header[] = [];
-const encoded = new Arena();
+const encoded = new JsonBytes();
 
 /** The record itself, and a typed array's own bookkeeping. */
 const OVERHEAD_BYTES = 200;
@@ -23,14 +25,16 @@ export class StreamRecord implements OutputRecord {
   index = 0;
   /** What the field scanner found in `bytes`. */
   fields = noFields;
+  /** Of a key that the scanner made, and otherwise NO_CODE. */
+  keyCode = NO_CODE;
   private ownKey = true;
   private ownValue = true;
 
-  /** The value is `decoded`, or else the valid JSON in `bytes[start, end)`. */
+  /** The value is `decoded`, or what that gives when it is first asked for, or else the valid JSON in `bytes[start, end)`. */
   constructor(
     public compactKey: CompactKey | null,
     public timestamp: number,
-    private decoded: Json | undefined,
+    private decoded: Json | (() => Json) | undefined,
     readonly bytes: Uint8Array | null = null,
     readonly start = 0,
     readonly end = 0,
@@ -40,10 +44,17 @@ export class StreamRecord implements OutputRecord {
     return keyText(this.compactKey);
   }
 
+  /** The key, for one who is about to look it up. */
+  keyToLookUp(): CompactKey | null {
+    const key = this.compactKey;
+    if (this.keyCode !== NO_CODE && typeof key === "string") noteCode(key, this.keyCode);
+    return key;
+  }
+
   get value(): Json {
     if (this.decoded === undefined) {
       this.decoded = this.bytes === null ? null : parseBytes(this.bytes, this.start, this.end);
-    }
+    } else if (typeof this.decoded === "function") this.decoded = this.decoded();
     return this.decoded;
   }
 
@@ -86,12 +97,15 @@ export class StreamRecord implements OutputRecord {
   }
 
   jsonBytes(): Uint8Array {
-    return this.bytes?.subarray(this.start, this.end) ?? encoded.encode(stringifyJson(this.value));
+    if (this.bytes !== null) return this.bytes.subarray(this.start, this.end);
+    encoded.value(this.value);
+    return encoded.take();
   }
 
   /** For whoever is still building the record. */
   replaceKey(key: CompactKey | null): void {
     this.compactKey = key;
+    this.keyCode = typeof key === "string" ? notedCode(key) : NO_CODE;
     this.ownKey = false;
   }
 
@@ -114,6 +128,7 @@ export class StreamRecord implements OutputRecord {
     this.origin = cause.origin;
     this.index = cause.index;
     this.ownKey = cause.ownKey && this.compactKey === cause.compactKey;
+    if (this.compactKey === cause.compactKey) this.keyCode = cause.keyCode;
     this.ownValue = false;
     return this;
   }

@@ -1,6 +1,8 @@
+import { TextCode } from "../decoding/layout.ts";
 import { ownText } from "../decoding/text.ts";
-import { type CompactKey, keyNumber } from "../records/keys.ts";
-import { ABSENT, IntMap } from "./int-map.ts";
+import { NO_CODE, notedText } from "../decoding/text-codes.ts";
+import { type CompactKey, keyCode, keyNumber, keyText } from "../records/keys.ts";
+import { ABSENT, IntMap, zeroIfNone } from "./int-map.ts";
 import { RowTable } from "./row-table.ts";
 
 /** A map entry, a string's header and the slots that point to them. */
@@ -10,8 +12,11 @@ export const KEY_OVERHEAD_BYTES = 80;
 export class KeyTable {
   /** Numbers that the owner keeps per key. */
   readonly columns: RowTable;
+  private readonly byCode = new IntMap();
+  /** The texts that have no code, or whose code another had when they came. */
   private readonly byText = new Map<string, number>();
-  private readonly byNumber = new IntMap();
+  /** By key: its code in `byCode`, or NO_CODE. */
+  private readonly codes: number[] = [];
   private readonly names: (CompactKey | undefined)[] = [];
   private textBytes = 0;
 
@@ -28,15 +33,42 @@ export class KeyTable {
   }
 
   find(name: CompactKey): number | undefined {
-    const number = keyNumber(name);
-    if (number < 0) return this.byText.get(name as string);
-    const key = this.byNumber.get(number);
-    return key === ABSENT ? undefined : key;
+    const code = keyCode(name);
+    const key = code === NO_CODE ? ABSENT : this.byCode.get(code);
+    if (code >= 0 && code < TextCode.Lowest) return key === ABSENT ? undefined : key;
+    if (key !== ABSENT && (this.names[key] as string) === name) return key;
+    return this.byText.size === 0 ? undefined : this.byText.get(name as string);
   }
 
-  /** Mostly the key that a whole number names, but possibly another one, or -1. */
-  guess(number: number): number {
-    return this.byNumber.guess(number);
+  /**
+   * For reading ahead: replaces each code with its key, or 0 if it has none. Gives a number
+   * that the caller must keep, or the compiler would leave out the reads.
+   */
+  guess(codes: Int32Array, count: number): number {
+    const { byCode, names } = this;
+    const hasTexts = (codes[0] as number) >= TextCode.Lowest;
+    let sum = 0;
+    for (let at = 0; at < count; at++) sum += byCode.guess(codes[at] as number);
+    for (let at = 0; at < count; at++) codes[at] = zeroIfNone(byCode.get(codes[at] as number));
+    for (let at = 0; at < count && hasTexts; at++)
+      sum += Number(typeof names[codes[at] as number] === "string");
+    return sum;
+  }
+
+  /** For reading ahead: reads what naming these keys and releasing them will. Gives a number, as `guess` does. */
+  fetch(keys: Int32Array, count: number): number {
+    const { byCode, codes, names, columns } = this;
+    let sum = 0;
+    for (let at = 0; at < count; at++) {
+      const key = keys[at] as number;
+      sum += columns.peek(key) + (codes[key] as number);
+    }
+    for (let at = 0; at < count; at++) sum += byCode.guess(codes[keys[at] as number] as number);
+    for (let at = 0; at < count; at++) {
+      const name = names[keys[at] as number];
+      if (typeof name === "string") sum += name.charCodeAt(name.length - 1);
+    }
+    return sum;
   }
 
   intern(name: CompactKey): number {
@@ -44,7 +76,7 @@ export class KeyTable {
   }
 
   nameOf(key: number): string {
-    return String(this.names[key]);
+    return keyText(this.compactNameOf(key)) as string;
   }
 
   compactNameOf(key: number): CompactKey {
@@ -53,12 +85,10 @@ export class KeyTable {
 
   release(key: number): void {
     const name = this.compactNameOf(key);
-    if (typeof name === "number") {
-      this.byNumber.delete(name);
-    } else {
-      this.byText.delete(name);
-      this.textBytes -= name.length;
-    }
+    const code = this.codes[key] as number;
+    if (code === NO_CODE) this.byText.delete(name as string);
+    else this.byCode.delete(code);
+    if (typeof name === "string") this.textBytes -= name.length;
     this.names[key] = undefined;
     this.columns.free(key);
   }
@@ -76,21 +106,21 @@ export class KeyTable {
     const first = this.compactNameOf(a);
     const second = this.compactNameOf(b);
     if (typeof first === "number" && typeof second === "number") return compareDigits(first, second);
+    if (typeof first === "string" && typeof second === "string") return compareText(first, second);
     return compareText(String(first), String(second));
   }
 
   private insert(name: CompactKey): number {
     const key = this.columns.allocate();
     const number = keyNumber(name);
-    if (number >= 0) {
-      this.byNumber.add(number, key);
-      this.names[key] = number;
-    } else {
-      const text = ownText(name as string);
-      this.byText.set(text, key);
-      this.names[key] = text;
-      this.textBytes += text.length;
-    }
+    const kept = number >= 0 ? number : (notedText(name as string) ?? ownText(name as string));
+    const code = keyCode(name);
+    const isFirst = code !== NO_CODE && this.byCode.get(code) === ABSENT;
+    if (isFirst) this.byCode.add(code, key);
+    else this.byText.set(kept as string, key);
+    this.codes[key] = isFirst ? code : NO_CODE;
+    this.names[key] = kept;
+    if (typeof kept === "string") this.textBytes += kept.length;
     return key;
   }
 }

@@ -55,8 +55,11 @@ export interface KeyedStore<Value> {
   readonly size: number;
   readonly bytes: number;
   get(key: CompactKey): Value | undefined;
-  /** For reading ahead: mostly the value of this key, but possibly another one or none. It never waits for the disk. */
-  guess(key: number): Value | undefined;
+  /**
+   * As `KeyTable.guess`, and fills `found` with what is mostly the value of each key, but possibly another one or none.
+   * It never waits for the disk.
+   */
+  guess(codes: Int32Array, count: number, found: (Value | undefined)[]): number;
   put(key: CompactKey, value: Value): void;
   /**
    * As `put`, for many rows in a row that nothing reads meanwhile. They may go straight to disk. Until the next call of

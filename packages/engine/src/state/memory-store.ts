@@ -1,5 +1,4 @@
 import type { CompactKey } from "../records/keys.ts";
-import { zeroIfNone } from "./int-map.ts";
 import { Journal } from "./journal.ts";
 import { KEY_OVERHEAD_BYTES, KeyTable } from "./key-table.ts";
 import { GROUP_ROWS, type KeyedStore, type KeyRange, type RowGroup, type ValueCodec } from "./keyed-store.ts";
@@ -46,8 +45,14 @@ export class MemoryStore<Value> implements KeyedStore<Value> {
     return row === undefined ? undefined : this.values[row];
   }
 
-  guess(key: number): Value | undefined {
-    return this.values[zeroIfNone(this.table.guess(key))];
+  guess(codes: Int32Array, count: number, found: (Value | undefined)[]): number {
+    const { table, values } = this;
+    let sum = table.guess(codes, count);
+    for (let at = 0; at < count; at++) {
+      found[at] = values[codes[at] as number];
+      sum += table.columns.get(codes[at] as number, VALUE_BYTES);
+    }
+    return sum;
   }
 
   put(key: CompactKey, value: Value): void {

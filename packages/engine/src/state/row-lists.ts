@@ -34,6 +34,11 @@ export class RowLists {
     return this.get(key, CAPACITY) === 0 ? first : (this.pool.cells[first + index] as number);
   }
 
+  /** For reading ahead: the row at this index, or else the key's last. The key must have one. */
+  peek(key: number, index: number): number {
+    return this.at(key, Math.min(index, this.get(key, SIZE) - 1));
+  }
+
   all(key: number): number[] {
     const rows: number[] = [];
     for (let index = 0; index < this.size(key); index++) rows.push(this.at(key, index));

@@ -38,12 +38,22 @@ export class RowTable {
     return row;
   }
 
+  /** For reading ahead: the row that `allocate` will give after so many others, or else 0. */
+  comingRow(after: number): number {
+    return after < this.freed.length ? (this.freed[this.freed.length - 1 - after] as number) : 0;
+  }
+
   free(row: number): void {
     this.freed.push(row);
   }
 
   get(row: number, column: number): number {
     return this.cells[row * this.width + column] as number;
+  }
+
+  /** For reading ahead: reads both ends of a row, which may lie in two cache lines. */
+  peek(row: number): number {
+    return this.get(row, 0) + this.get(row, this.width - 1);
   }
 
   /** For a column that holds the name of a row. */

@@ -4,11 +4,13 @@ const MOST_TO_INSERT = 16;
 /**
  * Sorts ids by `compare`, which must go by `timeOf` first. Calling it for every comparison is slow. So each time is
  * packed into one number with its place, a typed array sorts those, and `compare` only settles the ties.
+ * `before` is told each place in turn, once the ids are in order of time and before its tie is settled.
  */
 export function sortByTime(
   ids: number[],
   timeOf: (id: number) => number,
   compare: (a: number, b: number) => number,
+  before?: (ids: readonly number[], place: number) => void,
 ): void {
   const count = ids.length;
   const packed = count < FEWEST_TO_PACK ? null : packWithPlaces(ids, timeOf);
@@ -18,12 +20,12 @@ export function sortByTime(
   }
   packed.sort();
   const unsorted = ids.slice();
+  const baseOf = (place: number) => Math.floor((packed[place] as number) / count) * count;
+  for (let place = 0; place < count; place++)
+    ids[place] = unsorted[(packed[place] as number) - baseOf(place)] as number;
   for (let next = 0; next < count; ) {
-    const base = Math.floor((packed[next] as number) / count) * count;
-    const first = next;
-    for (; next < count && (packed[next] as number) < base + count; next++) {
-      ids[next] = unsorted[(packed[next] as number) - base] as number;
-    }
+    const [first, beyond] = [next, baseOf(next) + count];
+    for (; next < count && (packed[next] as number) < beyond; next++) before?.(ids, next);
     sortRange(ids, first, next, compare);
   }
 }

@@ -1,4 +1,4 @@
-import { stringifyJson } from "@casement/topology";
+import { parseJson, stringifyJson } from "@casement/topology";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { selectSorted } from "../operators/common/select.ts";
@@ -76,6 +76,11 @@ test("values are written as JSON.stringify writes them, across the ends of chunk
     nearPower,
     fc.maxSafeInteger(),
     fc.double({ noNaN: true, noDefaultInfinity: true }),
+    fc
+      .tuple(fc.maxSafeInteger(), fc.nat(15), fc.nat(9))
+      .map(([units, most, places]) => (units % 10 ** most) / 10 ** places),
+    fc.jsonValue({ stringUnit: "binary" }),
+    fc.dictionary(fc.string(), fc.oneof(fc.bigInt(), fc.constant(parseJson("0.12345678901234567890")))),
     fc.jsonValue(),
     long,
   );

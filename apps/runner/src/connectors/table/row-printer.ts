@@ -1,5 +1,5 @@
 import type { Writable } from "node:stream";
-import type { PlainRecord } from "@casement/engine";
+import type { Literal, PlainRecord } from "@casement/engine";
 import type { Sink } from "../api/sink.ts";
 import { lineStartOf, type Row, RowBuffer } from "./row-buffer.ts";
 
@@ -53,7 +53,7 @@ export class RowPrinter {
     };
   }
 
-  #add(lineStart: Buffer, row: Row): void {
+  #add(lineStart: Literal, row: Row): void {
     if (this.#pending.length >= CHUNK_BYTES) this.#flush();
     this.#pending.add(lineStart, row);
   }

@@ -21,6 +21,8 @@ interface Column {
 /** Works out a node's aggregates for groups whose state lies in keyed stores. Each change costs O(log n) at most. */
 export class GroupAggregates {
   private columns: Column[];
+  /** A slot that an edit has retired has none. */
+  private bySlot: (Reducer | undefined)[];
   private slotCount: number;
   /** The slots of removed aggregates, whose entries are still to be deleted. */
   private retired: number[] = [];
@@ -34,6 +36,7 @@ export class GroupAggregates {
   ) {
     this.columns = this.columnsAt(aggregates.map((_, index) => index));
     this.slotCount = aggregates.length;
+    this.bySlot = this.columns.map(({ reducer }) => reducer);
   }
 
   get needsPositions(): boolean {
@@ -51,9 +54,10 @@ export class GroupAggregates {
   }
 
   blank(): GroupStates {
-    const states = new Array<Json>(this.slotCount).fill(null);
-    for (const { slot, reducer } of this.columns) states[slot] = reducer.blank();
-    return states;
+    // A list that has only ever held numbers holds them in place, where any other points to an object for each fraction.
+    const states: GroupStates = [];
+    for (const reducer of this.bySlot) states.push(reducer === undefined ? null : reducer.blank());
+    return states.slice();
   }
 
   /** `inputs` has what `compileInput` gives for each aggregate. */
@@ -117,6 +121,10 @@ export class GroupAggregates {
       change?.origins.map((origin) => (origin === null ? this.slotCount++ : (before[origin] as number))) ??
       before;
     this.columns = this.columnsAt(slots);
+    this.bySlot = Array.from(
+      { length: this.slotCount },
+      (_, slot) => this.columns[slots.indexOf(slot)]?.reducer,
+    );
     this.retired = [...savedNumbers(saved, "retired"), ...before.filter((slot) => !slots.includes(slot))];
   }
 

@@ -4,6 +4,7 @@ import {
   groupNames,
   type Json,
   type JsonObject,
+  jsonEqual,
   type PlanNodeOf,
   setField,
 } from "@casement/topology";
@@ -42,7 +43,8 @@ export class Aggregation implements Operator {
   private readonly reader: MemberReader;
   private readonly out: TableOutput;
   private readonly forgotten: Counter;
-  private readonly groupNames: string[];
+  private readonly groupCount: number;
+  /** Of the named groups, and then of the aggregates. */
   private readonly names: string[];
   /** Each row starts as a copy of this, which is quicker than adding its fields one by one. */
   private readonly template: JsonObject = {};
@@ -68,9 +70,9 @@ export class Aggregation implements Operator {
     this.reader = memberReader(node, context.compile);
     this.out = context.tableOutput();
     this.forgotten = context.counter(forgottenCounter);
-    this.groupNames = groupNames(node);
-    this.names = node.aggregates.map(({ as }) => as);
-    for (const name of [...this.groupNames, ...this.names]) setField(this.template, name, null);
+    this.groupCount = groupNames(node).length;
+    this.names = [...groupNames(node), ...node.aggregates.map(({ as }) => as)];
+    for (const name of this.names) setField(this.template, name, null);
   }
 
   readonly tables: TableOperator = {
@@ -101,8 +103,8 @@ export class Aggregation implements Operator {
     }),
   };
 
-  prefetch(records: FieldGroup, slot: number): void {
-    this.prefetcher.fetch(records, slot);
+  prefetch(codes: Int32Array, records: FieldGroup): void {
+    this.prefetcher.fetch(codes, records.length);
   }
 
   input(): Receiver {
@@ -165,7 +167,7 @@ export class Aggregation implements Operator {
       fields: this.fieldsRead(),
       states: this.aggregates.blank(),
     };
-    this.touched.add({ key, group, before: stored === undefined ? null : this.rowOf(key, stored) });
+    this.touched.add({ key, group, before: stored === undefined ? null : this.valuesOf(key, stored) });
     return group;
   }
 
@@ -191,7 +193,9 @@ export class Aggregation implements Operator {
     const hasRow = group.members > 0 || this.node.keepEmpty;
     if (hasRow) this.groups.put(key, group);
     else this.groups.delete(key);
-    this.out.send(key, before, hasRow ? this.rowOf(key, group) : null);
+    const after = hasRow ? this.valuesOf(key, group) : null;
+    if (!areSame(before, after))
+      this.out.sendChanged(key, before && this.rowWith(key, before), after && this.rowWith(key, after));
     return this.touched.size > 0;
   }
 
@@ -202,13 +206,29 @@ export class Aggregation implements Operator {
     this.forgotten.count++;
   }
 
-  private rowOf(key: CompactKey, { fields, states }: Group): Row {
-    const { groupNames: named, names } = this;
-    const value = { ...this.template };
-    for (let index = 0; index < named.length; index++) value[named[index] as string] = fields[index] ?? null;
-    for (let index = 0; index < names.length; index++)
-      value[names[index] as string] = this.aggregates.result(key, states, index);
-    return new StreamRecord(key, this.context.step.timestamp, value);
+  /** Those of the named groups, and then of the aggregates. */
+  private valuesOf(key: CompactKey, { fields, states }: Group): Json[] {
+    const { groupCount, names } = this;
+    const values = new Array<Json>(names.length);
+    for (let index = 0; index < groupCount; index++) values[index] = fields[index] ?? null;
+    for (let index = groupCount; index < names.length; index++)
+      values[index] = this.aggregates.result(key, states, index - groupCount);
+    return values;
+  }
+
+  private rowOf(key: CompactKey, group: Group): Row {
+    return this.rowWith(key, this.valuesOf(key, group));
+  }
+
+  /** Many rows are only counted, and most readers never look at the row before a change. */
+  private rowWith(key: CompactKey, values: Json[]): Row {
+    return new StreamRecord(key, this.context.step.timestamp, () => {
+      const { names } = this;
+      const value = { ...this.template };
+      for (let index = 0; index < names.length; index++)
+        value[names[index] as string] = values[index] as Json;
+      return value;
+    });
   }
 
   private row(key: CompactKey): Row | null {
@@ -219,4 +239,11 @@ export class Aggregation implements Operator {
   private *scan(range: KeyRange | undefined): Generator<Row> {
     for (const [key, group] of this.groups.scan(range)) yield this.rowOf(key, group);
   }
+}
+
+function areSame(before: Json[] | null, after: Json[] | null): boolean {
+  if (before === null || after === null) return before === after;
+  for (let index = 0; index < after.length; index++)
+    if (!jsonEqual(before[index] as Json, after[index] as Json)) return false;
+  return true;
 }

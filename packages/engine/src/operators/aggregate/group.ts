@@ -1,10 +1,8 @@
 import type { Json } from "@casement/topology";
 import type { GroupStates } from "../../aggregates/groups/group-aggregates.ts";
-import type { Row } from "../../records/change.ts";
 import type { CompactKey } from "../../records/keys.ts";
 import { estimateBytes } from "../../records/size.ts";
 import type { ValueCodec } from "../../state/keyed-store.ts";
-import { rowOrNullCodec } from "../common/step-map.ts";
 
 export interface Group {
   /** Its events so far, or its present rows. */
@@ -32,23 +30,23 @@ export const groupCodec: ValueCodec<Group> = {
   bytes: ({ fields, states }) => 64 + estimateBytes(fields) + estimateBytes(states),
 };
 
-/** A group that this step has changed, with its row as the step found it. */
+/** A group that this step has changed, with the values of its row as the step found it. */
 export interface Touched {
   key: CompactKey;
   group: Group;
-  before: Row | null;
+  before: Json[] | null;
 }
 
 export const touchedCodec: ValueCodec<Touched> = {
   write({ key, group, before }, writer) {
     writer.key(key);
     groupCodec.write(group, writer);
-    rowOrNullCodec.write(before, writer);
+    writer.json(before);
   },
   read: (reader) => ({
     key: reader.key(),
     group: groupCodec.read(reader),
-    before: rowOrNullCodec.read(reader),
+    before: reader.json() as Json[] | null,
   }),
-  bytes: ({ group, before }) => 64 + groupCodec.bytes(group) + rowOrNullCodec.bytes(before),
+  bytes: ({ group, before }) => 64 + groupCodec.bytes(group) + estimateBytes(before),
 };

@@ -1,4 +1,3 @@
-import type { FieldGroup } from "../../decoding/scanner.ts";
 import { FEWEST_PREFETCHED_KEYS } from "../../state/int-map.ts";
 import type { KeyedStore } from "../../state/keyed-store.ts";
 import type { Group } from "./group.ts";
@@ -11,19 +10,23 @@ export class GroupPrefetcher {
 
   constructor(private readonly groups: KeyedStore<Group>) {}
 
-  /** `slot` is that of the field which holds the key. Only whole numbers can be looked up without a wait. */
-  fetch(records: FieldGroup, slot: number): void {
+  fetch(codes: Int32Array, count: number): void {
     const { groups, found } = this;
-    if (groups.size < FEWEST_PREFETCHED_KEYS || typeof records[0]?.[slot] !== "number") return;
-    const count = records.length;
+    if (groups.size < FEWEST_PREFETCHED_KEYS) return;
+    let sum = groups.guess(codes, count, found);
     for (let at = 0; at < count; at++) {
-      const name = records[at]?.[slot];
-      found[at] = groups.guess(typeof name === "number" ? name : 0);
+      const group = found[at];
+      if (group !== undefined) sum += group.members;
     }
-    let sum = 0;
-    for (let at = 0; at < count; at++) sum += found[at]?.members ?? 0;
-    for (let at = 0; at < count; at++) sum += (found[at]?.touchedAt ?? 0) + (found[at]?.states.length ?? 0);
-    for (let at = 0; at < count; at++) sum += Number(found[at]?.states[0] === null);
+    for (let at = 0; at < count; at++) {
+      const group = found[at];
+      if (group !== undefined) sum += group.touchedAt + group.states.length;
+    }
+    for (let at = 0; at < count; at++) {
+      const states = found[at]?.states;
+      const last = states?.[states.length - 1];
+      if (typeof last === "number") sum += last;
+    }
     this.sumOfReads = sum;
   }
 }

@@ -13,7 +13,7 @@ export interface MemberReader {
 }
 
 export function memberReader(node: PlanNodeOf<"aggregate">, compile: ExpressionCompiler): MemberReader {
-  const fieldReaders = node.groupFields?.map(({ value }) => compile.value(value));
+  const fieldReaders = node.groupFields?.map(({ value }) => compile.keyValue(value));
   const keyOf = compile.key(node.groupBy);
   const inputReaders = node.aggregates.map((aggregate) => compileInput(aggregate, compile));
   const fields: Json[] = fieldReaders?.map(() => null) ?? [];

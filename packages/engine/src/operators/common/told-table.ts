@@ -2,12 +2,13 @@ import type { OperatorContext, OperatorState } from "../../operator-interface/op
 import type { ChangeReceiver, PresentRows, TableOperator } from "../../operator-interface/table.ts";
 import { Change, copyOfRow, isSameRow, type Row } from "../../records/change.ts";
 import type { CompactKey } from "../../records/keys.ts";
+import { FEWEST_PREFETCHED_KEYS } from "../../state/int-map.ts";
 import { KeyTable } from "../../state/key-table.ts";
 import { jsonCodec, type KeyedStore } from "../../state/keyed-store.ts";
 import { recordCodec } from "../../state/record-codec.ts";
 
-/** The copy catches up once it lags by this many keys, which bounds the work of a checkpoint. */
-const MOST_STALE_KEYS = 50_000;
+/** The copy catches up once it lags by this many keys, which bounds the work of a checkpoint, or else just the memory. */
+const MOST_STALE_KEYS = { checkpointed: 100_000, otherwise: 500_000 };
 const CHANGED_AT = 0;
 
 /**
@@ -23,6 +24,8 @@ export class ToldTable implements TableOperator {
    * the table in front can give a row, the copy is written once for many changes.
    */
   private stale = new KeyTable([0]);
+  /** Keeps the compiler from leaving out what `prefetch` reads. */
+  sumOfReads = 0;
   private lags: boolean | undefined;
 
   constructor(
@@ -55,8 +58,16 @@ export class ToldTable implements TableOperator {
     };
   }
 
+  prefetch(codes: Int32Array, count: number): void {
+    const { stale } = this;
+    if (stale.size < FEWEST_PREFETCHED_KEYS) return;
+    this.sumOfReads = stale.guess(codes, count);
+    for (let at = 0; at < count; at++) this.sumOfReads += stale.columns.get(codes[at] as number, CHANGED_AT);
+  }
+
   settle(): boolean {
-    if (this.stale.size >= MOST_STALE_KEYS) this.beforeCheckpoint();
+    const most = this.context.checkpoints ? MOST_STALE_KEYS.checkpointed : MOST_STALE_KEYS.otherwise;
+    if (this.stale.size >= most) this.beforeCheckpoint();
     return false;
   }
 

@@ -1,4 +1,4 @@
-import type { PlanNodeOf } from "@casement/topology";
+import { getField, type PlanNodeOf } from "@casement/topology";
 import type { OperatorDefinition } from "../../operator-interface/definition.ts";
 import { topLineage } from "./lineage.ts";
 import { Top } from "./top.ts";
@@ -12,7 +12,13 @@ export const topOperator: OperatorDefinition<PlanNodeOf<"top">> = {
   explainSilence: () => null,
   lineage: topLineage,
   savedState: {
-    contents: ({ rows }) => [{ count: rows("events"), one: "ranked record", many: "ranked records" }],
+    contents: ({ rows, state }) => [
+      {
+        count: Number(getField(state, "ranked") ?? rows("events")),
+        one: "ranked record",
+        many: "ranked records",
+      },
+    ],
     clockIn: () => null,
     fromFormat1: null,
   },

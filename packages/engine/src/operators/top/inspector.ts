@@ -12,7 +12,7 @@ import { copyOfRow, type Row } from "../../records/change.ts";
 import { compareText } from "../../state/key-table.ts";
 import type { KeyedStore, KeyRange } from "../../state/keyed-store.ts";
 import { searchFor } from "../common/select.ts";
-import type { Place, Ranking, TopGroup } from "./ranking.ts";
+import { emptyGroup, type Place, type Ranking, type TopGroup } from "./ranking.ts";
 
 /** A query holds the deployment up, so it looks at no more entries than these. */
 const MOST_EXAMINED = 100_000;
@@ -45,7 +45,8 @@ export class TopInspector {
     const [[around] = [start]] = groups.scan({ from: start, reverse: true });
     for (const [group] of groups.scan({ from: around, reverse })) {
       if (!group.startsWith(prefix) && !prefix.startsWith(group) && group < prefix === reverse) return;
-      const rows = Array.from(ranking.places(group), (place) => ranking.resultOf(group, place))
+      const rows = ranking
+        .resultsOf(group)
         .filter(({ key }) => key?.startsWith(prefix) && (reverse ? key <= start : key >= start))
         .sort((a, b) => compareText(a.key as string, b.key as string));
       yield* reverse ? rows.reverse() : rows;
@@ -76,12 +77,15 @@ export class TopInspector {
       return { ...nothing, why: this.isInInput(key) ? "no-key" : "no-row" };
     }
     const [group, entry] = found;
-    const { candidates } = this.top.ranking;
-    const { last = "", shown = 0, lastRank = 0 } = this.top.groups.get(group) ?? {};
-    const [row, lastRow] = [candidates.get(entry), candidates.get(last)];
+    const { ranking } = this.top;
+    const listed = ranking.listedIn(group);
+    const { shown, lastRank, ...state } = this.top.groups.get(group) ?? emptyGroup();
+    const last = listed?.at(-1)?.[0] ?? state.last;
+    const [row, lastRow] = [entry, last].map((each) =>
+      (listed ? new Map(listed) : ranking.candidates).get(each),
+    );
     let place = 0;
-    for (const [other] of candidates.scan({ prefix: group }))
-      if (++place > MOST_EXAMINED || other >= entry) break;
+    for (const [other] of ranking.candidatesOf(group)) if (++place > MOST_EXAMINED || other >= entry) break;
     return {
       why: entry <= last ? "shown" : "outranked",
       group: groupValueOf(group),
@@ -93,11 +97,11 @@ export class TopInspector {
 
   private findEvent(key: string): [group: string, entry: string] | undefined {
     let examined = 0;
-    for (const [entry, row] of this.top.ranking.candidates.scan()) {
-      if (examined++ >= MOST_EXAMINED) break;
-      if (row.key !== key) continue;
-      const [group] = this.top.groups.scan({ from: entry, reverse: true });
-      return group && [group[0], entry];
+    for (const [group] of this.top.groups.scan()) {
+      for (const [entry, row] of this.top.ranking.candidatesOf(group)) {
+        if (examined++ >= MOST_EXAMINED) return undefined;
+        if (row.key === key) return [group, entry];
+      }
     }
     return undefined;
   }

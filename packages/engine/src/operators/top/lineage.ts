@@ -1,4 +1,4 @@
-import { canonicalJson, type Json, jsonEqual, type PlanNodeOf } from "@casement/topology";
+import { type Json, jsonEqual, type PlanNodeOf } from "@casement/topology";
 import type { KeptInput, Lineage, LineageContext, Output, Part } from "../../operator-interface/lineage.ts";
 import type { StreamRecord } from "../../records/record.ts";
 import { escapeText } from "../../state/composite-key.ts";
@@ -6,7 +6,8 @@ import { copyOfFields, setNamed } from "../common/dotted-names.ts";
 import { entryOf } from "../common/lineage/members.ts";
 import { rowAt, wholeGroup } from "../common/lineage/parts.ts";
 import { TableGroups } from "../common/lineage/table-groups.ts";
-import { orderReader } from "./ranking.ts";
+import { groupName } from "./group-names.ts";
+import { OrderReader } from "./order.ts";
 
 interface Candidate {
   input: KeptInput;
@@ -23,9 +24,10 @@ export function topLineage(node: PlanNodeOf<"top">, context: LineageContext): Li
   const groupBy = node.groupBy ? context.compile.value(node.groupBy) : () => "all";
   const groupOf = (record: StreamRecord) => {
     const group = groupBy(record);
-    return group === null ? null : `[${canonicalJson(group)},`;
+    return group === null ? null : groupName(group);
   };
-  const orderOf = orderReader(node, context.compile);
+  const order = new OrderReader(node, context.compile);
+  const orderOf = (record: StreamRecord) => order.read(record).text();
 
   function withoutRank(value: Json): Json {
     if (node.rankAs === null) return value;

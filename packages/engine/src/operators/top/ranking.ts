@@ -1,11 +1,9 @@
 import type { PlanNodeOf } from "@casement/topology";
-import type { ExpressionCompiler } from "../../expressions/compiler.ts";
-import type { Reader } from "../../expressions/reader.ts";
 import { copyOfRow, type Row } from "../../records/change.ts";
 import { StreamRecord } from "../../records/record.ts";
 import type { KeyedStore, ValueCodec } from "../../state/keyed-store.ts";
-import { rankKey } from "../../state/rank-key.ts";
 import { copyOfFields, setNamed } from "../common/dotted-names.ts";
+import { entryOf, type Listed } from "./short-lists.ts";
 
 // A candidate's entry is its group, its order, "\0" and what settles a tie. A group is written as the start of its
 // results' keys, as in `["eu",`. No group begins another, so a scan by that prefix gives the group in its order.
@@ -26,10 +24,16 @@ export interface Place {
 export interface TopGroup {
   candidates: number;
   shown: number;
-  /** The entry and the rank of the last that is shown. */
+  /** The entry and the rank of the last that is shown. The entry is empty if the group's places are a list. */
   last: string;
   lastRank: number;
   touchedAt: number;
+  /** The lead of the last in a full list, or NaN if that isn't known. It is not saved. */
+  lastLead: number;
+}
+
+export function emptyGroup(): TopGroup {
+  return { candidates: 0, shown: 0, lastRank: 0, touchedAt: 0, last: "", lastLead: Number.NaN };
 }
 
 export const topGroupCodec: ValueCodec<TopGroup> = {
@@ -43,15 +47,17 @@ export const topGroupCodec: ValueCodec<TopGroup> = {
     lastRank: reader.number(),
     touchedAt: reader.number(),
     last: String(reader.json()),
+    lastLead: Number.NaN,
   }),
   bytes: ({ last }) => 100 + last.length,
 };
 
-/** Reads places from the ordered candidates. */
+/** Reads places from the ordered candidates, or from a group's list. */
 export class Ranking {
   constructor(
     private readonly node: PlanNodeOf<"top">,
     readonly candidates: KeyedStore<Row>,
+    readonly lists: KeyedStore<Listed[]>,
   ) {}
 
   get hasTies(): boolean {
@@ -60,7 +66,29 @@ export class Ranking {
 
   /** A group's whole top. */
   places(group: string): Generator<Place> {
-    return this.placesAfter(null, this.candidates.scan({ prefix: group }));
+    return this.placesAfter(null, this.candidatesOf(group));
+  }
+
+  /** In their order. */
+  candidatesOf(group: string): Iterable<Candidate> {
+    return this.listedIn(group) ?? this.candidates.scan({ prefix: group });
+  }
+
+  /** Undefined unless the group's places are a list. */
+  listedIn(group: string): Candidate[] | undefined {
+    return this.lists.get(group)?.map((listed) => [entryOf(group, listed), listed.row]);
+  }
+
+  /** A group's whole top, as the node gives it. */
+  resultsOf(group: string): Row[] {
+    const list = this.lists.get(group)?.slice(0, this.node.n);
+    if (list === undefined) return Array.from(this.places(group), (place) => this.resultOf(group, place));
+    return list.map(({ row }, index) => this.rowOf(`${group}${index + 1}]`, row, index + 1));
+  }
+
+  /** The result under a key. */
+  resultAt(key: string): Row | null {
+    return this.resultsOf(key.slice(0, key.lastIndexOf(",") + 1)).find((row) => row.key === key) ?? null;
   }
 
   /** Gives out places to the candidates that follow `previous`, for as long as they are in the top. */
@@ -78,26 +106,16 @@ export class Ranking {
   }
 
   resultOf(group: string, { row, place, rank }: Place): Row {
-    const { rankAs, ignoreCase } = this.node;
-    const result = copyOfRow(row, `${group}${place}]`);
-    if (rankAs === null) return result;
-    const value = copyOfFields(result.value);
-    setNamed(value, rankAs, rank, ignoreCase);
-    return new StreamRecord(result.key, result.timestamp, value);
+    return this.rowOf(`${group}${place}]`, row, rank);
   }
-}
 
-/** Sorts in front of every `rankKey`. */
-const NULL_FIRST = "!";
-
-/** Gives the part of a record's entry that says where it ranks. */
-export function orderReader({ orderBy }: PlanNodeOf<"top">, compile: ExpressionCompiler): Reader<string> {
-  const parts = orderBy.map(({ by, descending, nullsFirst }): Reader<string> => {
-    const read = compile.value(by);
-    return (record) => {
-      const value = read(record);
-      return nullsFirst && value === null ? NULL_FIRST : rankKey(value, descending);
-    };
-  });
-  return (record) => parts.reduce((key, part) => key + part(record), "");
+  rowOf(key: string, row: Row, rank: number): Row {
+    const { rankAs, ignoreCase } = this.node;
+    if (rankAs === null) return copyOfRow(row, key);
+    return new StreamRecord(key, row.timestamp, () => {
+      const value = copyOfFields(copyOfRow(row).value);
+      setNamed(value, rankAs, rank, ignoreCase);
+      return value;
+    });
+  }
 }

@@ -12,6 +12,7 @@ import {
   type TopGroup,
   topGroupCodec,
 } from "./ranking.ts";
+import { type Listed, listCodec } from "./short-lists.ts";
 
 /** What a step has done to a group. The store of candidates has all of it already, and `state` only the count. */
 export interface Touched {
@@ -21,10 +22,12 @@ export interface Touched {
   first: string | null;
   /** Of the places as the step found them. */
   removed: Candidate[];
+  /** If the group's places are a list, and records have entered it: the new list, which is not stored yet. */
+  list: Listed[] | null;
 }
 
 export const touchedCodec: ValueCodec<Touched> = {
-  write({ key, state, first, removed }, writer) {
+  write({ key, state, first, removed, list }, writer) {
     writer.key(key);
     topGroupCodec.write(state, writer);
     writer.json(first);
@@ -33,16 +36,22 @@ export const touchedCodec: ValueCodec<Touched> = {
       writer.json(entry);
       recordCodec.write(row, writer);
     }
+    writer.count(Number(list !== null));
+    if (list !== null) listCodec.write(list, writer);
   },
   read: (reader) => ({
     key: String(reader.key()),
     state: topGroupCodec.read(reader),
     first: reader.json() as string | null,
     removed: Array.from({ length: reader.count() }, () => [String(reader.json()), recordCodec.read(reader)]),
+    list: reader.count() === 0 ? null : listCodec.read(reader),
   }),
   // One row stands for all, as this is asked after each change.
-  bytes: ({ state, removed }) =>
-    200 + topGroupCodec.bytes(state) + removed.length * (removed[0]?.[1].sizeBytes ?? 0),
+  bytes: ({ state, removed, list }) =>
+    200 +
+    listCodec.bytes(list ?? []) +
+    topGroupCodec.bytes(state) +
+    removed.length * (removed[0]?.[1].sizeBytes ?? 0),
 };
 
 /**

@@ -1,4 +1,4 @@
-import { type Counter, canonicalJson, forgottenCounter, type PlanNodeOf } from "@casement/topology";
+import { type Counter, forgottenCounter, type PlanNodeOf } from "@casement/topology";
 import type {
   Answers,
   Operator,
@@ -9,7 +9,7 @@ import type {
 import type { ChangeReceiver, TableOperator, TableOutput } from "../../operator-interface/table.ts";
 import { copyOfRow, type Row, recordOfChange } from "../../records/change.ts";
 import type { StreamRecord } from "../../records/record.ts";
-import { compositeKey, escapeText } from "../../state/composite-key.ts";
+import { escapeText } from "../../state/composite-key.ts";
 import { jsonCodec, type KeyedStore, keyOnlyCodec, numberCodec } from "../../state/keyed-store.ts";
 import { recordCodec } from "../../state/record-codec.ts";
 import { savedFlag, savedNumber } from "../../state/saved.ts";
@@ -17,9 +17,14 @@ import { Dirty } from "../common/dirty.ts";
 import { Expiry, keysOf } from "../common/expiry.ts";
 import { StepMap } from "../common/step-map.ts";
 import { whyNoKey } from "../common/wording.ts";
+import { GroupNames } from "./group-names.ts";
 import { TopInspector } from "./inspector.ts";
-import { orderOf, orderReader, Ranking, type TopGroup, topGroupCodec } from "./ranking.ts";
+import { ListedGroups } from "./listed-groups.ts";
+import { OrderReader } from "./order.ts";
+import { TopPrefetcher } from "./prefetch.ts";
+import { emptyGroup, orderOf, Ranking, type TopGroup, topGroupCodec } from "./ranking.ts";
 import { noteEnd, rerank, type Touched, touchedCodec } from "./rerank.ts";
+import { entryOf, listCodec } from "./short-lists.ts";
 
 const NO_GROUP = { message: whyNoKey(true) };
 
@@ -41,7 +46,9 @@ export class Top implements Operator {
   private readonly out: TableOutput;
   private readonly forgotten: Counter;
   private readonly groupOf: (record: StreamRecord) => string | null;
-  private readonly orderKeyOf: (record: StreamRecord) => string;
+  private readonly order: OrderReader;
+  private readonly listed: ListedGroups;
+  readonly prefetch: Operator["prefetch"];
   private arrivals = 0;
   /** An edit has made a top of events shorter, and its groups are still to be cut. */
   private isTooLong = false;
@@ -58,7 +65,7 @@ export class Top implements Operator {
     this.totals = context[store]("totals", numberCodec);
     this.touched = new Dirty(context, touchedCodec);
     this.added = new StepMap(context, "added", keyOnlyCodec);
-    this.ranking = new Ranking(node, this.candidates);
+    this.ranking = new Ranking(node, this.candidates, context[store]("lists", listCodec));
     this.expiry = new Expiry(context, node.forgetAfterMs, {
       keys: () => keysOf(this.groups),
       touchedAt: (key) => this.groups.get(key)?.touchedAt,
@@ -67,12 +74,16 @@ export class Top implements Operator {
     this.out = context.tableOutput();
     this.forgotten = context.counter(forgottenCounter);
 
-    const groupBy = node.groupBy ? context.compile.value(node.groupBy) : () => "all";
+    const groupBy = node.groupBy ? context.compile.keyValue(node.groupBy) : () => "all";
+    const names = new GroupNames();
     this.groupOf = (record) => {
       const group = groupBy(record);
-      return group === null ? null : `[${canonicalJson(group)},`;
+      return group === null ? null : names.of(group);
     };
-    this.orderKeyOf = orderReader(node, context.compile);
+    this.order = new OrderReader(node, context.compile);
+    this.listed = new ListedGroups(node, this.ranking, this.order, this.out);
+    if (node.over === "events" && node.groupBy)
+      this.prefetch = new TopPrefetcher(names, this.order, this.groups, this.ranking.lists).fetch;
     this.inspector = new TopInspector(node, context, {
       ranking: this.ranking,
       groups: this.groups,
@@ -91,11 +102,20 @@ export class Top implements Operator {
       size: this.totals.get("shown") ?? 0,
       isOrdered: true,
       scan: (range) => this.inspector.scan(range),
+      get:
+        this.listed.startsLists && this.node.forgetAfterMs === null
+          ? (key) => this.ranking.resultAt(String(key))
+          : undefined,
     }),
   };
 
   readonly state: OperatorState = {
-    save: () => ({ ...this.expiry.save(), arrivals: this.arrivals, isTooLong: this.isTooLong }),
+    save: () => ({
+      ...this.expiry.save(),
+      arrivals: this.arrivals,
+      isTooLong: this.isTooLong,
+      ranked: this.node.over === "events" ? (this.totals.get("shown") ?? 0) : 0,
+    }),
     load: (saved, { before }) => {
       const { over, n, ties } = this.node;
       this.expiry.load(saved);
@@ -105,7 +125,12 @@ export class Top implements Operator {
     },
     metrics: () => ({
       clock: this.expiry.shownClock,
-      stateBytes: this.groups.bytes + this.candidates.bytes + this.entries.bytes + this.expiry.bytes,
+      stateBytes:
+        this.groups.bytes +
+        this.candidates.bytes +
+        this.ranking.lists.bytes +
+        this.entries.bytes +
+        this.expiry.bytes,
     }),
   };
 
@@ -130,7 +155,12 @@ export class Top implements Operator {
     const { state } = touched;
     expiry.touch(group, expiry.clock, state.candidates > 0 ? state.touchedAt : undefined);
     state.touchedAt = expiry.clock;
-    const entry = `${group}${this.orderKeyOf(record)}\0${compositeKey(this.arrivals++)}`;
+    const [order, arrival] = [this.order.read(record), this.arrivals++];
+    if (this.listed.has(state)) {
+      this.listed.offer(touched, record, arrival);
+      return;
+    }
+    const entry = entryOf(group, { lead: order.lead, order: order.text(), arrival });
     if (this.canShow(state, entry)) this.add(touched, entry, copyOfRow(record.detached()));
   }
 
@@ -145,7 +175,7 @@ export class Top implements Operator {
         if (after !== null) this.context.drop(recordOfChange(change), "no-key", NO_GROUP);
         return;
       }
-      const entry = `${group}${this.orderKeyOf(after)}\0${escapeText(key)}`;
+      const entry = `${group}${this.order.read(after).text()}\0${escapeText(key)}`;
       this.entries.put(key, [group, entry]);
       this.add(this.open(group), entry, copyOfRow(after));
     };
@@ -154,8 +184,8 @@ export class Top implements Operator {
   private open(key: string): Touched {
     const known = this.touched.get(key);
     if (known !== undefined) return known;
-    const state = this.groups.get(key) ?? { candidates: 0, shown: 0, last: "", lastRank: 0, touchedAt: 0 };
-    const touched = { key, state, first: null, removed: [] };
+    const state = this.groups.get(key) ?? emptyGroup();
+    const touched = { key, state, first: null, removed: [], list: null };
     this.touched.add(touched);
     return touched;
   }
@@ -186,12 +216,20 @@ export class Top implements Operator {
     if (this.work !== null && !this.work.next().done) return true;
     this.work = null;
     const touched = this.touched.take();
-    if (touched?.first === null) this.store(touched.key, touched.state);
+    if (touched?.first === null) this.settleList(touched);
     else if (touched !== undefined) this.work = this.settleGroup(touched);
     else if (this.added.size > 0) this.work = this.added.clear();
     else if (this.isTooLong) this.work = this.shorten();
     else return this.expiry.work();
     return true;
+  }
+
+  /** Also for any group whose places the step has left as they were. */
+  private settleList({ key, state, list }: Touched): void {
+    const { shown } = state;
+    if (list !== null) this.listed.settle(key, state, list);
+    this.store(key, state);
+    this.countShown(state.shown - shown);
   }
 
   private *settleGroup(touched: Touched): Generator<void> {
@@ -204,7 +242,8 @@ export class Top implements Operator {
   private *shorten(): Generator<void> {
     for (const [key, state] of this.groups.scan()) {
       const { shown } = state;
-      noteEnd(state, [...this.ranking.places(key)].at(-1));
+      if (this.listed.has(state)) this.listed.shorten(key, state);
+      else noteEnd(state, [...this.ranking.places(key)].at(-1));
       yield* this.closeGroup(key, state, shown);
       yield;
     }
@@ -228,7 +267,8 @@ export class Top implements Operator {
 
   private *forget(key: string): Generator<void> {
     for (const place of this.ranking.places(key)) yield this.out.forget(this.ranking.resultOf(key, place));
-    for (const [entry] of this.candidates.scan({ prefix: key })) yield this.candidates.delete(entry);
+    if (this.ranking.lists.get(key) !== undefined) this.ranking.lists.delete(key);
+    else for (const [entry] of this.candidates.scan({ prefix: key })) yield this.candidates.delete(entry);
     this.countShown(-(this.groups.get(key)?.shown ?? 0));
     this.groups.delete(key);
     this.forgotten.count++;

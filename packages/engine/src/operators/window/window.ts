@@ -48,7 +48,6 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   private readonly edits: WindowEdits;
   readonly lateness: Lateness;
   private readonly inspector: WindowInspector;
-  private readonly prefetcher: Prefetcher;
   private readonly groupOf: KeyReader | null;
   private readonly makeResult: ResultMaker;
   private readonly out: { send: Receiver };
@@ -71,7 +70,8 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     this.keyCloser = keyClocks && new KeyCloser({ ...closing, clocks: keyClocks }, node.closeAfterIdleMs);
     this.idleKeys = this.keyCloser ?? undefined;
     const fillMs = "fillMs" in node ? (node.fillMs ?? 0) : 0;
-    this.parts = { table, clock, events: this, step, keyClocks, fillMs };
+    const prefetcher = new Prefetcher(table, context.inspectionBytes > 0);
+    this.parts = { table, prefetcher, clock, events: this, step, keyClocks, fillMs };
     this.kind = createWindowKind(node, this.parts);
     this.edits = new WindowEdits(node, table, clock, (key) => keyClocks?.watermarkOf(key) ?? clock.watermark);
     this.lateness = new Lateness(node.graceMs);
@@ -81,7 +81,6 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
       window: (query) => windowOf(this.inspector, query),
       series: (query) => seriesOf(this.inspector, query),
     };
-    this.prefetcher = new Prefetcher(table);
     this.closeAfterIdleMs = node.closeAfterIdleMs;
     this.groupOf = compileGroup(node, context.compile, table.rows);
     this.makeResult = createResultMaker(node);
@@ -107,8 +106,8 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     return (record) => this.receive(record);
   }
 
-  prefetch(group: FieldGroup, slot: number): void {
-    this.prefetcher.fetch(group, slot);
+  prefetch(codes: Int32Array, records: FieldGroup): void {
+    this.parts.prefetcher.fetch(codes, records.length);
   }
 
   moveTo(time: number): void {
@@ -228,7 +227,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   }
 
   private receive(record: StreamRecord): void {
-    const name = this.groupOf === null ? record.compactKey : this.groupOf(record);
+    const name = this.groupOf === null ? record.keyToLookUp() : this.groupOf(record);
     if (name === null) {
       const message = whyNoKey(this.groupOf !== null);
       this.context.drop(record.withKey(null), "no-key", { message });

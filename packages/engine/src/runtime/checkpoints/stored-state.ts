@@ -29,7 +29,7 @@ export function storedState(snapshot: string, known: readonly StateIdentity[] = 
 }
 
 function contentsOf(saved: SavedNode) {
-  const { journals, openWindows, waiting } = saved;
+  const { journals, openWindows, waiting, state } = saved;
   const rows = (name: string) => journals.find((journal) => journal.name === name)?.rows ?? 0;
-  return definitionOf(saved).savedState?.contents({ rows, openWindows, waiting }) ?? [];
+  return definitionOf(saved).savedState?.contents({ rows, state, openWindows, waiting }) ?? [];
 }

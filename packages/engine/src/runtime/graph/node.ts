@@ -73,7 +73,7 @@ export class GraphNode implements OperatorContext {
   witness: Witness | null = null;
   readonly derivedStores: KeyedStore<unknown>[] = [];
   private readonly stores: KeyedStore<unknown>[] = [];
-  private readonly checkpoints: boolean;
+  readonly checkpoints: boolean;
   private readonly onDrop: EngineOptions["onDrop"];
   private readonly backend: StateBackend;
   private fieldScanner: FieldScanner | undefined;

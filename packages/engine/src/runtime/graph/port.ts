@@ -76,7 +76,10 @@ export class Port {
   private readonly tableOutput: TableOutput = {
     forget: (row) => this.step.each(this.forgetReceivers, (receiver) => receiver(row)),
     send: (key, before, after) => {
-      if (this.isMuted || isSameRow(before, after)) return;
+      if (!this.isMuted && !isSameRow(before, after)) this.tableOutput.sendChanged(key, before, after);
+    },
+    sendChanged: (key, before, after) => {
+      if (this.isMuted) return;
       const { changeReceivers: receivers, step } = this;
       const change = new Change(key, before, after, step.timestamp);
       this.count++;

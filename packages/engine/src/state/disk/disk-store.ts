@@ -69,8 +69,8 @@ export class DiskStore<Value> implements KeyedStore<Value>, Checkpointed {
     return value !== undefined || this.cold.size === 0 ? value : this.cold.get(key);
   }
 
-  guess(key: number): Value | undefined {
-    return this.hot.guess(key);
+  guess(codes: Int32Array, count: number, found: (Value | undefined)[]): number {
+    return this.hot.guess(codes, count, found);
   }
 
   put(key: CompactKey, value: Value): void {

@@ -38,6 +38,11 @@ function safe(whole: number): number {
 
 export function shortSum(a: number, b: number): number {
   if (areWhole(a, b)) return safe(a + b);
+  // Most fractions that are added up are money, and that needs no search for the power.
+  const centsOfA = unitsOf(a, 100);
+  const centsOfB = unitsOf(b, 100);
+  const cents = centsOfA + centsOfB;
+  if (centsOfA / 100 === a && centsOfB / 100 === b && Math.abs(cents) < MOST_UNITS) return cents / 100;
   const power = commonPower(a, b);
   return short(unitsOf(a, power) + unitsOf(b, power)) / power;
 }

@@ -1,6 +1,6 @@
 // Cells are text with no type of its own: those of a table, and the named groups of a line's pattern.
 
-import type { ValueBatch } from "@casement/engine";
+import type { PlainColumn, ValueBatch } from "@casement/engine";
 import {
   isNumeric,
   type JsonObject,
@@ -15,8 +15,7 @@ import { amountsNote } from "./csv/totals-and-units.ts";
 import type { FormatSetting } from "./file-format.ts";
 import type { Frames } from "./framing.ts";
 
-export interface Column {
-  name: string;
+export interface Column extends PlainColumn {
   read: CellReader;
 }
 
@@ -42,34 +41,51 @@ export function typeColumns(
   );
   const codes = codesNote(columns, decimal ? [decimal] : delimiter === "," ? ["."] : [".", ","]);
   for (const found of [codes, amountsNote(columns)]) if (found) note(found);
-  return readers.map((read, column) => {
+  return readers.map(({ read, mark }, column) => {
     const name = names[column] ?? "";
-    return { name, read: asText.has(name) ? readText : read };
+    return asText.has(name) ? { name, read: readText, cells: "text" } : { name, read, cells: mark };
   });
 }
 
 /** Gives a row's cells in the order of the columns, or is as a `RecordReader`. */
 export type RowReader = (text: string, line: number) => string[] | undefined;
 
+/** As a `RecordReader`. It adds how the row's numbers were written to `spellings`, where that shows. */
+export type RowDecoder = (
+  text: string,
+  line: number,
+  index: number,
+  spellings: Map<number, Spelling[]>,
+) => JsonObject | undefined;
+
+export function rowDecoder(
+  { needsSpellings }: FormatSetting,
+  columns: Column[],
+  readRow: RowReader,
+): RowDecoder {
+  return (text, line, index, spellings) => {
+    const cells = readRow(text, line);
+    if (!cells) return undefined;
+    const value: JsonObject = {};
+    columns.forEach(({ name, read }, at) => {
+      setField(value, name, read(cells[at] ?? ""));
+    });
+    const spelt = needsSpellings ? spellingsOf(columns, cells, value) : [];
+    if (spelt.length > 0) spellings.set(index, spelt);
+    return value;
+  };
+}
+
 export function rowBatcher(
-  { decoder, needsSpellings }: FormatSetting,
+  setting: FormatSetting,
   columns: Column[],
   readRow: RowReader,
 ): (bytes: Buffer, frames: Frames) => ValueBatch {
+  const decodeRow = rowDecoder(setting, columns, readRow);
   return (bytes, frames) => {
     const spellings = new Map<number, Spelling[]>();
-    const batch = decoder.decode(bytes, frames, "line", (text, line, index) => {
-      const cells = readRow(text, line);
-      if (!cells) return undefined;
-      const value: JsonObject = {};
-      columns.forEach(({ name, read }, at) => {
-        setField(value, name, read(cells[at] ?? ""));
-      });
-      const spelt = needsSpellings ? spellingsOf(columns, cells, value) : [];
-      if (spelt.length > 0) spellings.set(index, spelt);
-      return value;
-    });
-    return { ...batch, spellings };
+    const read = (text: string, line: number, index: number) => decodeRow(text, line, index, spellings);
+    return { ...setting.decoder.decode(bytes, frames, "line", read), spellings };
   };
 }
 

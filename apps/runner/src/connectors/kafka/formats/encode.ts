@@ -1,7 +1,7 @@
 import type { OutputRecord } from "@casement/engine";
 import type { Slice } from "@casement/kafka-client";
 import { KafkaError } from "@casement/kafka-client";
-import { type KafkaSinkPlan, nodesOfType, stringifyJson } from "@casement/topology";
+import { type KafkaSinkPlan, nodesOfType } from "@casement/topology";
 import { messageOf } from "../../../platform/errors.ts";
 import type { ConnectorContext } from "../../api/context.ts";
 import type { KafkaConnection } from "../connection.ts";
@@ -46,11 +46,10 @@ export function headersOf(record: OutputRecord, { format }: KafkaSinkPlan): Outp
 }
 
 function jsonEncoder(): ValueEncoder {
-  const text = new TextWriter();
   return (record, into) => {
     if (record.bytes !== null) into.setRange(record.bytes, record.start, record.end);
     else if (record.value === null) into.set(null);
-    else text.write(stringifyJson(record.value), into);
+    else into.set(record.jsonBytes());
   };
 }
 

@@ -2,6 +2,7 @@ import type { Json } from "@casement/topology";
 import type { Step } from "../../../operator-interface/step.ts";
 import type { StreamClock } from "../../../state/stream-clock.ts";
 import type { KeyClocks } from "../clocks/key-clocks.ts";
+import type { Prefetcher } from "../table/prefetch.ts";
 import { COUNT, END, START, type WindowRows } from "../table/rows.ts";
 import type { WindowTable } from "../table/table.ts";
 
@@ -27,6 +28,7 @@ export interface WindowEvents {
 
 export interface WindowParts {
   table: WindowTable;
+  prefetcher: Prefetcher;
   clock: StreamClock;
   events: WindowEvents;
   step: Step;

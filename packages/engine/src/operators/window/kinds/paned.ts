@@ -67,7 +67,7 @@ export class PanedWindows implements WindowKind {
   }
 
   private readonly closeEarliest = (): boolean => {
-    const { table, clock, events, step } = this.parts;
+    const { table, clock, events, step, prefetcher } = this.parts;
     const { timers, nextEnd } = this;
     const end = timers.nextTime;
     if (end > clock.watermark) return false;
@@ -80,17 +80,24 @@ export class PanedWindows implements WindowKind {
       keys.push(key);
     }
     const together: number[] = [];
-    step.each(keys, (key) => together.push(this.folds.window(key, start, end)));
-    step.next(() => table.sortForClosing(together));
+    step.each(keys, (key, index) => {
+      prefetcher.beforeKey(keys, index);
+      together.push(this.folds.window(key, start, end));
+    });
+    step.next(() => table.sortForClosing(together, prefetcher.beforeRow));
     step.next(() =>
-      step.each(together, (row) => {
+      step.each(together, (row, index) => {
+        prefetcher.beforeRow(together, index);
         this.openCount--;
         events.closed(row);
         if (this.parts.fillMs > 0) this.fillAfter(row);
         table.rows.free(row);
       }),
     );
-    step.each(keys, (key) => this.moveOn(key, start + this.hops.advanceMs));
+    step.each(keys, (key, index) => {
+      prefetcher.beforeKey(keys, index);
+      this.moveOn(key, start + this.hops.advanceMs);
+    });
     return true;
   };
 

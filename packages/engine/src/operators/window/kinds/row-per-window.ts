@@ -56,15 +56,15 @@ export abstract class RowPerWindow {
       const row = timers.pop();
       if (this.confirmDue(row, due)) together.push(row);
     }
-    this.table.sortForClosing(together);
-    this.step.each(together, this.close);
+    const { beforeRow } = this.parts.prefetcher;
+    this.table.sortForClosing(together, beforeRow);
+    this.step.each(together, (row, index) => {
+      beforeRow(together, index);
+      this.openCount--;
+      this.giveClosed(row);
+      this.afterClosing(row);
+    });
     return true;
-  };
-
-  private readonly close = (row: number): void => {
-    this.openCount--;
-    this.giveClosed(row);
-    this.afterClosing(row);
   };
 
   resume(): void {

@@ -11,7 +11,7 @@ export function compileGroup(
   rows: WindowRows,
 ): KeyReader | null {
   if (node.groupFields === null) return node.groupBy && compile.key(node.groupBy);
-  const readers = node.groupFields.map(({ value }) => compile.value(value));
+  const readers = node.groupFields.map(({ value }) => compile.keyValue(value));
   return (record) => {
     const values = readers.map((read) => read(record));
     rows.groupIsText = values.length === 1 && typeof values[0] === "string";

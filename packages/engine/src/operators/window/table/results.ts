@@ -39,9 +39,9 @@ export function createResultMaker(node: WindowPlan): ResultMaker {
   const labels = names.map((name) => literal(`,${JSON.stringify(name)}:`));
   return (key, timestamp, start, end, results) => {
     writer.literal(startLabel);
-    writer.value(start);
+    writer.number(start);
     writer.literal(endLabel);
-    writer.value(end);
+    writer.number(end);
     for (let index = 0; index < labels.length; index++) {
       writer.literal(labels[index] as Literal);
       writer.value(results[index] as Json);

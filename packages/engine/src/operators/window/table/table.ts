@@ -23,6 +23,8 @@ export class WindowTable {
   readonly instants: Instants | null;
   /** How many records the row has that was last added to. */
   lastCount = 0;
+  /** How many rows have been taken in. */
+  adopted = 0;
   private readonly journals: Record<Layout, Journal>;
   private journal: Journal;
   /** By key. Nearly every record goes to this row, and a column of its own stays in the processor's cache. */
@@ -89,6 +91,7 @@ export class WindowTable {
     this.lists.insert(key, this.lists.countUpTo(key, this.rows.get(row, START)), row);
     this.noteLastRow(key);
     this.keys.ref(key);
+    this.adopted++;
     this.journal.touch(row);
     return row;
   }
@@ -142,7 +145,7 @@ export class WindowTable {
   }
 
   /** Windows with one end come out by timestamp. The key settles ties, so that a restart changes no order. */
-  sortForClosing(together: number[]): void {
+  sortForClosing(together: number[], before?: (rows: readonly number[], index: number) => void): void {
     if (together.length < 2) return;
     const { rows, keys } = this;
     const timeOf = (row: number) => rows.timestampOf(row);
@@ -153,6 +156,7 @@ export class WindowTable {
         timeOf(a) - timeOf(b) ||
         keys.compare(rows.getId(a, KEY), rows.getId(b, KEY)) ||
         rows.get(a, START) - rows.get(b, START),
+      before,
     );
   }
 

@@ -6,15 +6,19 @@ export type CellReader = (cell: string) => Json;
 
 /**
  * A reader for each column, given its cells in the start of the file. A column's decimal mark goes by its
- * own cells, then by the other columns, and last by the custom of the delimiter.
+ * own cells, then by the other columns, and last by the custom of the delimiter. `mark` is the likelier one, if
+ * the start of the file has shown it.
  */
 export function cellReaders(
   columns: string[][],
   delimiter: string,
   chosen: DecimalMark | null,
   { note, guesses }: Pick<FormatSetting, "note" | "guesses">,
-): CellReader[] {
-  const readerFor = (marks: DecimalMark[]) => (cell: string) => typeCell(cell, marks);
+): { read: CellReader; mark: DecimalMark | null }[] {
+  const readerFor = (marks: DecimalMark[]) => ({
+    read: (cell: string) => typeCell(cell, marks),
+    mark: marks[0] ?? null,
+  });
   if (chosen) return columns.map(() => readerFor([chosen]));
   const marksLedBy = (mark: DecimalMark): DecimalMark[] => {
     if (mark === ",") return [",", "."];
@@ -58,7 +62,7 @@ export function cellReaders(
     }
     return value;
   };
-  return columns.map(() => readUnsettled);
+  return columns.map(() => ({ read: readUnsettled, mark: null }));
 }
 
 function provenBy(shown: ReturnType<typeof markShownBy>[]): DecimalMark | null {

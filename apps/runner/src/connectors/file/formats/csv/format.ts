@@ -1,10 +1,11 @@
 import { countOfRecords } from "@casement/topology";
-import { type RowReader, rowBatcher } from "../cell-columns.ts";
+import { type RowReader, rowBatcher, rowDecoder } from "../cell-columns.ts";
 import type { FileFormat, FormatSetting } from "../file-format.ts";
 import { lineEndFinder } from "../framing.ts";
 import type { CsvLayout } from "./layout.ts";
+import { plainBatcher } from "./plain-batch.ts";
 import { cellSplitter, rowFramer } from "./rows.ts";
-import { isTotalRow } from "./totals-and-units.ts";
+import { isTotalRow, totalLabels } from "./totals-and-units.ts";
 
 const isBlank = (cell: string) => cell.trim() === "";
 const folded = (cell: string) => cell.trim().toLowerCase();
@@ -67,14 +68,37 @@ export function csvFormat(setting: FormatSetting, layout: CsvLayout): FileFormat
   };
   const mayHoldRows = (cell: string) => /[\r\n]/.test(cell) && (columns.length === 1 || cell.includes("\t"));
 
+  const decodeWhole = rowBatcher(setting, columns, readRow);
+  const decodePlain =
+    hasPlainRows(layout) &&
+    plainBatcher({
+      table: {
+        delimiter: dialect.delimiter,
+        columns,
+        watched: [...isName, ...(layout.hasTotalsAsData ? [] : totalLabels)],
+        keepsSpellings: setting.needsSpellings,
+      },
+      decoder: setting.decoder,
+      decodeRow: rowDecoder(setting, columns, readRow),
+      isInOrder: () => order === null,
+    });
+
   return {
     positionName: "line",
     columns: columns.map(({ name }) => name),
     frame: rowFramer(dialect),
-    toBatch: rowBatcher(setting, columns, readRow),
+    toBatch: (bytes, frames) =>
+      (decodePlain && (frames.positions[0] ?? 0) > header.line && decodePlain(bytes, frames)) ||
+      decodeWhole(bytes, frames),
     skip: () => ({ findEnd: lineEndFinder(dialect.lineEnd), isRecord: true }),
     state: () => order,
   };
+}
+
+/** A name that is a whole number would come first in an object, and not where its column stands. */
+function hasPlainRows({ dialect, padded, columns }: CsvLayout): boolean {
+  const isUsual = /^[,;|\t]$/.test(dialect.delimiter) && dialect.escape === null && !padded;
+  return isUsual && columns.length > 0 && !columns.some(({ name }) => /^\d+$/.test(name));
 }
 
 function warnings({ note }: FormatSetting) {

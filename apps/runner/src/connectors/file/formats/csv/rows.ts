@@ -23,8 +23,17 @@ export function rowFramer(dialect: Dialect): Framer {
   const endOfRow = rowEndFinder(dialect);
   return (bytes, position, atEnd) => {
     const frames = new Frames(position);
-    while (frames.used < bytes.length) {
+    for (let nextQuote = -1; frames.used < bytes.length; ) {
       const start = frames.used;
+      if (nextQuote < start) nextQuote = (bytes.indexOf(quote, start) + 1 || bytes.length + 1) - 1;
+      // Without a quote, a row is a line.
+      const endOfLine = bytes.indexOf(lineEnd, start);
+      if (endOfLine >= 0 && endOfLine < nextQuote) {
+        frames.add(bytes, start, endOfLine);
+        frames.used = endOfLine + 1;
+        frames.nextPosition++;
+        continue;
+      }
       const end = endOfRow(bytes, start, atEnd);
       if (end < 0) break;
       frames.add(bytes, start, end);

@@ -11,7 +11,11 @@ const isFilled = (cell: string) => cell.trim() !== "" && !gap.test(cell.trim());
 
 const dressedNumber =
   /^(?:-?\p{Sc} ?-?[\d.,]+|-?[\d.,]+\s?(?:\p{Sc}|%|-)|\(\p{Sc}?[\d.,]+\)|-?[\d.,]+ \p{L}{1,3})$/u;
-const totalLabel = /^\s*(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal):?\s*$/i;
+const totalWords = ["sum", "summe", "gesamt", "totale", "totaal"].concat(
+  ["", "grand ", "sub", "sub-"].flatMap((start) => [`${start}total`, `${start}totals`]),
+);
+export const totalLabels = totalWords.flatMap((word) => [word, `${word}:`]);
+const totalLabel = new RegExp(`^\\s*(?:${totalLabels.join("|")})\\s*$`, "i");
 
 export function isTotalRow([first = ""]: string[]): boolean {
   return first.length < 16 && totalLabel.test(first);
