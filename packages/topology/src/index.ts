@@ -17,8 +17,9 @@ export { editsTombstones, passesDeletes, tablePortsOf } from "./analysis/graph/t
 export { boardOf, hasTiles, isOnBoard, type Tile, type TileSpec, type TileWindows } from "./board/board.ts";
 export { ColumnConverter, Misfit } from "./columns/converter.ts";
 export { type DeclaredColumns, writtenColumns } from "./columns/options.ts";
+export { componentNameRule, isComponentName } from "./compile/document/component-shape.ts";
 export { withInputs } from "./compile/document/inputs.ts";
-export { serializeTopology } from "./compile/document/serialize.ts";
+export { serializeComponent, serializeTopology } from "./compile/document/serialize.ts";
 export { type CheckResult, checkTopology, loadDraft, loadTopology, readDraft } from "./compile/load.ts";
 export type { AggregateChange } from "./compile/versions/carry-aggregates.ts";
 export {
@@ -31,6 +32,33 @@ export { compareTopologies, type TopologyChange } from "./compile/versions/compa
 export { digest } from "./compile/versions/digest.ts";
 export { fingerprintsAs, partsIn } from "./compile/versions/fingerprint.ts";
 export { aggregateId, identityOf, optionsDigest, type StateIdentity } from "./compile/versions/identity.ts";
+export {
+  contentOf,
+  editsOf,
+  freeUseId,
+  innerPorts,
+  withMembers,
+  withParametersBound,
+} from "./components/capture.ts";
+export { asTopology, checkComponent } from "./components/check.ts";
+export { compareComponents, isNewer, planUpdate, type Update } from "./components/compare.ts";
+export {
+  ownParameterName,
+  withComponentAdded,
+  withParameterLinked,
+  withUseUpdated,
+} from "./components/place.ts";
+export { type OfferedPort, offeredPorts, portsOfUse, type Side, sides } from "./components/ports.ts";
+export { type Literal, literalsOf, withLiteralsPromoted } from "./components/promote.ts";
+export {
+  componentOf,
+  isSameComponent,
+  membersOf,
+  ownerOf,
+  withUse,
+  withUses,
+  withUsesPruned,
+} from "./components/uses.ts";
 export type { FileSourcePlan } from "./connectors/file/layout.ts";
 export { isParquet } from "./connectors/file/layout.ts";
 export { compileLinePattern } from "./connectors/file/line-pattern.ts";
@@ -109,6 +137,7 @@ export { standaloneText } from "./expressions/syntax/parameters.ts";
 export { applyFix } from "./model/apply-fix.ts";
 export { deployOptions } from "./model/deploy-options.ts";
 export { downloadStem, fileStem } from "./model/file-names.ts";
+export { claimId, freeId, reservedIds, withValuesRenamed } from "./model/names.ts";
 export {
   describeOwnershipChange,
   hasOwnership,
@@ -124,6 +153,8 @@ export {
   resolveTopology,
   withOverrides,
   withParameterRenamed,
+  withPlaceholdersOn,
+  withReferences,
 } from "./model/parameters.ts";
 export {
   type FilterPlan,
@@ -140,12 +171,19 @@ export {
   type WindowPlan,
 } from "./model/plan.ts";
 export {
+  type Annotation,
+  type Component,
+  type ComponentPort,
+  type ComponentUse,
   type DeploySettings,
   defaultDeploySettings,
   dropReasons,
   type EngineName,
   edgeId,
   emptyTopology,
+  type Point,
+  plainEdge,
+  type Size,
   type Topology,
   type TopologyEdge,
   type TopologyNode,

@@ -5,6 +5,7 @@ import { markKinds } from "../analysis/graph/kinds.ts";
 import { nodesIgnoringCase } from "../analysis/graph/letter-case.ts";
 import { traceLineage } from "../analysis/graph/lineage.ts";
 import { markTableEdges } from "../analysis/graph/table-edges.ts";
+import { checkUses } from "../components/check.ts";
 import { inputKind, type Placement } from "../definitions/placement.ts";
 import { deployOptions } from "../model/deploy-options.ts";
 import { parametersFit, withTexts } from "../model/parameters.ts";
@@ -54,7 +55,10 @@ export function compileTopology(topology: Topology, problems: Problem[], options
   const plan = compileFilled(withTemplatesFilled(topology), found, options);
   for (const problem of withPlaceholderProblems(topology, found)) problems.push(problem);
   // Under `casement run`, a file may have taken the place of the source that uses one.
-  if (options.purpose !== "run") checkUnusedParameters(topology, problems);
+  if (options.purpose !== "run") {
+    checkUnusedParameters(topology, problems);
+    checkUses(topology, problems);
+  }
   return problems.some(isError) ? null : plan;
 }
 

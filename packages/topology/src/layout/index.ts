@@ -1,6 +1,6 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import { defaultInput, defaultOutput } from "../definitions/ports.ts";
-import type { Topology, TopologyNode } from "../model/topology.ts";
+import type { Point, Size, Topology, TopologyNode } from "../model/topology.ts";
 import { portsOf } from "../nodes/index.ts";
 
 export const cardWidth = 208;
@@ -16,25 +16,30 @@ export function cardHeight(node: TopologyNode): number {
   return 132 + 20 * Math.max(namedInputs, namedOutputs);
 }
 
-/** Each card's top left corner, with the graph laid out from left to right. `heights` are those of the cards on screen. */
-export function tidyPositions(
-  { nodes, edges }: Pick<Topology, "nodes" | "edges">,
-  heights?: ReadonlyMap<string, number>,
-): Map<string, { x: number; y: number }> {
+/** Each box's top left corner, with the boxes laid out from left to right along the links. */
+export function inColumns(
+  boxes: readonly (Size & { id: string })[],
+  links: readonly { from: string; to: string }[],
+): Map<string, Point> {
   const graph = new Graph();
   graph.setGraph({ rankdir: "LR", ranksep: columnWidth - cardWidth, nodesep: rowGap });
-  for (const node of nodes) {
-    const height = Math.max(cardHeight(node), heights?.get(node.id) ?? 0);
-    graph.setNode(node.id, { width: cardWidth, height });
-  }
-  for (const { from, to } of edges) {
+  for (const { id, width, height } of boxes) graph.setNode(id, { width, height });
+  for (const { from, to } of links) {
     if (graph.hasNode(from) && graph.hasNode(to)) graph.setEdge(from, to, {});
   }
   layout(graph);
   return new Map(
-    nodes.map(({ id }) => {
+    boxes.map(({ id }) => {
       const { x, y, width, height } = graph.node(id);
       return [id, { x: x - width / 2, y: y - height / 2 }];
     }),
+  );
+}
+
+/** `inColumns` for the cards of some nodes. */
+export function tidyPositions({ nodes, edges }: Pick<Topology, "nodes" | "edges">): Map<string, Point> {
+  return inColumns(
+    nodes.map((node) => ({ id: node.id, width: cardWidth, height: cardHeight(node) })),
+    edges,
   );
 }

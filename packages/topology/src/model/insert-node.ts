@@ -1,5 +1,6 @@
 import { nodeTypes } from "../nodes/index.ts";
 import type { Insertion } from "../problems/fix.ts";
+import { freeId, reservedIds } from "./names.ts";
 import { edgeId, type Topology, type TopologyNode } from "./topology.ts";
 
 /** The topology with a node put into an edge, or null if the edge is gone. The node has no position yet. */
@@ -7,9 +8,7 @@ export function withInserted(topology: Topology, insertion: Insertion): Topology
   const edge = topology.edges.find((each) => edgeId(each) === insertion.edge);
   const type = nodeTypes.find((each) => each === insertion.type);
   if (!edge || !type) return null;
-  const taken = new Set(topology.nodes.flatMap(({ id, renamedFrom }) => [id, renamedFrom]));
-  let id: string = type;
-  for (let number = 2; taken.has(id); number++) id = `${type}${number}`;
+  const id = freeId(type, reservedIds(topology));
 
   const { to, toPort, ...start } = edge;
   const halves = [

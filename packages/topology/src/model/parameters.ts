@@ -1,7 +1,14 @@
 import { parametersVariable } from "../expressions/syntax/parameters.ts";
 import { definitionOf } from "../nodes/index.ts";
 import { show } from "../options/check-value.ts";
-import { fillIn, mapTexts, placeholderFor, referencesIn, type WrittenText } from "../options/parameters.ts";
+import {
+  escapePlaceholders,
+  fillIn,
+  mapTexts,
+  placeholderFor,
+  referencesIn,
+  type WrittenText,
+} from "../options/parameters.ts";
 import { type Problem, reportTo } from "../problems/problem.ts";
 import type { Json, JsonObject } from "../values/json/json.ts";
 import { limits } from "../values/limits.ts";
@@ -17,6 +24,7 @@ import {
   unknownParameter,
 } from "../values/parameters.ts";
 import { quote } from "../values/suggest.ts";
+import { withValuesRenamed } from "./names.ts";
 import type { Topology, TopologyNode } from "./topology.ts";
 
 export function textsOf(node: TopologyNode): WrittenText[] {
@@ -112,18 +120,40 @@ export function withOverrides(topology: Topology, overrides: ParameterValues = {
   return { ...topology, parameters: { ...topology.parameters, ...overrides } };
 }
 
+/** How a text of this syntax names a parameter. */
+export function referenceTo(name: string, syntax: WrittenText["syntax"]): string {
+  return syntax === "expression" ? `${parametersVariable}.${name}` : placeholderFor(name);
+}
+
+/** The node with its parameters under new names, which `names` has by the old ones. */
+export function withReferences(node: TopologyNode, names: ReadonlyMap<string, string>): TopologyNode {
+  return withTexts(node, (written) =>
+    replaceReferences(written.text, referencesIn(written), ({ name }) =>
+      referenceTo(names.get(name) ?? name, written.syntax),
+    ),
+  );
+}
+
+/** A topology that does the same and can take parameters, as any `${` that was plain text is escaped. */
+export function withPlaceholdersOn(topology: Topology): Topology {
+  if (topology.parameters) return topology;
+  const escaped = ({ text, syntax }: WrittenText) =>
+    syntax === "template" ? escapePlaceholders(text) : text;
+  return { ...topology, parameters: {}, nodes: topology.nodes.map((node) => withTexts(node, escaped)) };
+}
+
 /** Renames a parameter, and all that names it. */
 export function withParameterRenamed(topology: Topology, before: string, after: string): Topology {
-  const renamed = (written: WrittenText) => {
-    const spelling =
-      written.syntax === "expression" ? `${parametersVariable}.${after}` : placeholderFor(after);
-    const references = referencesIn(written).filter(({ name }) => name === before);
-    return replaceReferences(written.text, references, () => spelling);
-  };
+  const names = new Map([[before, after]]);
+  const uses = topology.uses?.map((use) => ({
+    ...use,
+    parameters: withValuesRenamed(use.parameters, names),
+  }));
   const entries = Object.entries(topology.parameters ?? {});
   return {
     ...topology,
     parameters: Object.fromEntries(entries.map(([name, value]) => [name === before ? after : name, value])),
-    nodes: topology.nodes.map((node) => withTexts(node, renamed)),
+    nodes: topology.nodes.map((node) => withReferences(node, names)),
+    ...(uses && { uses }),
   };
 }

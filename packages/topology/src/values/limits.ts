@@ -47,6 +47,13 @@ export const limits = {
   parameters: 200,
   /** Their values together, each as often as it is used. */
   parametersLength: 500_000,
+  /** A topology's uses of components, the versions that it embeds, its notes and its frames: of each. */
+  drawnItems: 500,
+  /** The width or height of a note or a frame. */
+  drawnSize: 1_000_000,
+  componentNameLength: 80,
+  /** A component's inputs, or its outputs. */
+  componentPorts: 100,
   windowsPerRecord: 10_000,
   /** The empty windows that `fill` gives for a key in a row. */
   filledWindows: 1_000_000,

@@ -19,6 +19,9 @@ const strictObject = (properties: JsonObject, required: string[] = []): JsonObje
   additionalProperties: false,
 });
 
+const corner = { x: { type: "number" }, y: { type: "number" } };
+const position = strictObject(corner, ["x", "y"]);
+
 /** For text editors and other tools. It knows each option's name and kind; only validation sees the graph. */
 export function topologySchema(): JsonObject {
   const node = strictObject(
@@ -27,7 +30,7 @@ export function topologySchema(): JsonObject {
       renamedFrom: { ...text, maxLength: limits.idLength },
       type: { enum: [...nodeTypes] },
       label: { ...text, maxLength: limits.nameLength },
-      position: strictObject({ x: { type: "number" }, y: { type: "number" } }, ["x", "y"]),
+      position,
       config: { type: "object" },
     },
     ["id", "type"],
@@ -39,6 +42,12 @@ export function topologySchema(): JsonObject {
     ),
   );
   const edge = strictObject({ from: text, fromPort: text, to: text, toPort: text }, ["from", "to"]);
+  const parameters = {
+    description: "Defaults by name. A text option uses one as ${name}, and an expression as $params.name.",
+    type: "object",
+    maxProperties: limits.parameters,
+    additionalProperties: { type: ["string", "number", "boolean"], maxLength: limits.optionLength },
+  };
   const properties = {
     $schema: text,
     format: { const: currentFormat },
@@ -46,12 +55,7 @@ export function topologySchema(): JsonObject {
     description: { ...text, maxLength: limits.descriptionLength },
     owner: { ...text, description: "The person or team to ask about it.", maxLength: limits.ownerLength },
     tags: { type: "array", maxItems: limits.tags, items: { ...text, pattern: tagPattern.source } },
-    parameters: {
-      description: "Defaults by name. A text option uses one as ${name}, and an expression as $params.name.",
-      type: "object",
-      maxProperties: limits.parameters,
-      additionalProperties: { type: ["string", "number", "boolean"], maxLength: limits.optionLength },
-    },
+    parameters,
     range: {
       description: "Only events from the one time up to, and without, the other count.",
       ...strictObject({ from: { type: ["string", "number"] }, to: { type: ["string", "number"] } }),
@@ -59,6 +63,7 @@ export function topologySchema(): JsonObject {
     deploy: configSchema(deployOptions),
     nodes: { type: "array", maxItems: limits.nodes, items: { ...node, allOf: configs } },
     edges: { type: "array", maxItems: limits.edges, items: edge },
+    ...drawingSchemas(),
   };
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
@@ -70,6 +75,49 @@ export function topologySchema(): JsonObject {
         return [type, { description: help, ...configSchema(options) }];
       }),
     ),
+  };
+}
+
+function drawingSchemas(): JsonObject {
+  const list = (description: string, items: JsonObject) => ({
+    description,
+    type: "array",
+    maxItems: limits.drawnItems,
+    items,
+  });
+  const sameAs = (name: string) => ({ $ref: `#/properties/${name}` });
+  const names = { type: "object", additionalProperties: text };
+  const ports = {
+    type: "array",
+    maxItems: limits.componentPorts,
+    items: strictObject({ name: text, node: text, port: text }, ["name", "node"]),
+  };
+  const length = { type: "number", minimum: 1, maximum: limits.drawnSize };
+  const annotation = { id: text, text, ...corner, width: length, height: length };
+  const annotations = strictObject(annotation, Object.keys(annotation));
+  const use = { id: text, component: text, label: text, position, nodes: names, parameters: names };
+  const component = {
+    name: { ...text, maxLength: limits.componentNameLength },
+    version: { type: "integer", minimum: 1 },
+    ...Object.fromEntries(
+      ["description", "parameters", "nodes", "edges"].map((name) => [name, sameAs(name)]),
+    ),
+    inputs: ports,
+    outputs: ports,
+  };
+  return {
+    uses: list(
+      "Nodes that came from a component, and are drawn as one card.",
+      strictObject(use, ["id", "component", "nodes"]),
+    ),
+    components: {
+      description: "The versions of components that the uses name.",
+      type: "object",
+      maxProperties: limits.drawnItems,
+      additionalProperties: strictObject(component, ["name", "nodes"]),
+    },
+    frames: list("Titled boxes around parts of the drawing.", annotations),
+    notes: list("Text on the canvas.", annotations),
   };
 }
 

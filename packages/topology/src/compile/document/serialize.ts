@@ -1,6 +1,14 @@
 import { defaultInput, defaultOutput } from "../../definitions/ports.ts";
 import { deployOptions } from "../../model/deploy-options.ts";
-import type { Topology } from "../../model/topology.ts";
+import {
+  type Annotation,
+  type Component,
+  type ComponentPort,
+  type ComponentUse,
+  currentFormat,
+  type Point,
+  type Topology,
+} from "../../model/topology.ts";
 import { nodeDefinitions } from "../../nodes/index.ts";
 import { activeOptions } from "../../options/config.ts";
 import type { Option } from "../../options/option.ts";
@@ -13,20 +21,6 @@ import { stringifyJson } from "../../values/json/text.ts";
  */
 export function serializeTopology(topology: Topology): string {
   const { $schema, format, name, description, owner, tags, parameters, range, deploy = {} } = topology;
-  const nodes = topology.nodes.map(({ id, renamedFrom, type, label, position, config }) => ({
-    id,
-    renamedFrom,
-    type,
-    label: label || undefined,
-    position: position && { x: Math.round(position.x), y: Math.round(position.y) },
-    config: inOrder(nodeDefinitions[type].options, config),
-  }));
-  const edges = topology.edges.map(({ from, fromPort, to, toPort }) => ({
-    from,
-    fromPort: fromPort === defaultOutput ? undefined : fromPort,
-    to,
-    toPort: toPort === defaultInput ? undefined : toPort,
-  }));
   const document = {
     $schema,
     format,
@@ -37,10 +31,77 @@ export function serializeTopology(topology: Topology): string {
     parameters,
     range: range && { from: range.from, to: range.to },
     deploy: Object.keys(deploy).length > 0 ? inOrder(deployOptions, deploy) : undefined,
-    nodes,
-    edges,
+    ...graphInOrder(topology),
+    ...drawingInOrder(topology),
   };
   return `${layOut(document, "", "")}\n`;
+}
+
+/** The text of a component's own file. */
+export function serializeComponent(component: Component): string {
+  return `${layOut({ format: currentFormat, ...componentInOrder(component) }, "", "")}\n`;
+}
+
+const rounded = (position?: Point) => position && { x: Math.round(position.x), y: Math.round(position.y) };
+const unlessEmpty = <Part extends object>(part?: Part) =>
+  part && Object.keys(part).length > 0 ? part : undefined;
+
+function graphInOrder(topology: Pick<Topology, "nodes" | "edges">): object {
+  const nodes = topology.nodes.map(({ id, renamedFrom, type, label, position, config }) => ({
+    id,
+    renamedFrom,
+    type,
+    label: label || undefined,
+    position: rounded(position),
+    config: inOrder(nodeDefinitions[type].options, config),
+  }));
+  const edges = topology.edges.map(({ from, fromPort, to, toPort }) => ({
+    from,
+    fromPort: fromPort === defaultOutput ? undefined : fromPort,
+    to,
+    toPort: toPort === defaultInput ? undefined : toPort,
+  }));
+  return { nodes, edges };
+}
+
+function componentInOrder(component: Component): object {
+  const { name, version, description, parameters, inputs, outputs } = component;
+  const ports = (list: ComponentPort[], usual: string) =>
+    list.map(({ name, node, port }) => ({ name, node, port: port === usual ? undefined : port }));
+  return {
+    name,
+    version,
+    description: description || undefined,
+    parameters: unlessEmpty(parameters),
+    inputs: ports(inputs, defaultInput),
+    outputs: ports(outputs, defaultOutput),
+    ...graphInOrder(component),
+  };
+}
+
+function drawingInOrder({ uses = [], components = {}, frames = [], notes = [] }: Topology): object {
+  const annotation = ({ id, text, width, height, ...corner }: Annotation) => ({
+    id,
+    text,
+    ...rounded(corner),
+    width,
+    height,
+  });
+  const use = ({ id, component, label, position, nodes, parameters }: ComponentUse) => ({
+    id,
+    component,
+    label: label || undefined,
+    position: rounded(position),
+    nodes,
+    parameters: unlessEmpty(parameters),
+  });
+  const embedded = Object.entries(components).map(([key, component]) => [key, componentInOrder(component)]);
+  return {
+    uses: unlessEmpty(uses.map(use)),
+    components: unlessEmpty(Object.fromEntries(embedded)),
+    frames: unlessEmpty(frames.map(annotation)),
+    notes: unlessEmpty(notes.map(annotation)),
+  };
 }
 
 /** Options in the order of their definition, and then unknown ones by name. */
