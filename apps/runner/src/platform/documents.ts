@@ -82,3 +82,11 @@ export function listFolder(path: string): string[] {
 function unreadable(path: string, reason: string): CasementError {
   return new CasementError(`${path} can't be read (${reason}). Restore it from a backup, or remove it.`);
 }
+
+/** Of the documents `1.json`, `2.json` and so on, the highest first. */
+export function numbersIn(folder: string): number[] {
+  return listFolder(folder)
+    .filter((name) => /^\d+\.json$/.test(name))
+    .map((name) => Number.parseInt(name, 10))
+    .sort((a, b) => b - a);
+}

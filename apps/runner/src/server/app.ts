@@ -12,6 +12,7 @@ import { appRouter } from "./routers/index.ts";
 import { createContext } from "./routers/trpc.ts";
 import { accessRoutes } from "./routes/access.ts";
 import { auditRoutes } from "./routes/audit.ts";
+import { componentRoutes } from "./routes/components.ts";
 import { connectionRoutes } from "./routes/connections.ts";
 import { deploymentRoutes } from "./routes/deployments.ts";
 import { fileRoutes } from "./routes/files.ts";
@@ -101,6 +102,7 @@ export async function createApp(runner: Runner, options: AppOptions): Promise<Fa
     auditRoutes,
     healthRoutes,
     topologyRoutes,
+    componentRoutes,
     connectionRoutes,
     deploymentRoutes,
     resultRoutes,

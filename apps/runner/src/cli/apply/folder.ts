@@ -83,7 +83,7 @@ async function readIfTopology(
   set: ReadonlyMap<string, string>,
 ): Promise<TopologyFile | null> {
   const path = join(folder, file);
-  if (isOtherJson(await readDocumentFile(path, "topology"))) return null;
+  if (isOtherJson(file, await readDocumentFile(path, "topology"))) return null;
   const defaults = (await readTopologyFile(path)).written?.parameters ?? {};
   const own = new Map([...set].filter(([name]) => Object.hasOwn(defaults, name)));
   const { written, topology, plan, problems } = await readTopologyFile(path, { set: own });
@@ -94,10 +94,12 @@ async function readIfTopology(
   );
 }
 
-function isOtherJson(text: string): boolean {
+function isOtherJson(file: string, text: string): boolean {
   try {
     const document = parseJson(text);
-    return !(isJsonObject(document) && ("nodes" in document || "edges" in document));
+    if (!isJsonObject(document)) return true;
+    const isComponent = /\.component\.json$/i.test(file) && ("inputs" in document || "outputs" in document);
+    return isComponent || !("nodes" in document || "edges" in document);
   } catch {
     return false;
   }

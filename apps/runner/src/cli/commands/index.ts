@@ -2,6 +2,7 @@ import { addAccessCommands } from "./access.ts";
 import type { AddCommand } from "./add-command.ts";
 import { addApplyCommand } from "./apply.ts";
 import { addCompareCommand } from "./compare.ts";
+import { addComponentsCommand } from "./components.ts";
 import { addConnectionsCommand } from "./connections.ts";
 import { addDeployCommand, addRollbackCommand } from "./deploy.ts";
 import { addExportCommand } from "./export.ts";
@@ -35,6 +36,7 @@ export const commands: AddCommand[] = [
   addStatusCommand,
   addStateCommands,
   addTopologyCommands,
+  addComponentsCommand,
   addConnectionsCommand,
   addAccessCommands,
   addTraceCommand,

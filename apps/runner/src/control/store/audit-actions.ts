@@ -12,6 +12,8 @@ export const auditActions = [
   "connection.add",
   "connection.change",
   "connection.delete",
+  "component.save",
+  "component.delete",
   "token.add",
   "token.withdraw",
   "session.end",

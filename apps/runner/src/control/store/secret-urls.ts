@@ -1,6 +1,8 @@
 // What may be shown of a topology's URLs and parameters. A URL may hold a token, and so may a parameter that goes into it.
 
 import {
+  asTopology,
+  type Component,
   escapePlaceholders,
   type Json,
   originOnly,
@@ -18,9 +20,23 @@ const known = new WeakMap<Topology, Topology>();
 
 /** Each URL is cut to its origin, and a parameter that only URLs use is hidden. */
 export function withoutSecrets(topology: Topology): Topology {
-  const shown = known.get(topology) ?? hideSecrets(topology);
+  const shown = known.get(topology) ?? hideSecrets(withComponentsHidden(topology));
   known.set(topology, shown);
   return shown;
+}
+
+export function componentWithoutSecrets(component: Component): Component {
+  const { nodes, parameters = {} } = hideSecrets(asTopology(component));
+  return { ...component, nodes, parameters };
+}
+
+function withComponentsHidden(topology: Topology): Topology {
+  if (!topology.components) return topology;
+  const shown = Object.entries(topology.components).map(([key, each]) => [
+    key,
+    componentWithoutSecrets(each),
+  ]);
+  return { ...topology, components: Object.fromEntries(shown) };
 }
 
 function hideSecrets(topology: Topology): Topology {

@@ -1,3 +1,4 @@
+import { ComponentStore } from "./components.ts";
 import { ConnectionStore } from "./connections.ts";
 import { openDataFolder } from "./data-folder.ts";
 import { FileStore } from "./files.ts";
@@ -14,6 +15,7 @@ export interface Store {
   versions: VersionStore;
   pinnedSamples: PinnedSampleStore;
   connections: ConnectionStore;
+  components: ComponentStore;
   /** Those that all topologies share. */
   files: FileStore;
   uploads: UploadStore;
@@ -39,6 +41,7 @@ export async function openStore(folder: string, onDamage: (error: unknown) => vo
     versions: new VersionStore(topologies),
     pinnedSamples: new PinnedSampleStore(topologies, files.incoming),
     connections,
+    components: new ComponentStore(path, onDamage),
     files,
     uploads: new UploadStore(path, files, topologies),
     close: release,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ParameterValues, type Topology, withOverrides } from "@casement/topology";
-import { listFolder, readDocument, writeDocument } from "../../platform/documents.ts";
+import { numbersIn, readDocument, writeDocument } from "../../platform/documents.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { withoutSecrets } from "./secret-urls.ts";
 import { type TopologyStore, toDraft } from "./topologies.ts";
@@ -98,10 +98,7 @@ export class VersionStore {
   }
 
   #numbers(id: string): number[] {
-    return listFolder(this.#folder(id))
-      .filter((name) => /^\d+\.json$/.test(name))
-      .map((name) => Number.parseInt(name, 10))
-      .sort((a, b) => b - a);
+    return numbersIn(this.#folder(id));
   }
 
   #folder(id: string): string {

@@ -9,6 +9,7 @@ import { selectionSchema, sendingSchema } from "../../control/letters/schemas.ts
 import { newTokenSchema } from "../access/token-store.ts";
 import { auditQuery } from "../routes/audit.ts";
 import { compareSchema } from "../routes/compare.ts";
+import { componentQuery, componentSaveQuery } from "../routes/components.ts";
 import { deleteQuery } from "../routes/connections.ts";
 import { fileQuery } from "../routes/files.ts";
 import { lettersQuery } from "../routes/letters.ts";
@@ -51,6 +52,19 @@ export const operations: Record<string, Operation> = {
   },
   [`GET ${topology}/versions`]: { summary: "List the versions, newest first", query: versionsQuery },
   [`GET ${topology}/versions/:version`]: { summary: "Get a version with its topology" },
+
+  "GET /components": { summary: "List the library's components" },
+  "POST /components": {
+    summary: "Save a component's file as its next version",
+    query: componentSaveQuery,
+    body: "bytes",
+  },
+  "GET /components/:name": { summary: "List a component's versions, and the topologies that use it" },
+  "GET /components/:name/export": {
+    summary: "Export a version of a component as a file",
+    query: componentQuery,
+  },
+  "DELETE /components/:name": { summary: "Delete a component from the library" },
 
   "GET /deployments": { summary: "Get the status of every deployment", query: ownershipQuery },
   "POST /deployments": { summary: "Deploy a topology, or review that", body: deployDocumentSchema },

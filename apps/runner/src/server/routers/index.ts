@@ -1,4 +1,5 @@
 import { accessRouter } from "./access.ts";
+import { componentsRouter } from "./components.ts";
 import { connectionsRouter } from "./connections.ts";
 import { deploymentsRouter } from "./deployments.ts";
 import { filesRouter } from "./files.ts";
@@ -18,6 +19,7 @@ export const appRouter = router({
   letters: lettersRouter,
   samples: samplesRouter,
   files: filesRouter,
+  components: componentsRouter,
   connections: connectionsRouter,
   streams: streamsRouter,
   access: accessRouter,
@@ -40,6 +42,7 @@ export type { SourceSample } from "../../control/samples/sample.ts";
 export type { Target } from "../../control/samples/targets.ts";
 export type { AuditAction } from "../../control/store/audit-actions.ts";
 export type { AuditEntry } from "../../control/store/audit-log.ts";
+export type { ComponentSummary } from "../../control/store/components.ts";
 export type { FileInfo } from "../../control/store/files.ts";
 export type { PinnedSample } from "../../control/store/pinned-samples.ts";
 export type { SavedTopology, TopologySummary } from "../../control/store/topologies.ts";
