@@ -28,6 +28,12 @@ export interface LitWay {
   edges: ReadonlyMap<string, number | null>;
 }
 
+export type ComponentDialog =
+  | { purpose: "create"; nodes: readonly string[] }
+  /** `use` is the id of one of the topology's uses. */
+  | { purpose: "save" | "update"; use: string }
+  | { purpose: "library" };
+
 /** What is open or marked on the screen. It is never saved. */
 export interface ViewState {
   /** The edge that a node in hand would be put on. */
@@ -35,6 +41,9 @@ export interface ViewState {
   way: LitWay | null;
   picker: PickerRequest | null;
   sampleEdit: SampleEdit | null;
+  componentDialog: ComponentDialog | null;
+  /** The note or frame whose text is being typed on the canvas. */
+  typingIn: string | null;
   showShortcuts: boolean;
   showProblems: boolean;
   showCode: boolean;
@@ -49,6 +58,8 @@ export function createView(): ViewStore {
     way: null,
     picker: null,
     sampleEdit: null,
+    componentDialog: null,
+    typingIn: null,
     showShortcuts: false,
     showProblems: false,
     showCode: false,
@@ -58,6 +69,10 @@ export function createView(): ViewStore {
 
 export function openPicker(view: ViewStore, picker: PickerRequest): void {
   view.setState({ picker });
+}
+
+export function showComponentDialog(view: ViewStore, componentDialog: ComponentDialog | null): void {
+  view.setState({ componentDialog });
 }
 
 export function showShortcuts(view: ViewStore): void {

@@ -45,6 +45,7 @@ vi.mock("../api/client.ts", () => ({
     },
     samples: { pinned: { query: async () => [] }, take: { mutate: async (input) => sample(input) } },
     files: { list: { query: async () => [] } },
+    components: { list: { query: async () => [] } },
     connections: { list: { query: async () => [] } },
     deployments: {
       watchStatus: { subscribe: watchStatus },

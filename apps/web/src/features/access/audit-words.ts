@@ -14,6 +14,8 @@ export const actionWords: Record<AuditAction, string> = {
   "connection.add": "Added a connection",
   "connection.change": "Changed a connection",
   "connection.delete": "Deleted a connection",
+  "component.save": "Saved a component",
+  "component.delete": "Deleted a component",
   "token.add": "Added a token",
   "token.withdraw": "Withdrew a token",
   "session.end": "Signed someone out",

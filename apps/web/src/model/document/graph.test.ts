@@ -30,7 +30,14 @@ describe("graph edits", () => {
       { from: "route", fromPort: "big", to: "join", toPort: "right" },
       { from: "route", fromPort: "big", to: "sink" },
     ];
-    expect(withSpliced(topology([filter], edges), filter, edgeId(edges[0])).edges).toEqual([
+    expect(
+      withSpliced(
+        topology([filter], edges),
+        { node: filter.id, port: "in" },
+        { node: filter.id, port: "out" },
+        edgeId(edges[0]),
+      ).edges,
+    ).toEqual([
       { from: "route", fromPort: "big", to: "filter" },
       { from: "filter", to: "join", toPort: "right" },
       edges[1],

@@ -1,66 +1,42 @@
 import {
-  defaultInput,
   defaultOutput,
   droppedPort,
   edgeId,
+  freeId,
+  type Point,
+  plainEdge,
   portsOf,
+  reservedIds,
   type Topology,
   type TopologyEdge,
   type TopologyNode,
+  withUses,
+  withValuesRenamed,
 } from "@casement/topology";
+import { itemId, withAnnotations, withMemberIds } from "./items.ts";
 import { portMoves } from "./named-ports.ts";
+import type { End } from "./ports.ts";
 
-export interface Point {
-  x: number;
-  y: number;
-}
+export { freeId, type Point, plainEdge, reservedIds };
 
-/** Some nodes and the edges between them, as on the clipboard. */
-export type Fragment = Pick<Topology, "nodes" | "edges">;
-
-/** "filter", then "filter2", "filter3" and so on. */
-export function freeId(wanted: string, taken: ReadonlySet<string>): string {
-  if (!taken.has(wanted)) return wanted;
-  const stem = wanted.replace(/\d+$/, "");
-  let number = 2;
-  while (taken.has(`${stem}${number}`)) number++;
-  return `${stem}${number}`;
-}
-
-export function nodeIds({ nodes }: Fragment): Set<string> {
-  return new Set(nodes.map((node) => node.id));
-}
-
-/** Leaves default ports out, so that an exported edge is as short as one written by hand. */
-export function plainEdge({ from, fromPort, to, toPort }: TopologyEdge): TopologyEdge {
-  return {
-    from,
-    ...(fromPort && fromPort !== defaultOutput && { fromPort }),
-    to,
-    ...(toPort && toPort !== defaultInput && { toPort }),
-  };
-}
+/** Some nodes and the edges between them, with any cards, frames and notes, as on the clipboard. */
+export type Fragment = Pick<Topology, "nodes" | "edges" | "uses" | "components" | "frames" | "notes">;
 
 export function mainOutput(node: TopologyNode): string | undefined {
   return portsOf(node).outputs.find((port) => port !== droppedPort);
 }
 
-/** The first of a node's inputs that no edge leads to. */
-export function freeInput({ edges }: Topology, node: TopologyNode): string | undefined {
-  const taken = edges.filter((edge) => edge.to === node.id).map((edge) => edge.toPort ?? defaultInput);
-  return portsOf(node).inputs.find((port) => !taken.includes(port));
-}
-
+/** `nodes` may also hold the ids of items. A component's card takes its nodes with it. */
 export function withoutItems(
   topology: Topology,
   nodes: readonly string[],
   edges: readonly string[],
 ): Topology {
-  const gone = new Set(nodes);
+  const gone = new Set(withMemberIds(topology, nodes));
   const stays = (edge: TopologyEdge): boolean =>
     !gone.has(edge.from) && !gone.has(edge.to) && !edges.includes(edgeId(edge));
   return {
-    ...topology,
+    ...withAnnotations(topology, (each, item) => (gone.has(item) ? null : each)),
     nodes: topology.nodes.filter((node) => !gone.has(node.id)),
     edges: topology.edges.filter(stays),
   };
@@ -70,11 +46,11 @@ export function canSplice(node: TopologyNode): boolean {
   return portsOf(node).inputs.length > 0 && mainOutput(node) !== undefined;
 }
 
-/** Puts a node in the middle of an edge. The halves take the edge's place, as the order of edges matters. */
-export function withSpliced(topology: Topology, node: TopologyNode, id: string): Topology {
+/** Puts a node or a component in the middle of an edge. The halves take the edge's place, as the order of edges matters. */
+export function withSpliced(topology: Topology, input: End, output: End, id: string): Topology {
   const halves = (edge: TopologyEdge): TopologyEdge[] => [
-    plainEdge({ ...edge, to: node.id, toPort: portsOf(node).inputs[0] }),
-    plainEdge({ ...edge, from: node.id, fromPort: mainOutput(node) }),
+    plainEdge({ ...edge, to: input.node, toPort: input.port }),
+    plainEdge({ ...edge, from: output.node, fromPort: output.port }),
   ];
   return {
     ...topology,
@@ -97,11 +73,6 @@ export function withNode(topology: Topology, before: TopologyNode, after: Topolo
   };
 }
 
-/** The ids that a new node can't be given: a node that had one first would be taken for it at the next deploy. */
-export function reservedIds({ nodes }: Fragment): Set<string> {
-  return new Set(nodes.flatMap(({ id, renamedFrom }) => [id, renamedFrom ?? id]));
-}
-
 /** It remembers its first id, by which any version that was or will be deployed knows it. */
 function renamed({ id, renamedFrom = id, ...node }: TopologyNode, newId: string): TopologyNode {
   return { id: newId, ...(renamedFrom !== newId && { renamedFrom }), ...node };
@@ -109,32 +80,58 @@ function renamed({ id, renamedFrom = id, ...node }: TopologyNode, newId: string)
 
 export function withId(topology: Topology, id: string, newId: string): Topology {
   const follow = (name: string): string => (name === id ? newId : name);
+  const uses = topology.uses?.map((use) => ({
+    ...use,
+    nodes: withValuesRenamed(use.nodes, new Map([[id, newId]])),
+  }));
   return {
     ...topology,
     nodes: topology.nodes.map((node) => (node.id === id ? renamed(node, newId) : node)),
     edges: topology.edges.map((edge) => ({ ...edge, from: follow(edge.from), to: follow(edge.to) })),
+    ...(uses && { uses }),
   };
 }
 
+/** By the ids of nodes and items. It gives the same object if nothing moves. */
 export function withPositions(topology: Topology, positions: ReadonlyMap<string, Point>): Topology {
-  const nodes = topology.nodes.map((node) => {
-    const wanted = positions.get(node.id);
-    if (!wanted) return node;
-    const position = { x: Math.round(wanted.x), y: Math.round(wanted.y) };
-    return position.x === node.position?.x && position.y === node.position.y ? node : { ...node, position };
+  function newPlace(id: string, old?: Point): Point | undefined {
+    const wanted = positions.get(id);
+    const position = wanted && { x: Math.round(wanted.x), y: Math.round(wanted.y) };
+    return position?.x === old?.x && position?.y === old?.y ? undefined : position;
+  }
+  function placed<Card extends { position?: Point }>(cards: Card[], idOf: (card: Card) => string): Card[] {
+    const moved = cards.map((card) => {
+      const position = newPlace(idOf(card), card.position);
+      return position ? { ...card, position } : card;
+    });
+    return moved.every((card, index) => card === cards[index]) ? cards : moved;
+  }
+  const nodes = placed(topology.nodes, ({ id }) => id);
+  const uses = topology.uses && placed(topology.uses, (use) => itemId("uses", use));
+  const isSame = nodes === topology.nodes && uses === topology.uses;
+  return withAnnotations(isSame ? topology : { ...topology, nodes, ...(uses && { uses }) }, (each, item) => {
+    const position = newPlace(item, each);
+    return position ? { ...each, ...position } : each;
   });
-  return nodes.every((node, index) => node === topology.nodes[index]) ? topology : { ...topology, nodes };
 }
 
 export function fragmentOf(topology: Topology, ids: readonly string[]): Fragment {
-  const inside = new Set(ids);
+  const inside = new Set(withMemberIds(topology, ids));
+  const { uses, components } = withUses(
+    topology,
+    topology.uses?.filter((use) => inside.has(itemId("uses", use))) ?? [],
+  );
+  const { frames, notes } = withAnnotations(topology, (each, item) => (inside.has(item) ? each : null));
   return {
     nodes: topology.nodes.filter((node) => inside.has(node.id)),
     edges: topology.edges.filter((edge) => inside.has(edge.from) && inside.has(edge.to)),
+    ...(uses && { uses, components }),
+    ...(frames && { frames }),
+    ...(notes && { notes }),
   };
 }
 
-/** A copy of a fragment, moved by `offset`, whose ids don't clash with the topology's. */
+/** A copy of a fragment's nodes and edges, moved by `offset`, whose ids don't clash with the topology's. */
 export function copyFor(topology: Topology, fragment: Fragment, offset: Point): Fragment {
   const taken = reservedIds(topology);
   const newIds = new Map<string, string>();

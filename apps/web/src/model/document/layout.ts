@@ -1,32 +1,47 @@
-import type { Topology, TopologyNode } from "@casement/topology";
-import { cardHeight, cardWidth, columnWidth, rowGap, tidyPositions } from "@casement/topology/layout";
+import { membersOf, type Size, type Topology } from "@casement/topology";
+import { cardHeight, cardWidth, columnWidth, rowGap } from "@casement/topology/layout";
+import { annotationsAt, cardsAt, overlap } from "./boxes.ts";
 import { type Fragment, type Point, withPositions } from "./graph.ts";
+import { cardOf, type Level, levelOf } from "./items.ts";
+import { tidied } from "./tidy.ts";
 
-export { cardHeight, cardWidth, columnWidth };
-
-/** Lays the graph out from left to right. `heights` are those of the cards on screen. */
-export function tidied(topology: Topology, heights?: ReadonlyMap<string, number>): Topology {
-  return withPositions(topology, tidyPositions(topology, heights));
-}
+export { cardHeight, cardWidth, columnWidth, tidied };
 
 /** A topology written by hand has no positions. */
 export function positioned(topology: Topology): Topology {
-  return topology.nodes.every((node) => node.position) ? topology : tidied(topology);
+  const { nodes, uses = [] } = topology;
+  const top = [...nodes.filter(({ id }) => levelOf(topology, id) === null), ...uses];
+  const levels = [
+    { id: null, cards: top },
+    ...uses.map((use) => ({ id: use.id, cards: membersOf(topology, use) })),
+  ];
+  return levels
+    .filter(({ cards }) => cards.some(({ position }) => !position))
+    .reduce((placed, { id }) => tidied(placed, undefined, id), topology);
 }
 
-function overlaps(node: TopologyNode, { x, y }: Point): boolean {
-  if (!node.position) return false;
-  return Math.abs(node.position.x - x) < cardWidth && Math.abs(node.position.y - y) < cardHeight(node);
-}
+const usualCard: Size = { width: cardWidth, height: 132 };
 
-/** The first place, going down from `wanted`, where a card covers no other. */
-export function freeSpot({ nodes }: Fragment, wanted: Point): Point {
+/** The first place, going down from `wanted`, where a card covers no other card or note. */
+export function freeSpot(drawing: Fragment, wanted: Point, level: Level = null, size = usualCard): Point {
   const spot = { x: Math.round(wanted.x), y: Math.round(wanted.y) };
+  const boxes = [...cardsAt(drawing, level), ...annotationsAt(drawing, level, "notes")];
   for (;;) {
-    const blocker = nodes.find((node) => overlaps(node, spot));
-    if (!blocker?.position) return spot;
-    spot.y = blocker.position.y + cardHeight(blocker) + rowGap;
+    const blocker = boxes.find((box) => overlap(box, { ...spot, width: size.width, height: size.height }));
+    if (!blocker) return spot;
+    spot.y = Math.ceil(blocker.y + blocker.height) + rowGap;
   }
+}
+
+/** Where the card that stands for a node is. */
+function positionsAt(
+  topology: Topology,
+  level: Level,
+): (node?: string) => (Point & { id: string }) | undefined {
+  const cards = new Map(
+    cardsAt(topology, level).map((card): [string | undefined, typeof card] => [card.id, card]),
+  );
+  return (node) => (node === undefined ? undefined : cards.get(cardOf(topology, node, level)));
 }
 
 function downstreamOf({ edges }: Topology, id: string): Set<string> {
@@ -38,21 +53,28 @@ function downstreamOf({ edges }: Topology, id: string): Set<string> {
   return reached;
 }
 
-/** Moves a node that was put on an edge clear of the node before it, and the nodes after it clear of that. */
-export function withRoomFor(topology: Topology, id: string): Topology {
-  const positionOf = (wanted?: string): Point | undefined =>
-    topology.nodes.find((node) => node.id === wanted)?.position;
+/**
+ * Moves a node that was put on an edge clear of the node before it, and the nodes after it clear of that. A component's
+ * edges arrive at the node `id`, and leave from `last`.
+ */
+export function withRoomFor(
+  topology: Topology,
+  id: string,
+  last = id,
+  level = levelOf(topology, id),
+): Topology {
+  const positionOf = positionsAt(topology, level);
   const own = positionOf(id);
   const before = positionOf(topology.edges.find((edge) => edge.to === id)?.from);
-  const after = positionOf(topology.edges.find((edge) => edge.from === id)?.to);
+  const after = positionOf(topology.edges.find((edge) => edge.from === last)?.to);
   if (!own || !before || !after || after.x < before.x) return topology;
 
   const x = Math.max(own.x, before.x + columnWidth);
   const shift = Math.max(0, x + columnWidth - after.x);
-  const positions = new Map([[id, { x, y: before.y === after.y ? before.y : own.y }]]);
-  for (const later of downstreamOf(topology, id)) {
+  const positions = new Map([[own.id, { x, y: before.y === after.y ? before.y : own.y }]]);
+  for (const later of downstreamOf(topology, last)) {
     const position = positionOf(later);
-    if (position) positions.set(later, { x: position.x + shift, y: position.y });
+    if (position && position !== own) positions.set(position.id, { x: position.x + shift, y: position.y });
   }
   return withPositions(topology, positions);
 }
@@ -60,9 +82,9 @@ export function withRoomFor(topology: Topology, id: string): Topology {
 /** Places a node that was put on an edge beside the node before it, or below whatever stands there. */
 export function withPlaceFor(topology: Topology, id: string): Topology {
   const from = topology.edges.find((edge) => edge.to === id)?.from;
-  const before = topology.nodes.find((node) => node.id === from)?.position ?? { x: 0, y: 0 };
+  const before = positionsAt(topology, levelOf(topology, id))(from) ?? { x: 0, y: 0 };
   const wanted = { x: before.x + columnWidth, y: before.y };
   const roomy = withRoomFor(withPositions(topology, new Map([[id, wanted]])), id);
   const others = { ...roomy, nodes: roomy.nodes.filter((node) => node.id !== id) };
-  return withPositions(roomy, new Map([[id, freeSpot(others, wanted)]]));
+  return withPositions(roomy, new Map([[id, freeSpot(others, wanted, levelOf(topology, id))]]));
 }

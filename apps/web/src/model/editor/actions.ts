@@ -1,5 +1,6 @@
 import {
   applyFix,
+  type Component,
   canConnect,
   type DeploySettings,
   droppedPort,
@@ -19,13 +20,11 @@ import {
   withOwnership,
   withRange,
 } from "@casement/topology";
+import { withCarried } from "../document/boxes.ts";
 import {
-  canSplice,
-  copyFor,
   type Fragment,
   freeId,
   mainOutput,
-  nodeIds,
   type Point,
   plainEdge,
   reservedIds,
@@ -35,9 +34,13 @@ import {
   withPositions,
   withSpliced,
 } from "../document/graph.ts";
+import { type Level, levelOf } from "../document/items.ts";
 import { positioned, tidied, withPlaceFor, withRoomFor } from "../document/layout.ts";
 import { findNode } from "../document/lookup.ts";
+import { withPasted } from "../document/pasting.ts";
+import type { End } from "../document/ports.ts";
 import { withOptionStashing } from "../document/stash.ts";
+import { withAdopted } from "../document/uses.ts";
 import type { Editor, EditorState } from "./store.ts";
 import { edit, select, selectNode } from "./store.ts";
 
@@ -47,19 +50,44 @@ export type Attachment =
   | { kind: "before"; node: string; port: string }
   | { kind: "on"; edge: string };
 
-export function canAttach(preset: Preset, attachment?: Attachment): boolean {
-  if (attachment?.kind === "after") return portsOf(preset).inputs.length > 0;
-  if (attachment?.kind === "before") return mainOutput(preset) !== undefined;
-  return !attachment || canSplice(preset);
+/** What the palette offers. */
+export type Addition = Preset | Component;
+
+export function isComponent(addition: Addition): addition is Component {
+  return "nodes" in addition;
+}
+
+export function canAttach(addition: Addition, attachment?: Pick<Attachment, "kind">): boolean {
+  const [takes, gives] = isComponent(addition)
+    ? [addition.inputs.length > 0, addition.outputs.length > 0]
+    : [portsOf(addition).inputs.length > 0, mainOutput(addition) !== undefined];
+  return !attachment || { after: takes, before: gives, on: takes && gives }[attachment.kind];
+}
+
+/** Joins what was just added to the drawing, by its first input and its main output. */
+export function attachedBy(
+  topology: Topology,
+  input: End | undefined,
+  output: End | undefined,
+  attachment: Attachment,
+  level: Level,
+): Topology {
+  if (attachment.kind === "on") {
+    return input && output
+      ? withRoomFor(withSpliced(topology, input, output, attachment.edge), input.node, output.node, level)
+      : topology;
+  }
+  const [from, to] = attachment.kind === "after" ? [attachment, input] : [output, attachment];
+  if (!from || !to) return topology;
+  const edge = plainEdge({ from: from.node, fromPort: from.port, to: to.node, toPort: to.port });
+  return { ...topology, edges: [...topology.edges, edge] };
 }
 
 function attached(topology: Topology, node: TopologyNode, attachment: Attachment): Topology {
-  if (attachment.kind === "on") return withRoomFor(withSpliced(topology, node, attachment.edge), node.id);
-  const edge =
-    attachment.kind === "after"
-      ? { from: attachment.node, fromPort: attachment.port, to: node.id, toPort: portsOf(node).inputs[0] }
-      : { from: node.id, fromPort: mainOutput(node), to: attachment.node, toPort: attachment.port };
-  return { ...topology, edges: [...topology.edges, plainEdge(edge)] };
+  const [input, output] = [portsOf(node).inputs[0], mainOutput(node)].map((port) =>
+    port === undefined ? undefined : { node: node.id, port },
+  );
+  return attachedBy(topology, input, output, attachment, levelOf(topology, node.id));
 }
 
 /** A node that is put behind a table starts from a preset that takes one, if its type has any: a table join. */
@@ -84,7 +112,9 @@ export function addNode(editor: Editor, preset: Preset, position: Point, attachm
     config: configFor(editor.getState(), preset, attachment),
   };
   edit(editor, (topology) => {
-    const added = { ...topology, nodes: [...topology.nodes, node] };
+    const added = withAdopted({ ...topology, nodes: [...topology.nodes, node] }, editor.getState().level, [
+      id,
+    ]);
     return attachment && canAttach(preset, attachment) ? attached(added, node, attachment) : added;
   });
   selectNode(editor, id);
@@ -104,7 +134,12 @@ export function applyRemedy(editor: Editor, fix: Fix): void {
   edit(editor, (topology) => {
     const fixed = applyFix(topology, fix) ?? topology;
     const added = fixed.nodes.find(({ id }) => !findNode(topology, id));
-    return added ? withPlaceFor(fixed, added.id) : fixed;
+    if (!added) return fixed;
+    // Between two nodes of a component, it is part of that.
+    const [before, after] = fixed.edges
+      .filter(({ from, to }) => from === added.id || to === added.id)
+      .map(({ from, to }) => levelOf(fixed, from === added.id ? to : from));
+    return withPlaceFor(withAdopted(fixed, before === after ? (before ?? null) : null, [added.id]), added.id);
   });
 }
 
@@ -131,14 +166,10 @@ export function insertFragment(
   offset: Point,
   parameters?: ParameterValues,
 ): void {
-  const copy = copyFor(editor.getState().topology, fragment, offset);
-  edit(editor, (topology) => ({
-    ...topology,
-    ...(parameters && { parameters: { ...topology.parameters, ...parameters, ...topology.parameters } }),
-    nodes: [...topology.nodes, ...copy.nodes],
-    edges: [...topology.edges, ...copy.edges],
-  }));
-  select(editor, { nodes: [...nodeIds(copy)] });
+  const { topology, level } = editor.getState();
+  const pasted = withPasted(topology, fragment, offset, parameters);
+  edit(editor, () => withAdopted(pasted.topology, level, pasted.ids));
+  select(editor, { nodes: pasted.ids });
 }
 
 function changeNode(
@@ -195,11 +226,14 @@ export function changeNodeId(editor: Editor, id: string, newId: string): void {
 }
 
 export function moveNodes(editor: Editor, positions: ReadonlyMap<string, Point>, mergeKey?: string): void {
-  edit(editor, (topology) => withPositions(topology, positions), { layoutOnly: true, mergeKey });
+  edit(editor, (topology) => withPositions(topology, withCarried(topology, positions)), {
+    layoutOnly: true,
+    mergeKey,
+  });
 }
 
 export function tidyLayout(editor: Editor, heights: ReadonlyMap<string, number>): void {
-  edit(editor, (topology) => tidied(topology, heights), { layoutOnly: true });
+  edit(editor, (topology) => tidied(topology, heights, editor.getState().level), { layoutOnly: true });
 }
 
 export function renameTopology(editor: Editor, name: string): void {

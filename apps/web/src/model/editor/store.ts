@@ -15,12 +15,14 @@ import {
   type TopologyNode,
   traceFields,
   traceKinds,
+  withUsesPruned,
 } from "@casement/topology";
 import { createStore, type StoreApi } from "zustand";
+import { findAnnotation, findUse, type Level, levelOf, openedUse } from "../document/items.ts";
 import { findEdge, findNode } from "../document/lookup.ts";
 import { sourceProblems, timeProblems } from "./source-problems.ts";
 
-/** Node ids, and edges by their `edgeId`. */
+/** Nodes and other items of the canvas by their ids, and edges by their `edgeId`. */
 export interface Selection {
   nodes: readonly string[];
   edges: readonly string[];
@@ -37,6 +39,8 @@ export interface EditorState {
   /** Null while the draft itself has an error. It stays the same object when nodes only move. */
   plan: Plan | null;
   selection: Selection;
+  /** The component that is open, if any. */
+  level: Level;
   /** A viewer can select and inspect, but no edit applies. */
   readOnly: boolean;
   past: Topology[];
@@ -86,6 +90,7 @@ export function createEditor(topologyId: string, topology: Topology, readOnly: b
     ...unsampled,
     ...check(topology, unsampled),
     selection: noSelection,
+    level: null,
     past: [],
     future: [],
     lastEdit: null,
@@ -102,8 +107,12 @@ export function setSourceSamples(editor: Editor, sources: Record<string, SourceS
   editor.setState({ sources, sampledValues, problems, fieldsAt });
 }
 
-function stillThere(selection: Selection, topology: Topology): Selection {
-  const nodes = selection.nodes.filter((id) => findNode(topology, id));
+function stillThere(selection: Selection, topology: Topology, level: Level): Selection {
+  const nodes = selection.nodes.filter(
+    (id) =>
+      (findNode(topology, id) ?? findUse(topology, id) ?? findAnnotation(topology, id)) &&
+      levelOf(topology, id) === level,
+  );
   const edges = selection.edges.filter((id) => findEdge(topology, id));
   const same = nodes.length === selection.nodes.length && edges.length === selection.edges.length;
   return same ? selection : { nodes, edges };
@@ -111,13 +120,19 @@ function stillThere(selection: Selection, topology: Topology): Selection {
 
 function showing(editor: Editor, topology: Topology): Partial<EditorState> {
   const state = editor.getState();
-  return { topology, ...check(topology, state), selection: stillThere(state.selection, topology) };
+  const level = openedUse(topology, state.level)?.id ?? null;
+  return {
+    topology,
+    ...check(topology, state),
+    level,
+    selection: stillThere(state.selection, topology, level),
+  };
 }
 
 interface EditOptions {
   /** Edits with the same key in quick succession are one undo step, as when typing in a box. */
   mergeKey?: string;
-  /** The edit only moves nodes, so the check and the preview needn't run again. */
+  /** The edit changes only how the topology is drawn, so the check and the preview needn't run again. */
   layoutOnly?: boolean;
 }
 
@@ -128,7 +143,7 @@ export function edit(
   options: EditOptions = {},
 ): void {
   const { topology: before, past, readOnly, lastEdit } = editor.getState();
-  const topology = readOnly ? before : change(before);
+  const topology = readOnly ? before : withUsesPruned(change(before));
   if (topology === before) return;
 
   const { mergeKey, layoutOnly } = options;
@@ -160,8 +175,21 @@ export function redo(editor: Editor): void {
   editor.setState({ ...showing(editor, next), lastEdit: null, past: [...past, topology], future: rest });
 }
 
-export function select(editor: Editor, selection: Partial<Selection>): void {
-  editor.setState({ selection: { ...noSelection, ...selection } });
+/** Also opens or closes a component, if that is what it takes to show the selection. */
+export function select(editor: Editor, wanted: Partial<Selection>): void {
+  const { topology, level: present } = editor.getState();
+  const selection = { ...noSelection, ...wanted };
+  const edge = findEdge(topology, selection.edges[0] ?? "");
+  const ends = selection.nodes.length > 0 ? selection.nodes.slice(0, 1) : edge ? [edge.from, edge.to] : [];
+  const levels = ends.map((id) => levelOf(topology, id));
+  const [first = present, second = first] = levels;
+  const level = first === second ? first : levels.includes(present) ? present : null;
+  editor.setState({ selection, level });
+}
+
+/** The id of the one node or item that is selected. */
+export function selectedId({ selection: { nodes } }: EditorState): string | undefined {
+  return nodes.length === 1 ? nodes[0] : undefined;
 }
 
 export function selectNode(editor: Editor, id: string): void {

@@ -12,6 +12,8 @@ import { InstancesPanel } from "../../features/deployments/streams/instances-pan
 import { RolloutBanner } from "../../features/deployments/streams/rollout-banner.tsx";
 import { Canvas } from "../../features/editor/canvas/canvas.tsx";
 import { usePlacing } from "../../features/editor/canvas/placing.ts";
+import { ComponentDialogs } from "../../features/editor/components/component-dialogs.tsx";
+import { OpenBar } from "../../features/editor/components/open-bar.tsx";
 import { Palette } from "../../features/editor/palette/palette.tsx";
 import { Settings } from "../../features/editor/settings/settings.tsx";
 import { ReplaceFileDialog } from "../../features/editor/source/replace-file-dialog.tsx";
@@ -51,7 +53,9 @@ function Workspace({ id }: { id: string }): ReactNode {
         <div className="workspace-main">
           <div className="workspace-drawing">
             {!readOnly && <Palette />}
-            <Canvas />
+            <Canvas>
+              <OpenBar />
+            </Canvas>
           </div>
           <InspectorSlot>
             <Boundary name="inspector">
@@ -73,6 +77,7 @@ function Workspace({ id }: { id: string }): ReactNode {
       </main>
       <DeployDialogs />
       <ReplaceFileDialog />
+      <ComponentDialogs />
     </div>
   );
 }

@@ -1,14 +1,8 @@
 import type { Version } from "@casement/runner/api";
-import { compareTopologies, type Topology, type TopologyChange, withOverrides } from "@casement/topology";
+import { compareTopologies, type Topology, withOverrides } from "@casement/topology";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "../../../widgets/index.ts";
+import { ChangeList } from "../../../shared/components/change-list.tsx";
 import { ParameterFacts } from "./parameter-form.tsx";
-
-const kinds: Record<TopologyChange["kind"], { label: string; tone: Tone }> = {
-  added: { label: "Added", tone: "good" },
-  removed: { label: "Removed", tone: "error" },
-  changed: { label: "Changed", tone: "warning" },
-};
 
 export function Comparison({ version, draft }: { version: Version; draft: Topology }): ReactNode {
   const changes = compareTopologies(withOverrides(version.topology, version.replacedDefaults), draft);
@@ -25,14 +19,7 @@ export function Comparison({ version, draft }: { version: Version; draft: Topolo
           {version.replacedDefaults ? "With those values, the" : "The"} draft runs the same as this version.
         </p>
       )}
-      <ul>
-        {changes.map(({ kind, node, edge, field, description }) => (
-          <li key={[kind, node, edge, field].join("\n")}>
-            <Badge tone={kinds[kind].tone}>{kinds[kind].label}</Badge>
-            <p>{description}</p>
-          </li>
-        ))}
-      </ul>
+      <ChangeList changes={changes} />
     </section>
   );
 }

@@ -1,15 +1,22 @@
 import { type FitViewOptions, MiniMap, Panel, type ReactFlowInstance, useReactFlow } from "@xyflow/react";
-import { Keyboard, Map as MapIcon, Maximize, Minus, Plus, Workflow } from "lucide-react";
+import { Frame, Keyboard, Map as MapIcon, Maximize, Minus, Plus, StickyNote, Workflow } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { useEditor, useModel } from "../../../model/context.ts";
 import { tidyLayout } from "../../../model/editor/actions.ts";
 import type { Editor } from "../../../model/editor/store.ts";
 import { showShortcuts } from "../../../model/view.ts";
 import { IconButton } from "../../../widgets/index.ts";
+import { annotate } from "./annotations.tsx";
 
 export const fitOptions: FitViewOptions = {
   maxZoom: 1,
   padding: { top: "20px", left: "24px", right: "24px", bottom: "48px" },
+};
+
+/** An open component has a bar above it. */
+export const fitUnderBar: FitViewOptions = {
+  maxZoom: 1,
+  padding: { top: "56px", left: "24px", right: "24px", bottom: "48px" },
 };
 
 /** Above this many nodes, a drawing seldom fits the canvas at a size that can be read. */
@@ -47,6 +54,22 @@ export const CanvasTools = memo(function CanvasTools(): ReactNode {
             repeats
             onClick={() => tidyAndFit(editor, flow)}
           />
+        )}
+        {!readOnly && (
+          <>
+            <IconButton
+              size="small"
+              icon={StickyNote}
+              label="Add a note"
+              onClick={() => annotate({ editor, view }, flow, "notes")}
+            />
+            <IconButton
+              size="small"
+              icon={Frame}
+              label="Add a frame"
+              onClick={() => annotate({ editor, view }, flow, "frames")}
+            />
+          </>
         )}
         <IconButton
           size="small"

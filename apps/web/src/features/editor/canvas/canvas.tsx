@@ -5,28 +5,34 @@ import {
   ReactFlow,
   type ReactFlowProps,
   SelectionMode,
+  useReactFlow,
   useViewportStore,
 } from "@xyflow/react";
 import { MousePointer2 } from "lucide-react";
-import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { useEditor, useModel } from "../../../model/context.ts";
 import { canSplice } from "../../../model/document/graph.ts";
+import { findAnnotation, findUse } from "../../../model/document/items.ts";
 import { findNode } from "../../../model/document/lookup.ts";
 import { moveNodes, spliceNode } from "../../../model/editor/actions.ts";
+import { openComponent } from "../../../model/editor/component-actions.ts";
 import type { Editor } from "../../../model/editor/store.ts";
 import type { ViewStore } from "../../../model/view.ts";
 import { openPicker, setDropEdge } from "../../../model/view.ts";
 import { EmptyState } from "../../../widgets/index.ts";
-import { CanvasTools, fitOptions } from "./canvas-tools.tsx";
+import { AnnotationBox } from "./annotations.tsx";
+import { CanvasTools, fitOptions, fitUnderBar } from "./canvas-tools.tsx";
 import { Card } from "./card.tsx";
 import { useClipboard } from "./clipboard.ts";
+import { ComponentCard } from "./component-card.tsx";
 import { endConnection, isValidConnection } from "./connecting.ts";
 import { CountsOrigin } from "./counts-origin.tsx";
 import { EdgeLegend } from "./edge-legend.tsx";
-import { edgeNear, pointerOf } from "./elements.ts";
+import { edgeNear, focusText, pointerOf } from "./elements.ts";
 import { useFileDrop } from "./file-drop.ts";
 import { applySelection, type CardNode, useFlowEdges, useFlowNodes } from "./flow-graph.ts";
 import { Picker } from "./picker.tsx";
+import { PortStub } from "./port-stubs.tsx";
 import { useShortcuts } from "./shortcuts.ts";
 import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
 import { StreamEdge } from "./stream-edge.tsx";
@@ -34,7 +40,7 @@ import "./canvas.css";
 import "./card.css";
 import "./lit-way.css";
 
-const nodeTypes = { card: Card };
+const nodeTypes = { card: Card, component: ComponentCard, annotation: AnnotationBox, port: PortStub };
 const edgeTypes = { stream: StreamEdge };
 const multiSelectionKeys = ["Shift", "Meta", "Control"];
 const proOptions = { hideAttribution: true };
@@ -55,11 +61,30 @@ function handlersFor(editor: Editor, view: ViewStore): ReactFlowProps<CardNode> 
     onNodeDrag: (...drag) => setDropEdge(view, edgeUnderCard(editor, ...drag)),
     onConnectEnd: (event, state) => endConnection(editor, view, event, state),
     isValidConnection: (connection) => isValidConnection(editor, connection),
+    onNodeDoubleClick(_, { id }) {
+      const { topology, readOnly } = editor.getState();
+      const use = findUse(topology, id);
+      if (use) openComponent(editor, use);
+      if (readOnly || !findAnnotation(topology, id)) return;
+      view.setState({ typingIn: id });
+      focusText(id);
+    },
     onDoubleClick({ target, clientX: x, clientY: y }) {
       const onPane = target instanceof Element && target.matches(".react-flow__pane");
       if (onPane && !editor.getState().readOnly) openPicker(view, { purpose: "add", at: { x, y } });
     },
   };
+}
+
+/** A component's nodes have places of their own, so the view goes to them when it opens, and back when it closes. */
+function useViewOfLevel(): void {
+  const flow = useReactFlow();
+  const level = useEditor((state) => state.level);
+  const shown = useRef(level);
+  useEffect(() => {
+    if (shown.current !== level) void flow.fitView(level === null ? fitOptions : fitUnderBar);
+    shown.current = level;
+  }, [flow, level]);
 }
 
 function Flow(): ReactNode {
@@ -70,6 +95,8 @@ function Flow(): ReactNode {
   const readOnly = useEditor((state) => state.readOnly);
   // On an empty canvas, fitting would wait for the first node and then move it from under the pointer.
   const [fitAtStart] = useState(nodes.length > 0);
+
+  useViewOfLevel();
 
   const endDrag = useCallback(() => {
     const positions = takeDragged();
@@ -114,8 +141,10 @@ function Flow(): ReactNode {
 /** Below this zoom no text can be read, so cards show only their icon, and are quicker to paint. */
 const farZoom = 0.3;
 
-export function Canvas(): ReactNode {
-  const isEmpty = useEditor((state) => state.topology.nodes.length === 0);
+export function Canvas({ children }: { children?: ReactNode }): ReactNode {
+  const isEmpty = useEditor(
+    ({ topology: { nodes, notes, frames } }) => nodes.length === 0 && !notes?.length && !frames?.length,
+  );
   const isFar = useViewportStore(({ transform: [, , zoom] }) => zoom < farZoom);
   useShortcuts();
   useClipboard();
@@ -133,6 +162,7 @@ export function Canvas(): ReactNode {
         <CountsOrigin />
         <EdgeLegend />
       </div>
+      {children}
       <Picker />
       <ShortcutsDialog />
     </section>

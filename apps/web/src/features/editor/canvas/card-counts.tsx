@@ -7,12 +7,12 @@ import { useNodeViews } from "../../../shared/nodes/node-view.ts";
 import { useSurprises } from "../../../shared/problems/surprises.ts";
 import { formatCompact, formatCount, sum } from "../../../widgets/index.ts";
 
-interface FigureProps extends CardCount {
+export interface FigureProps extends CardCount {
   title?: string;
 }
 
 /** The figures that a node of any type may have. */
-function commonFigures({ waiting, dropped }: NodeMetrics): FigureProps[] {
+export function commonFigures({ waiting, dropped }: Pick<NodeMetrics, "waiting" | "dropped">): FigureProps[] {
   const reasons = Object.entries(dropped)
     .flatMap(([reason, count]) => (count > 0 ? reason : []))
     .join(", ");
@@ -28,7 +28,7 @@ function commonFigures({ waiting, dropped }: NodeMetrics): FigureProps[] {
   return figures.filter(({ count }) => count > 0);
 }
 
-function Figure({ count, noun, tone, title }: FigureProps): ReactNode {
+export function Figure({ count, noun, tone, title }: FigureProps): ReactNode {
   return (
     <span className="card-figure" data-tone={tone} title={`${formatCount(count)} ${title ?? noun}`}>
       <b>{formatCompact(count)}</b> {noun}

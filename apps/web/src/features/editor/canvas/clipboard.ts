@@ -2,9 +2,11 @@ import { loadTopology, type ParameterValues, serializeTopology, type Topology } 
 import { type ReactFlowInstance, useReactFlow } from "@xyflow/react";
 import { useEffect } from "react";
 import { useModel } from "../../../model/context.ts";
+import { boundsOf, boxesAt, withFramed } from "../../../model/document/boxes.ts";
 import { type Fragment, fragmentOf } from "../../../model/document/graph.ts";
+import { isItem } from "../../../model/document/items.ts";
 import { freeSpot, positioned } from "../../../model/document/layout.ts";
-import { insertFragment, removeSelection } from "../../../model/editor/actions.ts";
+import { insertFragment, remove } from "../../../model/editor/actions.ts";
 import { parametersFor } from "../../../model/editor/parameter-actions.ts";
 import type { Editor } from "../../../model/editor/store.ts";
 import { toast } from "../../../widgets/index.ts";
@@ -15,7 +17,7 @@ import { isForCanvas } from "./keyboard.ts";
 function copy(editor: Editor, event: ClipboardEvent): boolean {
   const { topology, selection } = editor.getState();
   if (!isForCanvas() || selection.nodes.length === 0 || getSelection()?.toString()) return false;
-  const fragment = fragmentOf(topology, selection.nodes);
+  const fragment = fragmentOf(topology, withFramed(topology, selection.nodes));
   const copied: Topology = {
     format: topology.format,
     name: topology.name,
@@ -27,6 +29,11 @@ function copy(editor: Editor, event: ClipboardEvent): boolean {
   return true;
 }
 
+function cut(editor: Editor, event: ClipboardEvent): void {
+  const { topology, selection } = editor.getState();
+  if (copy(editor, event)) remove(editor, withFramed(topology, selection.nodes), selection.edges);
+}
+
 /** Puts nodes below where they came from if that is in view, and else into the view. */
 function place(
   editor: Editor,
@@ -34,20 +41,24 @@ function place(
   fragment: Fragment,
   parameters?: ParameterValues,
 ): void {
-  const corners = fragment.nodes.flatMap((node) => node.position ?? []);
-  if (corners.length === 0) return;
-  const corner = { x: Math.min(...corners.map(({ x }) => x)), y: Math.min(...corners.map(({ y }) => y)) };
+  const { topology, level } = editor.getState();
+  const boxes = boxesAt(fragment, null);
+  if (boxes.length === 0) return;
+  if (level !== null && boxes.some(({ id }) => isItem(id))) {
+    toast("A component holds only nodes. Close it to paste a note, a frame or another component.", "warning");
+    return;
+  }
+  const corner = boundsOf(boxes);
   const view = canvasBounds();
   const wanted = isOnCanvas(flow.flowToScreenPosition(corner))
     ? corner
     : flow.screenToFlowPosition({ x: view.left + 48, y: view.top + 48 });
 
-  const { topology } = editor.getState();
   const offset = { x: Math.round(wanted.x - corner.x), y: Math.round(wanted.y - corner.y) };
   for (let covers = true; covers; ) {
-    const pushes = corners.map(({ x, y }) => {
+    const pushes = boxes.map(({ x, y, ...size }) => {
       const spot = { x: Math.round(x + offset.x), y: Math.round(y + offset.y) };
-      return freeSpot(topology, spot).y - spot.y;
+      return freeSpot(topology, spot, level, size).y - spot.y;
     });
     offset.y += Math.max(...pushes);
     covers = pushes.some((push) => push > 0);
@@ -57,7 +68,8 @@ function place(
 
 export function duplicateSelection(editor: Editor, flow: ReactFlowInstance): void {
   const { topology, selection } = editor.getState();
-  place(editor, flow, fragmentOf(topology, selection.nodes));
+  const fragment = fragmentOf(topology, withFramed(topology, selection.nodes));
+  place(editor, flow, fragment, parametersFor({ ...topology, ...fragment }));
 }
 
 function paste(editor: Editor, flow: ReactFlowInstance, event: ClipboardEvent): void {
@@ -75,7 +87,7 @@ export function useClipboard(): void {
     const listening = new AbortController();
     const { signal } = listening;
     document.addEventListener("copy", (event) => copy(editor, event), { signal });
-    document.addEventListener("cut", (event) => copy(editor, event) && removeSelection(editor), { signal });
+    document.addEventListener("cut", (event) => cut(editor, event), { signal });
     document.addEventListener("paste", (event) => paste(editor, flow, event), { signal });
     return () => listening.abort();
   }, [editor, flow]);

@@ -18,7 +18,7 @@ export function edgeNear({ x, y }: Point): string | null {
 }
 
 export function nodeAt(point: Point): string | null {
-  return idAt(point, ".react-flow__node");
+  return idAt(point, ".react-flow__node:has(> .card)");
 }
 
 export function canvasBounds(): DOMRect {
@@ -49,7 +49,11 @@ export function focusCard(id: string): void {
   focusWhenDrawn(`.react-flow__node[data-id="${CSS.escape(id)}"]`);
 }
 
-const control = ':is(input, select, [data-state="checked"], .cm-content, .button)';
+export function focusText(id: string): void {
+  focusWhenDrawn(`.react-flow__node[data-id="${CSS.escape(id)}"] textarea`);
+}
+
+const control = ':is(input, select, textarea, [data-state="checked"], .cm-content, .button)';
 
 export function focusSettings(id: string): void {
   focusWhenDrawn(`.node-form[data-node="${CSS.escape(id)}"] ${control}`);

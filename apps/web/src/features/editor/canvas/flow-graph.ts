@@ -9,18 +9,22 @@ import {
 import type { Edge, Node, NodeChangeset } from "@xyflow/react";
 import { useMemo, useRef, useState } from "react";
 import { useEditor, useModel } from "../../../model/context.ts";
+import { withCarried } from "../../../model/document/boxes.ts";
 import type { Point } from "../../../model/document/graph.ts";
+import { annotationKinds, cardOf, itemId, type Level, levelOf } from "../../../model/document/items.ts";
 import { findNode } from "../../../model/document/lookup.ts";
-import { describeEdge, nodeName } from "../../../model/document/names.ts";
+import { componentName, describeEdge, nodeName } from "../../../model/document/names.ts";
+import { handleOf } from "../../../model/document/ports.ts";
 import { moveNodes } from "../../../model/editor/actions.ts";
 import type { Editor } from "../../../model/editor/store.ts";
 import { type Selection, select } from "../../../model/editor/store.ts";
+import { portStubs, stubEdges, stubId } from "./port-stubs.tsx";
 
 type Size = { width: number; height: number };
 
 /** Ports that edges name and the node lacks. The card draws them, so that those edges can be seen and removed. */
 export type CardData = { strayInputs: string[]; strayOutputs: string[] };
-export type CardNode = Node<CardData, "card">;
+export type CardNode = Node<CardData, "card" | "component" | "annotation" | "port">;
 
 const noStrays: CardData = { strayInputs: [], strayOutputs: [] };
 const origin: Point = { x: 0, y: 0 };
@@ -70,6 +74,40 @@ function useStable<Item extends { id: string }>(items: Item[]): Item[] {
   }, [items]);
 }
 
+/** React Flow lifts a selected node by 1,000, and a frame must stay under the cards and edges even then. */
+const frameDepth = -2000;
+
+function drawnAt(topology: Topology, level: Level): Omit<CardNode, "data">[] {
+  const cards = topology.nodes
+    .filter(({ id }) => levelOf(topology, id) === level)
+    .map((node) => ({
+      id: node.id,
+      type: "card" as const,
+      position: node.position ?? origin,
+      ariaLabel: `${nodeDefinitions[node.type].label}: ${nodeName(node)}`,
+    }));
+  if (level !== null) return [...cards, ...portStubs(topology, level)];
+  const uses = (topology.uses ?? []).map((use) => ({
+    id: itemId("uses", use),
+    type: "component" as const,
+    position: use.position ?? origin,
+    ariaLabel: `Component: ${componentName(topology, use)}`,
+  }));
+  const annotations = annotationKinds.flatMap((kind) =>
+    (topology[kind] ?? [])
+      // A frame within another must lie above it.
+      .toSorted((a, b) => b.width * b.height - a.width * a.height)
+      .map((each) => ({
+        id: itemId(kind, each),
+        type: "annotation" as const,
+        position: { x: each.x, y: each.y },
+        ariaLabel: `${kind === "notes" ? "Note" : "Frame"}: ${each.text.slice(0, 100)}`,
+        ...(kind === "frames" && { zIndex: frameDepth, className: "frame-node" }),
+      })),
+  );
+  return [...cards, ...uses, ...annotations];
+}
+
 interface FlowNodes {
   nodes: CardNode[];
   onNodesChange(changes: NodeChangeset<CardNode>): void;
@@ -87,20 +125,22 @@ export function useFlowNodes(): FlowNodes {
   const inHand = useRef(new Map<string, Point>());
   const strays = useMemo(() => strayPorts(topology), [topology]);
 
+  const level = useEditor((state) => state.level);
+  const drawn = useMemo(() => drawnAt(topology, level), [topology, level]);
+
   const nodes = useMemo(() => {
     const chosen = new Set(selected);
-    return topology.nodes.map(
+    const moves = withCarried(topology, dragged);
+    return drawn.map(
       (node): CardNode => ({
-        id: node.id,
-        type: "card",
+        ...node,
         data: strays.get(node.id) ?? noStrays,
-        position: dragged.get(node.id) ?? node.position ?? origin,
+        position: moves.get(node.id) ?? node.position,
         selected: chosen.has(node.id),
         measured: sizes.get(node.id),
-        ariaLabel: `${nodeDefinitions[node.type].label}: ${nodeName(node)}`,
       }),
     );
-  }, [topology, selected, sizes, dragged, strays]);
+  }, [topology, drawn, selected, sizes, dragged, strays]);
 
   const handlers = useMemo(
     (): Omit<FlowNodes, "nodes"> => ({
@@ -135,20 +175,30 @@ export function useFlowEdges(): Edge[] {
   const topology = useEditor((state) => state.topology);
   const selected = useEditor((state) => state.selection.edges);
   const kinds = useEditor((state) => state.kinds.edges);
+  const level = useEditor((state) => state.level);
   const edges = useMemo(() => {
     const unique = new Map(topology.edges.map((edge) => [edgeId(edge), edge]));
-    return [...unique].map(
-      ([id, edge]): Edge => ({
-        id,
-        type: "stream",
-        source: edge.from,
-        sourceHandle: edge.fromPort ?? defaultOutput,
-        target: edge.to,
-        targetHandle: edge.toPort ?? defaultInput,
-        selected: selected.includes(id),
-        ariaLabel: `Edge: ${describeEdge(topology, edge)}${kinds.get(id) === "table" ? ", a table" : ""}`,
-      }),
-    );
-  }, [topology, selected, kinds]);
-  return useStable(edges);
+    return [...unique].flatMap(([id, edge]): Edge[] => {
+      const from = { node: edge.from, port: edge.fromPort ?? defaultOutput };
+      const to = { node: edge.to, port: edge.toPort ?? defaultInput };
+      const [start, end] = [from, to].map(({ node }) => cardOf(topology, node, level));
+      // It lies within a closed component, or wholly outside the open one.
+      if (start === end && start !== edge.from) return [];
+      const [source, target] = [start ?? stubId("inputs", to), end ?? stubId("outputs", from)];
+      return [
+        {
+          id,
+          type: "stream",
+          source,
+          sourceHandle: handleOf(source, start === undefined ? to : from),
+          target,
+          targetHandle: handleOf(target, end === undefined ? from : to),
+          selected: selected.includes(id),
+          ariaLabel: `Edge: ${describeEdge(topology, edge)}${kinds.get(id) === "table" ? ", a table" : ""}`,
+        },
+      ];
+    });
+  }, [topology, level, selected, kinds]);
+  const loose = useMemo(() => stubEdges(topology, level), [topology, level]);
+  return useStable(useMemo(() => [...edges, ...loose], [edges, loose]));
 }

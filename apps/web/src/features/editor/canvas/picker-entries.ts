@@ -1,17 +1,26 @@
-import { canConnect, type NodeType, portsOf, presets, summarizeNode } from "@casement/topology";
-import { plainEdge } from "../../../model/document/graph.ts";
+import {
+  type Component,
+  canConnect,
+  componentOf,
+  type NodeType,
+  presets,
+  summarizeNode,
+} from "@casement/topology";
+import { cardsAt } from "../../../model/document/boxes.ts";
+import { findUse } from "../../../model/document/items.ts";
 import { findNode } from "../../../model/document/lookup.ts";
 import { describeEdge } from "../../../model/document/names.ts";
-import { canAttach } from "../../../model/editor/actions.ts";
+import { endsOf } from "../../../model/document/ports.ts";
+import { type Addition, canAttach } from "../../../model/editor/actions.ts";
 import type { Editor } from "../../../model/editor/store.ts";
 import type { PickerRequest } from "../../../model/view.ts";
-import { connectOrExplain } from "./connecting.ts";
+import { connectOrExplain, edgeBetween } from "./connecting.ts";
 import { focusCard } from "./elements.ts";
 import type { Placing } from "./placing.ts";
 
 export interface Entry {
   id: string;
-  type: NodeType;
+  type: NodeType | "component";
   label: string;
   help: string;
   /** The heading that it stands under while nothing is searched for. */
@@ -22,39 +31,58 @@ export interface Entry {
 const groups = [...new Set(presets.map(({ group }) => group))];
 
 function connectionEntries(editor: Editor, from: string): Entry[] {
-  const { topology } = editor.getState();
-  const source = findNode(topology, from);
-  const outputs = source ? portsOf(source).outputs : [];
-  return outputs.flatMap((fromPort) =>
-    topology.nodes.flatMap((target) =>
-      portsOf(target)
-        .inputs.map((toPort) => plainEdge({ from, fromPort, to: target.id, toPort }))
+  const { topology, level } = editor.getState();
+  const targets = cardsAt(topology, level).filter(({ id }) => id !== from);
+  return endsOf(topology, from, "outputs").flatMap((start) =>
+    targets.flatMap(({ id }) => {
+      const [node, use] = [findNode(topology, id), findUse(topology, id)];
+      return endsOf(topology, id, "inputs")
+        .map((end) => edgeBetween(start, end))
         .filter((edge) => canConnect(topology, edge).ok)
-        .map((edge) => ({
-          id: JSON.stringify(edge),
-          type: target.type,
-          label: describeEdge(topology, edge),
-          help: summarizeNode(target),
-          choose() {
-            connectOrExplain(editor, edge);
-            focusCard(from);
-          },
-        })),
-    ),
+        .map(
+          (edge): Entry => ({
+            id: JSON.stringify(edge),
+            type: node?.type ?? "component",
+            label: describeEdge(topology, edge),
+            help: node ? summarizeNode(node) : (use && componentOf(topology, use).description) || "",
+            choose() {
+              connectOrExplain(editor, edge);
+              focusCard(from);
+            },
+          }),
+        );
+    }),
   );
 }
 
-export function entriesFor(editor: Editor, request: PickerRequest, placing: Placing): Entry[] {
+export function entriesFor(
+  editor: Editor,
+  request: PickerRequest,
+  placing: Placing,
+  library: Component[],
+): Entry[] {
   if (request.purpose === "connect") return connectionEntries(editor, request.from);
   const { at, attachment } = request;
-  return presets
+  const choice = (addition: Addition) => () =>
+    at ? placing.drop(addition, at, attachment) : placing.addNext(addition);
+  const nodes = presets
     .toSorted((a, b) => groups.indexOf(a.group) - groups.indexOf(b.group))
     .filter((preset) => canAttach(preset, attachment))
-    .map((preset) => ({
-      ...preset,
-      id: `${preset.type} ${preset.id}`,
-      choose: () => (at ? placing.drop(preset, at, attachment) : placing.addNext(preset)),
-    }));
+    .map((preset) => ({ ...preset, id: `${preset.type} ${preset.id}`, choose: choice(preset) }));
+  // A component holds no other.
+  const components = (editor.getState().level === null ? library : [])
+    .filter((component) => canAttach(component, attachment))
+    .map(
+      (component): Entry => ({
+        id: `component ${component.name}`,
+        type: "component",
+        label: component.name,
+        help: component.description ?? `Version ${component.version}`,
+        group: "Components",
+        choose: choice(component),
+      }),
+    );
+  return [...nodes, ...components];
 }
 
 /** Entries whose name has every word come first, and then those whose help has the rest. */

@@ -1,12 +1,12 @@
 import { Search } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { type CSSProperties, Fragment, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { useLibrary } from "../../../api/library.ts";
 import { useModel, useView } from "../../../model/context.ts";
-import { findNode } from "../../../model/document/lookup.ts";
-import { nodeName } from "../../../model/document/names.ts";
+import { nameOf } from "../../../model/document/names.ts";
 import type { Editor } from "../../../model/editor/store.ts";
 import type { PickerRequest } from "../../../model/view.ts";
-import { NodeIcon } from "../../../shared/nodes/node-icon.tsx";
+import { ComponentIcon, NodeIcon } from "../../../shared/nodes/node-icon.tsx";
 import { canvasBounds } from "./elements.ts";
 import { type Entry, entriesFor, matching } from "./picker-entries.ts";
 import { usePlacing } from "./placing.ts";
@@ -25,14 +25,16 @@ function placeOf(request: PickerRequest): CSSProperties {
 }
 
 function titleOf(editor: Editor, request: PickerRequest): string {
-  const from = request.purpose === "connect" && findNode(editor.getState().topology, request.from);
-  return from ? `Connect ${nodeName(from)} to…` : "Add a node";
+  return request.purpose === "connect"
+    ? `Connect ${nameOf(editor.getState().topology, request.from)} to…`
+    : "Add a node";
 }
 
 function SearchBox({ request }: { request: PickerRequest }): ReactNode {
   const { editor, view } = useModel();
   const placing = usePlacing();
-  const [entries] = useState(() => entriesFor(editor, request, placing));
+  const library = useLibrary();
+  const [entries] = useState(() => entriesFor(editor, request, placing, library));
   const [opener] = useState(() => document.activeElement);
   const [search, setSearch] = useState("");
   const [active, setActive] = useState(0);
@@ -105,7 +107,7 @@ function SearchBox({ request }: { request: PickerRequest }): ReactNode {
                   onPointerMove={() => setActive(index)}
                   onClick={() => choose(entry)}
                 >
-                  <NodeIcon type={entry.type} />
+                  {entry.type === "component" ? <ComponentIcon /> : <NodeIcon type={entry.type} />}
                   <span className="grow">
                     <span className="truncate">{entry.label}</span>
                     <span className="truncate field-help" title={entry.help}>

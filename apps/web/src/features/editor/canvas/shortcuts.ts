@@ -1,15 +1,19 @@
 import { type ReactFlowInstance, useReactFlow } from "@xyflow/react";
 import { useEffect } from "react";
 import { useModel } from "../../../model/context.ts";
-import { nodeIds } from "../../../model/document/graph.ts";
+import { boxesAt, cardsAt } from "../../../model/document/boxes.ts";
+import { cardOf, findUse } from "../../../model/document/items.ts";
 import { removeSelection } from "../../../model/editor/actions.ts";
+import { closeComponent, openComponent } from "../../../model/editor/component-actions.ts";
 import type { Editor } from "../../../model/editor/store.ts";
-import { redo, select, selectedNode, undo } from "../../../model/editor/store.ts";
+import { redo, select, selectedId, undo } from "../../../model/editor/store.ts";
 import type { ViewStore } from "../../../model/view.ts";
 import { openPicker, showShortcuts } from "../../../model/view.ts";
+import { annotate } from "./annotations.tsx";
 import { fitOptions, tidyAndFit } from "./canvas-tools.tsx";
 import { duplicateSelection } from "./clipboard.ts";
 import { focusCard, focusSettings } from "./elements.ts";
+import { offerToSave } from "./grouping.ts";
 import { isForBrowser, isForCanvas, isTyping } from "./keyboard.ts";
 import { type Placing, usePlacing } from "./placing.ts";
 
@@ -18,7 +22,7 @@ interface Context {
   view: ViewStore;
   flow: ReactFlowInstance;
   placing: Placing;
-  /** The id of the one selected node. */
+  /** The id of the one selected node or item. */
   node: string | undefined;
 }
 
@@ -34,10 +38,22 @@ interface Shortcut {
 }
 
 function stepAlong({ editor, node, placing }: Context, direction: "from" | "to"): void {
-  const { nodes, edges } = editor.getState().topology;
-  const edge = edges.find((candidate) => candidate[direction === "to" ? "from" : "to"] === node);
-  const next = node === undefined ? nodes[0]?.id : edge?.[direction];
+  const { topology, level } = editor.getState();
+  const steps = topology.edges.map(({ from, to }) => ({
+    from: cardOf(topology, from, level),
+    to: cardOf(topology, to, level),
+  }));
+  const step = steps.find(
+    (each) => each[direction === "to" ? "from" : "to"] === node && each[direction] !== node,
+  );
+  const next = node === undefined ? cardsAt(topology, level)[0]?.id : step?.[direction];
   if (next !== undefined) placing.goTo(next);
+}
+
+function toggleComponent({ editor, node = "" }: Context): void {
+  const use = findUse(editor.getState().topology, node);
+  if (use) openComponent(editor, use);
+  else closeComponent(editor);
 }
 
 export const shortcuts: Record<string, Shortcut[]> = {
@@ -99,8 +115,27 @@ export const shortcuts: Record<string, Shortcut[]> = {
     {
       keys: ["Mod+A"],
       label: "Select all",
-      run: ({ editor }) => select(editor, { nodes: [...nodeIds(editor.getState().topology)] }),
+      run({ editor }) {
+        const { topology, level } = editor.getState();
+        select(editor, { nodes: boxesAt(topology, level).map(({ id }) => id) });
+      },
     },
+  ],
+  Organise: [
+    {
+      keys: ["N"],
+      label: "Add a note",
+      edits: true,
+      run: (context) => annotate(context, context.flow, "notes"),
+    },
+    {
+      keys: ["G"],
+      label: "Put a frame around the selection",
+      edits: true,
+      run: (context) => annotate(context, context.flow, "frames"),
+    },
+    { keys: ["Mod+G"], label: "Save the selection as a component", edits: true, run: offerToSave },
+    { keys: ["O"], label: "Open or close a component", run: toggleComponent },
   ],
   View: [
     { keys: ["F"], label: "Fit to view", run: ({ flow }) => flow.fitView(fitOptions) },
@@ -117,8 +152,10 @@ function spell({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
 }
 
 function leaveOnEscape(editor: Editor, node: string | undefined): void {
+  const { nodes, edges } = editor.getState().selection;
   if (node !== undefined && document.activeElement?.closest(".settings")) focusCard(node);
-  else if (isForCanvas()) select(editor, {});
+  else if (isForCanvas() && nodes.length + edges.length > 0) select(editor, {});
+  else if (isForCanvas()) closeComponent(editor);
 }
 
 export function useShortcuts(): void {
@@ -129,7 +166,7 @@ export function useShortcuts(): void {
     function handle(event: KeyboardEvent): void {
       if (event.defaultPrevented || !event.key) return;
       const state = editor.getState();
-      const node = selectedNode(state)?.id;
+      const node = selectedId(state);
       if (event.key === "Escape") leaveOnEscape(editor, node);
 
       const shortcut = Object.values(shortcuts)

@@ -3,6 +3,7 @@ import { droppedPort, edgeId, isError } from "@casement/topology";
 import { BaseEdge, type EdgeProps, getBezierPath } from "@xyflow/react";
 import type { ReactNode } from "react";
 import { useEditor, useFeed, useView } from "../../../model/context.ts";
+import { endAt } from "../../../model/document/ports.ts";
 import { formatCompact, plural } from "../../../widgets/index.ts";
 
 const indexes = new WeakMap<Metrics, Map<string, number>>();
@@ -51,7 +52,7 @@ export function StreamEdge(props: EdgeProps): ReactNode {
       className="stream-edge"
       data-table={isTable}
       data-wrong={isWrong}
-      data-dropped={props.sourceHandleId === droppedPort}
+      data-dropped={endAt(props.source, props.sourceHandleId ?? "").port === droppedPort}
       data-target={isDropTarget}
       data-lit={isLit}
     >

@@ -1,11 +1,13 @@
 import { nodeDefinitions, nodeTypes, type Preset, presets } from "@casement/topology";
-import { Search } from "lucide-react";
+import { Library, Search } from "lucide-react";
 import { type PointerEvent, type ReactNode, useRef, useState } from "react";
 import { createPortal } from "react-dom";
-import { useModel } from "../../../model/context.ts";
+import { useLibrary } from "../../../api/library.ts";
+import { useEditor, useModel } from "../../../model/context.ts";
 import type { Point } from "../../../model/document/graph.ts";
-import { openPicker } from "../../../model/view.ts";
-import { NodeIcon } from "../../../shared/nodes/node-icon.tsx";
+import { type Addition, isComponent } from "../../../model/editor/actions.ts";
+import { openPicker, showComponentDialog } from "../../../model/view.ts";
+import { ComponentIcon, NodeIcon } from "../../../shared/nodes/node-icon.tsx";
 import { Tooltip } from "../../../widgets/index.ts";
 import { usePlacing } from "../canvas/placing.ts";
 import "./palette.css";
@@ -23,12 +25,14 @@ const sections: { title: string; showsTitle: boolean; groups: Preset["group"][] 
 ];
 
 /** Pointer events stand in for the browser's drag and drop, which touch screens lack. */
-function PaletteItem({ preset }: { preset: Preset }): ReactNode {
+function PaletteItem({ preset }: { preset: Addition }): ReactNode {
   const { hover, drop, addNext } = usePlacing();
   const pressedAt = useRef<Point | null>(null);
   const dragged = useRef(false);
   const [ghost, setGhost] = useState<Point | null>(null);
-  const { label, help } = nodeDefinitions[preset.type];
+  const { label, help } = isComponent(preset)
+    ? { label: preset.name, help: preset.description ?? `Version ${preset.version} of ${preset.name}` }
+    : nodeDefinitions[preset.type];
 
   function press(event: PointerEvent): void {
     if (event.button !== 0) return;
@@ -53,8 +57,8 @@ function PaletteItem({ preset }: { preset: Preset }): ReactNode {
 
   const face = (
     <>
-      <NodeIcon type={preset.type} />
-      {label}
+      {isComponent(preset) ? <ComponentIcon /> : <NodeIcon type={preset.type} />}
+      <span className="truncate">{label}</span>
     </>
   );
   return (
@@ -84,6 +88,30 @@ function PaletteItem({ preset }: { preset: Preset }): ReactNode {
   );
 }
 
+/** The library. It is left out while a component is open, as that can hold no other. */
+function Components(): ReactNode {
+  const { view } = useModel();
+  const library = useLibrary();
+  const isOpen = useEditor((state) => state.level !== null);
+  if (isOpen || library.length === 0) return null;
+  return (
+    <fieldset className="palette-group palette-components">
+      <legend className="eyebrow">Components</legend>
+      {library.map((component) => (
+        <PaletteItem key={component.name} preset={component} />
+      ))}
+      <button
+        type="button"
+        className="palette-item palette-library"
+        onClick={() => showComponentDialog(view, { purpose: "library" })}
+      >
+        <Library aria-hidden />
+        Library…
+      </button>
+    </fieldset>
+  );
+}
+
 export function Palette(): ReactNode {
   const { view } = useModel();
   return (
@@ -103,6 +131,7 @@ export function Palette(): ReactNode {
             ))}
         </fieldset>
       ))}
+      <Components />
     </nav>
   );
 }

@@ -1,5 +1,5 @@
 import { activeOptions, limits, nodeDefinitions, type Option, type TopologyNode } from "@casement/topology";
-import { ChevronRight, Trash2 } from "lucide-react";
+import { Boxes, ChevronRight, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useEditor, useModel } from "../../../model/context.ts";
 import { remove, renameNode, updateConfig } from "../../../model/editor/actions.ts";
@@ -10,14 +10,16 @@ import { useNodeProblems } from "../../../shared/problems/node-problems.ts";
 import { ProblemText, problemKey } from "../../../shared/problems/problem-lines.tsx";
 import { Button, IconButton, Notice } from "../../../widgets/index.ts";
 import { focusOption } from "../canvas/elements.ts";
+import { offerToSave } from "../canvas/grouping.ts";
 import { problemsUnder } from "../controls/control.ts";
 import { EdgeList } from "./edge-list.tsx";
 import { IdField } from "./id-field.tsx";
 import { OptionField } from "./option-field.tsx";
 
 function Header({ node }: { node: TopologyNode }): ReactNode {
-  const { editor } = useModel();
+  const { editor, view } = useModel();
   const readOnly = useEditor((state) => state.readOnly);
+  const isWithin = useEditor((state) => state.level !== null);
   return (
     <div className="settings-header">
       <NodeIcon type={node.type} />
@@ -31,6 +33,9 @@ function Header({ node }: { node: TopologyNode }): ReactNode {
         readOnly={readOnly}
         onChange={(event) => renameNode(editor, node.id, event.target.value)}
       />
+      {!readOnly && !isWithin && (
+        <IconButton icon={Boxes} label="Save as component" onClick={() => offerToSave({ editor, view })} />
+      )}
       {!readOnly && (
         <IconButton icon={Trash2} label="Delete the node" onClick={() => remove(editor, [node.id])} />
       )}
@@ -106,7 +111,7 @@ export function NodeSettings({ node }: { node: TopologyNode }): ReactNode {
           )}
         </section>
         {form.afterMoreOptions(node)}
-        <EdgeList node={node} />
+        <EdgeList card={node.id} />
       </div>
     </>
   );

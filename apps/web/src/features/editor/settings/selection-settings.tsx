@@ -1,15 +1,18 @@
 import { edgeId, type TopologyEdge } from "@casement/topology";
 import { useReactFlow } from "@xyflow/react";
-import { CopyPlus, Plus, Trash2 } from "lucide-react";
+import { Boxes, CopyPlus, Frame, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useEditor, useModel } from "../../../model/context.ts";
+import { isItem } from "../../../model/document/items.ts";
 import { describeEdge } from "../../../model/document/names.ts";
 import { removeSelection } from "../../../model/editor/actions.ts";
 import { openPicker } from "../../../model/view.ts";
 import { ProblemLines } from "../../../shared/problems/problem-lines.tsx";
 import { Button, plural } from "../../../widgets/index.ts";
+import { annotate } from "../canvas/annotations.tsx";
 import { duplicateSelection } from "../canvas/clipboard.ts";
 import { EdgeKind } from "../canvas/edge-legend.tsx";
+import { offerToSave } from "../canvas/grouping.ts";
 
 interface SelectionFrameProps {
   title: string;
@@ -17,7 +20,7 @@ interface SelectionFrameProps {
   children: ReactNode;
 }
 
-function SelectionFrame({ title, action, children }: SelectionFrameProps): ReactNode {
+export function SelectionFrame({ title, action, children }: SelectionFrameProps): ReactNode {
   const { editor } = useModel();
   const readOnly = useEditor((state) => state.readOnly);
   return (
@@ -62,7 +65,8 @@ export function EdgeSettings({ edge }: { edge: TopologyEdge }): ReactNode {
 }
 
 export function SelectionSettings(): ReactNode {
-  const { editor } = useModel();
+  const { editor, view } = useModel();
+  const canGroup = useEditor(({ readOnly, level }) => !readOnly && level === null);
   const flow = useReactFlow();
   const { nodes, edges } = useEditor((state) => state.selection);
   const duplicate = nodes.length > 0 && (
@@ -70,10 +74,20 @@ export function SelectionSettings(): ReactNode {
       Duplicate
     </Button>
   );
-  const title = `${nodes.length > 0 ? plural(nodes.length, "node") : plural(edges.length, "edge")} selected`;
+  const title = `${nodes.length > 0 ? plural(nodes.length, nodes.some(isItem) ? "item" : "node") : plural(edges.length, "edge")} selected`;
   return (
     <SelectionFrame title={title} action={duplicate}>
       <p className="muted">Drag the nodes together, or copy them and paste them into another topology.</p>
+      {canGroup && nodes.length > 0 && (
+        <div className="row">
+          <Button icon={Boxes} onClick={() => offerToSave({ editor, view })}>
+            Save as component…
+          </Button>
+          <Button icon={Frame} onClick={() => annotate({ editor, view }, flow, "frames")}>
+            Frame
+          </Button>
+        </div>
+      )}
     </SelectionFrame>
   );
 }

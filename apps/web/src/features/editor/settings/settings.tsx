@@ -1,6 +1,9 @@
 import type { ReactNode } from "react";
 import { useEditor } from "../../../model/context.ts";
-import { selectedEdge, selectedNode } from "../../../model/editor/store.ts";
+import { findAnnotation, findUse } from "../../../model/document/items.ts";
+import { selectedEdge, selectedId, selectedNode } from "../../../model/editor/store.ts";
+import { AnnotationSettings } from "./annotation-settings.tsx";
+import { ComponentSettings } from "./component-settings.tsx";
 import { NodeSettings } from "./node-settings.tsx";
 import { EdgeSettings, SelectionSettings } from "./selection-settings.tsx";
 import { TopologySettings } from "./topology-settings.tsx";
@@ -14,8 +17,13 @@ interface SettingsProps {
 function Content({ deployment }: SettingsProps): ReactNode {
   const node = useEditor(selectedNode);
   const edge = useEditor(selectedEdge);
+  const id = useEditor(selectedId) ?? "";
+  const use = useEditor(({ topology }) => findUse(topology, id));
+  const annotation = useEditor(({ topology }) => findAnnotation(topology, id));
   const selected = useEditor(({ selection }) => selection.nodes.length + selection.edges.length);
   if (node) return <NodeSettings key={node.id} node={node} />;
+  if (use) return <ComponentSettings key={use.id} use={use} />;
+  if (annotation) return <AnnotationSettings key={id} id={id} annotation={annotation} />;
   if (edge) return <EdgeSettings edge={edge} />;
   return selected > 0 ? <SelectionSettings /> : <TopologySettings>{deployment}</TopologySettings>;
 }

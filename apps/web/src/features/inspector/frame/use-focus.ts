@@ -1,6 +1,7 @@
-import { defaultOutput, hasTiles, type TopologyNode } from "@casement/topology";
+import { defaultOutput, hasTiles, membersOf, type TopologyNode } from "@casement/topology";
 import { useState } from "react";
 import { useEditor } from "../../../model/context.ts";
+import { findUse } from "../../../model/document/items.ts";
 import { findNode } from "../../../model/document/lookup.ts";
 import { selectedEdge, selectedNode } from "../../../model/editor/store.ts";
 import type { NodeViews } from "../../../shared/nodes/node-view.ts";
@@ -19,7 +20,14 @@ export interface Focus {
 export function useFocus(): Focus {
   const nodeViews = useNodeViews();
   const edge = useEditor(selectedEdge);
-  const selectedId = useEditor((state) => selectedNode(state)?.id) ?? edge?.from;
+  const selectedId =
+    useEditor((state) => {
+      const use = findUse(
+        state.topology,
+        state.selection.nodes.length === 1 ? (state.selection.nodes[0] ?? "") : "",
+      );
+      return (use ? firstToInspect(nodeViews, membersOf(state.topology, use)) : selectedNode(state))?.id;
+    }) ?? edge?.from;
   const [lastId, setLastId] = useState(selectedId);
   const [tabs, setTabs] = useState<ReadonlyMap<string | undefined, string>>(new Map());
   if (selectedId !== undefined && selectedId !== lastId) setLastId(selectedId);
