@@ -82,7 +82,7 @@ test("builds a join of two files by drags, and pairs what is close in time", asy
   await editor.field("Key").fill("user");
   await editor.field("Time").fill("at");
   await editor.dragFromPalette("Join", await editor.pointOnCanvas(450, 100));
-  await editor.settings.getByRole("radio", { name: "Left" }).click();
+  await editor.settings.getByLabel("Kind", { exact: true }).selectOption("left");
   await editor.dragFromPalette("Sink", await editor.pointOnCanvas(760, 100));
   await editor.connect("source", "join", { toPort: "left" });
   await editor.connect("source2", "join", { toPort: "right" });

@@ -98,7 +98,11 @@ export function inferColumns(config: JsonObject, { value, ignoreCase }: FieldSco
     const name = ignoreCase ? field.name : declared;
     const read = type === "text" || type === "boolean" ? type : type === "json" ? "any" : "number";
     const isAsSampled = read === field.type || (type === "json" && !ignoreCase);
-    shapes.set(name, { ...(isAsSampled ? field : plainShape(read, field.nullable)), name });
+    shapes.set(name, {
+      ...(isAsSampled ? field : plainShape(read, field.nullable)),
+      name,
+      example: field.example,
+    });
   }
   return objectShape([...shapes.values()]);
 }

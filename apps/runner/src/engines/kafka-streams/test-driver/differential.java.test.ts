@@ -213,9 +213,11 @@ test("both engines give the same rows, counts, drops and surprises", async () =>
 
 test("through repartitions, events are the same and tables end the same", async () => {
   // Seeds 5 and 49 once never ended, and failed at the first tick.
-  const cases = [...times(25, (index) => randomCase(2 * index + 1)), ...times(3, alertCase), ...times(5, relationalCase)].map(
-    unmergedCase,
-  );
+  const cases = [
+    ...times(25, (index) => randomCase(2 * index + 1)),
+    ...times(3, alertCase),
+    ...times(5, relationalCase),
+  ].map(unmergedCase);
   const { rows, differences } = await compareEngines(cases, { repartitions: true });
   expect(differences).toEqual([]);
   expect(rows).toBeGreaterThan(2000);
@@ -223,11 +225,12 @@ test("through repartitions, events are the same and tables end the same", async 
 
 test("the random cases draw from every type of node, and every option that a file's run can show", () => {
   const drawn = new Set(
-    [...times(100, randomCase), ...times(8, alertCase), ...times(12, relationalCase)].flatMap(({ topology }) =>
-      topology.nodes.flatMap(({ type, config }) => [
-        type,
-        ...Object.keys(config).map((name) => `${type}.${name}`),
-      ]),
+    [...times(100, randomCase), ...times(8, alertCase), ...times(12, relationalCase)].flatMap(
+      ({ topology }) =>
+        topology.nodes.flatMap(({ type, config }) => [
+          type,
+          ...Object.keys(config).map((name) => `${type}.${name}`),
+        ]),
     ),
   );
   const options = nodeTypes.flatMap((type) => [
