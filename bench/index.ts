@@ -10,6 +10,7 @@ import { benchFiles, benchScaling } from "./files.ts";
 import { benchFlink } from "./flink/bids.ts";
 import { benchNexmark } from "./flink/nexmark.ts";
 import { benchParquet } from "./parquet.ts";
+import { benchScripts } from "./scripts.ts";
 import type { Settings } from "./settings.ts";
 import { benchDesigns, benchLatency, benchTopics } from "./topics/index.ts";
 
@@ -32,6 +33,7 @@ const parts: Record<string, (settings: Settings) => Promise<void>> = {
   files: benchFiles,
   scaling: benchScaling,
   parquet: benchParquet,
+  scripts: benchScripts,
   designs: benchDesigns,
   growth: script("growth/index.ts"),
   tables: script("tables.ts"),

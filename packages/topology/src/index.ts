@@ -214,6 +214,7 @@ export { timedOutPort } from "./nodes/pattern/pattern.ts";
 export { failedCallCounter, type TimedFunction } from "./nodes/script/findings.ts";
 export type { ScriptSettings } from "./nodes/script/script.ts";
 export { mayKeepState } from "./nodes/script/state.ts";
+export { processIgnoringValue } from "./nodes/script/value-use.ts";
 export { hasOutbox } from "./nodes/sink.ts";
 export { isUntimed, recordOptionNames } from "./nodes/source.ts";
 export type { WindowShape } from "./nodes/window/shape.ts";

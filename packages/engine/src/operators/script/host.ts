@@ -6,9 +6,12 @@ export { sandboxFilesForJvm } from "./jvm/files.ts";
 
 let quickJS: Promise<StartQuickJS> | undefined;
 
-/** An engine's `scriptHost`. It is an entry point of its own, so that only a plan with a script loads QuickJS. */
-export async function loadScriptHost(): Promise<OperatorFactory<"script">> {
+/**
+ * An engine's `scriptHost`. It is an entry point of its own, so that only a plan with a script loads QuickJS. Without
+ * `shortCuts`, every value crosses into the sandbox the long way, which tests compare with.
+ */
+export async function loadScriptHost({ shortCuts = true } = {}): Promise<OperatorFactory<"script">> {
   quickJS ??= loadQuickJS();
   const startQuickJS = await quickJS;
-  return (node, context) => new ScriptOperator(node, context, startQuickJS);
+  return (node, context) => new ScriptOperator(node, context, startQuickJS, shortCuts);
 }

@@ -1,22 +1,29 @@
 import { durationPattern, limits } from "@casement/topology";
 
 /**
- * The JavaScript that runs in the sandbox before a script: it makes `ctx` and `console`. `ask(request, a, b)`
- * is the one way out, and takes and gives only text. It keeps its own copies of the built-ins that it relies
+ * The JavaScript that runs in the sandbox before a script: it makes `ctx` and `console`. `ask(request, key, ...)`
+ * is the one way out, and takes and gives only text and numbers. It keeps its own copies of the built-ins that it relies
  * on, so a script that changes them can't garble what it sends.
  *
  * A Decimal is the nearest plain number to a script. `longs` remembers its digits for the rest of the call, and they
  * are put back where that number is written out again.
  *
  * `call` gives two lines for each forward: `[port, key, timestamp]`, and the value unless it is unchanged.
+ *
+ * A call's head is `[function, key, timestamp, atEnd]`. An empty head is a quick call of `process`, whose value has no
+ * marks, and whose key and timestamp come as they are, with "" for no key. JSON is slow in here, so such a call writes
+ * nothing for the record's own key in a request, nor for a first line that has only the defaults. Nor does it
+ * build the value for a `process` whose text is `ignoringValue`.
  */
-export const prelude = String.raw`(function (ask, mark, portsText) {
+export const prelude = String.raw`(function (ask, mark, portsText, ignoringValue) {
   "use strict";
   const { parse, stringify } = JSON;
   const { Error, TypeError, RangeError, Promise, BigInt, Map, Number, String } = globalThis;
   const { floor } = Math;
+  const sourceOf = Function.prototype.call.bind(Function.prototype.toString);
   const ports = parse(portsText);
-  let calling, incoming, incomingText, forwards, longs = null;
+  let examined, needsValue;
+  let isQuick, calling, incomingKey, incomingTime, incomingText, forwards, longs = null;
 
   function read(text) {
     if (!text.includes(mark)) return parse(text);
@@ -54,6 +61,7 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
     return long.byHolder.get(this)?.get(name) ?? long.byName.get(name) ?? moved ?? part;
   }
   function write(value) {
+    if (isQuick && longs === null && typeof value === "number" && value - value === 0) return "" + value;
     let text;
     try {
       text = longs === null ? stringify(value) : stringify(value, withDigits);
@@ -71,6 +79,8 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
     }
     throw new TypeError("A key must be text or a number, and this is " + (type === "object" ? "an object." : type + "."));
   }
+
+  const askedKey = (key) => (isQuick && key === incomingKey && key !== null ? "" : keyText(key));
 
   function requireTime(time, what) {
     if (typeof time === "number" && time >= 0 && time <= 8.64e15) return;
@@ -112,37 +122,38 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
     if (typeof port !== "string" || !ports.includes(port)) {
       throw new RangeError("There is no port " + stringify(String(port)) + ". Add it to the node's named outputs.");
     }
-    const { key = incoming.key, timestamp = incoming.timestamp, value } = record;
+    const { key = incomingKey, timestamp = incomingTime, value } = record;
     requireTime(timestamp, "A timestamp");
     const text = value === undefined ? incomingText : write(value);
-    forwards += "[" + stringify(port) + "," + (key === null ? "null" : keyText(key)) + "," + floor(timestamp) + "]\n";
+    if (isQuick && port === "out" && key === incomingKey && floor(timestamp) === incomingTime) forwards += "\n";
+    else forwards += "[" + stringify(port) + "," + (key === null ? "null" : keyText(key)) + "," + floor(timestamp) + "]\n";
     forwards += text === incomingText ? "\n" : text + "\n";
   }
 
   const store = Object.freeze({
     get(key) {
-      const text = ask("get", keyText(key));
-      return text === undefined ? undefined : read(text);
+      const text = ask("get", askedKey(key));
+      return typeof text === "string" ? read(text) : text;
     },
-    put: (key, value, options) => void ask("put", keyText(key), write(value), options === undefined ? "" : lifeOf(options)),
-    delete: (key) => void ask("delete", keyText(key)),
+    put: (key, value, options) => void ask("put", askedKey(key), write(value), options === undefined ? "" : lifeOf(options)),
+    delete: (key) => void ask("delete", askedKey(key)),
     entries: (prefix = "") => read(ask("entries", keyText(prefix))),
   });
   const timers = Object.freeze({
     get(key) {
-      const time = ask("getTimer", keyText(key));
+      const time = ask("getTimer", askedKey(key));
       return time === undefined ? undefined : +time;
     },
     set(key, time) {
       if (typeof onTimer !== "function") throw lacking("onTimer(timer, ctx)");
       requireTime(time, "A timer's time");
       // Or timers could call each other for ever, with no time passing.
-      if (calling === "onTimer" && floor(time) <= incoming.timestamp) {
+      if (calling === "onTimer" && floor(time) <= incomingTime) {
         throw new RangeError("onTimer can set a timer only for a time after its own.");
       }
-      ask("setTimer", keyText(key), "" + floor(time));
+      ask("setTimer", askedKey(key), "" + floor(time));
     },
-    delete: (key) => void ask("setTimer", keyText(key)),
+    delete: (key) => void ask("setTimer", askedKey(key)),
   });
   const ctx = Object.freeze({ forward, store, timers });
   const lacking = (name) => new TypeError("The script defines no function " + name + ".");
@@ -160,11 +171,12 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
   const log = logAs("log");
   globalThis.console = { log, info: log, debug: log, warn: logAs("warn"), error: logAs("error") };
 
-  function call(head, valueText) {
-    const parts = parse(head);
-    const key = parts[1], timestamp = parts[2];
-    calling = parts[0];
-    incoming = { key, timestamp };
+  function call(head, valueText, key, timestamp) {
+    isQuick = head === "";
+    const parts = isQuick ? null : parse(head);
+    calling = isQuick ? "process" : parts[0];
+    incomingKey = key = isQuick ? key || null : parts[1];
+    incomingTime = timestamp = isQuick ? timestamp : parts[2];
     incomingText = valueText;
     forwards = "";
     longs = null;
@@ -176,7 +188,14 @@ export const prelude = String.raw`(function (ask, mark, portsText) {
       result = onTimer({ key, timestamp, atEnd: parts[3] }, ctx);
     } else {
       if (typeof process !== "function") throw lacking("process(record, ctx)");
-      result = process({ key, timestamp, value: read(valueText) }, ctx);
+      const called = process;
+      if (called !== examined) {
+        examined = called;
+        needsValue = sourceOf(called) !== ignoringValue;
+      }
+      // A large value is always built, as that may pass the memory limit.
+      const value = !isQuick ? read(valueText) : needsValue || valueText.length > 1000 ? parse(valueText) : null;
+      result = called({ key, timestamp, value }, ctx);
     }
     if (result instanceof Promise) throw new TypeError(calling + " can't be async: there is nothing to wait for.");
     return forwards;

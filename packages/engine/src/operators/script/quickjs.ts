@@ -1,9 +1,9 @@
 import variant from "@jitl/quickjs-singlefile-browser-release-sync";
-import { type QuickJSEmscriptenModule, QuickJSWASMModule } from "quickjs-emscripten-core";
+import type { QuickJSModule } from "./interpreter.ts";
 import { addMetering, type MeteredBinary } from "./metering.ts";
 
 /** Starts a fresh QuickJS in a zeroed memory. While it runs it calls `tick`, which stops it by throwing. */
-export type StartQuickJS = (memory: WebAssembly.Memory, tick: () => void) => QuickJSWASMModule;
+export type StartQuickJS = (memory: WebAssembly.Memory, tick: () => void) => QuickJSModule;
 
 export const pageBytes = 65_536;
 /** The least memory that the build takes. */
@@ -17,10 +17,7 @@ type Loader = (module: object) => Promise<unknown>;
  * sandbox between two records, so this drives the loader by hand. Its version is pinned for that reason.
  */
 export async function loadQuickJS(): Promise<StartQuickJS> {
-  const [load, FFI] = await Promise.all([
-    variant.importModuleLoader() as Promise<Loader>,
-    variant.importFFI(),
-  ]);
+  const load = (await variant.importModuleLoader()) as Loader;
   const { bytes, clock } = await meteredQuickJS();
   const compiled = await WebAssembly.compile(bytes);
   const setUp = WebAssembly.Module.exports(compiled).find(({ kind }) => kind === "function")?.name ?? "";
@@ -43,8 +40,7 @@ export async function loadQuickJS(): Promise<StartQuickJS> {
       },
     };
     void load(module);
-    const filled = module as unknown as QuickJSEmscriptenModule;
-    return new QuickJSWASMModule(filled, new FFI(filled));
+    return module as unknown as QuickJSModule;
   };
 }
 

@@ -1,5 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { DiskStore } from "../../state/disk/disk-store.ts";
 import { Driver, sink, source, topology } from "../../testing/driver.ts";
+import { FakeDisk } from "../../testing/fake-disk.ts";
 import { loadScriptHost } from "./host.ts";
 
 const scriptHost = await loadScriptHost();
@@ -211,6 +213,16 @@ describe("the sandbox", () => {
     const body = `const outer = ctx.store.get.constructor("return globalThis")();
       ctx.forward({ value: [outer === globalThis, typeof process.env, typeof require, typeof fetch, typeof WebAssembly] });`;
     expect(start(each(body)).send("in", at(1)).values()).toEqual([[true, ...Array(4).fill("undefined")]]);
+  });
+
+  test("hands a failure of the store to the engine, past the script's catch", () => {
+    const stateBackend = new FakeDisk().backend();
+    const code = each(`try { ${counting} } catch {}`);
+    const driver = new Driver(scripted(code), { scriptHost, stateBackend }).send("in", at(1));
+    vi.spyOn(DiskStore.prototype, "get").mockImplementationOnce(() => {
+      throw new Error("EIO");
+    });
+    expect(() => driver.send("in", at(2))).toThrow("EIO");
   });
 
   test("is each node's own", () => {

@@ -18,13 +18,12 @@ import type {
 import { StreamRecord } from "../../records/record.ts";
 import { savedFlag, savedTime } from "../../state/saved.ts";
 import { timeOrNull } from "../../state/stream-clock.ts";
+import { type Forward, plainCall, quickCall, readForwards } from "./calls.ts";
 import { ScriptClock } from "./clock.ts";
 import type { StartQuickJS } from "./quickjs.ts";
-import { lineIn, Sandbox, ScriptFailure } from "./sandbox.ts";
+import { lineIn, Sandbox, ScriptFailure, type Serve } from "./sandbox.ts";
 import { ScriptStore } from "./store.ts";
-import { fromWire, toWire } from "./wire.ts";
-
-type Forward = { port: string; record: StreamRecord };
+import { toWire } from "./wire.ts";
 
 export class ScriptOperator implements Operator {
   /** Only with `closeAfterIdle` does anything but its input move the clock. */
@@ -67,6 +66,7 @@ export class ScriptOperator implements Operator {
     node: ScriptPlan,
     private readonly context: OperatorContext,
     startQuickJS: StartQuickJS,
+    private readonly takesShortCuts: boolean,
   ) {
     this.store = new ScriptStore(context, node.memoryLimitMb);
     this.clock = new ScriptClock(node, context.step, this.store, {
@@ -110,8 +110,9 @@ export class ScriptOperator implements Operator {
     this.context.step.tookLong();
     let forwards: Forward[];
     try {
-      const head = JSON.stringify([name, record.key, record.timestamp, this.clock.isEnding]);
-      forwards = readForwards(this.sandbox.call(head, toWire(record.value)), record);
+      const quick = name === "process" && this.takesShortCuts ? quickCall(record) : null;
+      const call = quick ?? plainCall(name, record, this.clock.isEnding);
+      forwards = readForwards(this.sandbox.call(call), record, call);
     } catch (error) {
       // A RangeError is a value that is nested too deep to be written or read.
       if (!(error instanceof ScriptFailure || error instanceof RangeError)) throw error;
@@ -131,11 +132,13 @@ export class ScriptOperator implements Operator {
     for (const forward of forwards) this.outputs.get(forward.port)?.send(forward.record);
   }
 
-  private serve(request: string, argument: string, rest: string, lifeMs: string): string | undefined {
+  private serve(request: string, argument: string, rest: string, lifeMs: string): ReturnType<Serve> {
     const { store } = this;
     if (request === "get") {
       const value = store.get(argument);
-      return value === undefined ? undefined : toWire(value);
+      return value === undefined || (typeof value === "number" && this.takesShortCuts)
+        ? value
+        : toWire(value);
     }
     if (request === "entries") return store.entries(argument);
     if (request === "getTimer") return store.getTimer(argument)?.toString();
@@ -154,22 +157,4 @@ export class ScriptOperator implements Operator {
   private log(level: ScriptLog["level"], message: string, line: number | null): void {
     this.logs.add({ level, message, timestamp: this.handling, line });
   }
-}
-
-function readForwards(text: string, incoming: StreamRecord): Forward[] {
-  const lines = text.split("\n");
-  const forwards: Forward[] = [];
-  for (let at = 0; at + 1 < lines.length; at += 2) {
-    const [port, key, timestamp]: [string, string | null, number] = JSON.parse(lines[at] ?? "");
-    const changed = lines[at + 1];
-    if (changed) {
-      forwards.push({ port, record: incoming.withValue(fromWire(changed), key, timestamp) });
-    } else {
-      // The value goes on as it came in, with its bytes.
-      const record = incoming.withKey(key);
-      record.timestamp = timestamp;
-      forwards.push({ port, record });
-    }
-  }
-  return forwards;
 }

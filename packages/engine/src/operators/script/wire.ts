@@ -30,3 +30,36 @@ export function fromWire(text: string): Json {
     throw error instanceof SyntaxError ? new RangeError(error.message) : error;
   }
 }
+
+const [quote, backslash, minus, dot, zero, nine] = [0x22, 0x5c, 0x2d, 0x2e, 0x30, 0x39];
+/** A double holds this many digits of any number. */
+const exactDigits = 15;
+const mostContainers = 100;
+
+/**
+ * Whether the sandbox reads this valid JSON as it would read `toWire` of its value. It says no to whatever would need a
+ * closer look: escapes, other letters than ASCII, exponents, long numbers, -0, and what might be nested deep.
+ */
+export function isPlainJson(bytes: Uint8Array, start: number, end: number): boolean {
+  let containers = 0;
+  for (let at = start; at < end; ) {
+    const first = bytes[at++] as number;
+    if (first === quote) {
+      for (let byte = bytes[at++] as number; byte !== quote; byte = bytes[at++] as number)
+        if (byte === backslash || byte >= 0x7f || at >= end) return false;
+    } else if (first === minus || (first >= zero && first <= nine)) {
+      let digits = first === minus ? 0 : 1;
+      let isMinusZero = first === minus;
+      for (; at < end; at++) {
+        const byte = bytes[at] as number;
+        if (byte === dot) continue;
+        if ((byte | 0x20) === 0x65) return false;
+        if (byte < zero || byte > nine) break;
+        digits++;
+        isMinusZero &&= byte === zero;
+      }
+      if (digits > exactDigits || isMinusZero) return false;
+    } else if ((first | 0x20) === 0x7b && ++containers > mostContainers) return false;
+  }
+  return true;
+}
