@@ -53,10 +53,10 @@ const line = fc
 const statements = [
   "ctx.forward(record);",
   "ctx.forward({ value: JSON.parse(JSON.stringify(record.value)) });",
-  "record.value.v = 1.5; ctx.forward(record);",
   "ctx.forward({ value: [Object.keys(record.value), typeof record.value.v, String(1 / record.value.v)] });",
   "ctx.store.put(record.key, record.value.v);",
   "ctx.forward({ key: record.value.v, value: record.value.v });",
+  "record.value.v = 1.5; ctx.forward(record);",
   "last = record;",
 ];
 /** A `process` of only these never reads the value. */
@@ -71,7 +71,7 @@ const blindStatements = [
   "if (record.timestamp % 4 === 0) ctx.store.delete(record.key);",
   "ctx.timers.set(record.key, (ctx.timers.get(record.key) ?? record.timestamp) + 5);",
   "if (record.timestamp % 5 === 0) throw new Error(record.key);",
-  "if (record.timestamp > 40) process = (record, ctx) => ctx.forward({ value: [record] });",
+  "if (record.timestamp > 40) process = (other, ctx) => ctx.forward({ value: [other] });",
 ];
 const bodyOf = (some) => fc.array(fc.constantFrom(...some), { minLength: 1, maxLength: 5 });
 const body = fc.oneof(bodyOf(blindStatements), bodyOf([...statements, ...blindStatements]));
@@ -111,6 +111,12 @@ test("the short cuts change no row, no byte, no error and nothing that is stored
     for (const bytes of lines.map((each) => Buffer.from(each)))
       seen[isPlainJson(bytes, 0, bytes.length) ? "plain" : "other"]++;
   });
-  fc.assert(property, runs(40));
+  // Each odd value also comes in a line that is otherwise plain.
+  const alone = [...numbers, ...oddNumbers, ...oddTexts].map((v, at) => `{"k":"a","t":${3 * at},"v":${v}}`);
+  const examples = [statements, blindStatements.filter((each) => !each.includes("throw"))].map((all) => [
+    all,
+    alone,
+  ]);
+  fc.assert(property, { ...runs(40), examples });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(200);
 });
