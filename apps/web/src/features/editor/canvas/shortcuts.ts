@@ -104,6 +104,19 @@ export const shortcuts: Record<string, Shortcut[]> = {
       edits: true,
       run: ({ editor, flow }) => duplicateSelection(editor, flow),
     },
+    {
+      keys: ["N"],
+      label: "Add a note",
+      edits: true,
+      run: (context) => annotate(context, context.flow, "notes"),
+    },
+    {
+      keys: ["G"],
+      label: "Put a frame around the selection",
+      edits: true,
+      run: (context) => annotate(context, context.flow, "frames"),
+    },
+    { keys: ["Mod+G"], label: "Save the selection as a component", edits: true, run: offerToSave },
   ],
   Select: [
     { keys: ["Tab"], label: "Go to the next node or edge" },
@@ -121,23 +134,8 @@ export const shortcuts: Record<string, Shortcut[]> = {
       },
     },
   ],
-  Organise: [
-    {
-      keys: ["N"],
-      label: "Add a note",
-      edits: true,
-      run: (context) => annotate(context, context.flow, "notes"),
-    },
-    {
-      keys: ["G"],
-      label: "Put a frame around the selection",
-      edits: true,
-      run: (context) => annotate(context, context.flow, "frames"),
-    },
-    { keys: ["Mod+G"], label: "Save the selection as a component", edits: true, run: offerToSave },
-    { keys: ["O"], label: "Open or close a component", run: toggleComponent },
-  ],
   View: [
+    { keys: ["O"], label: "Open or close a component", run: toggleComponent },
     { keys: ["F"], label: "Fit to view", run: ({ flow }) => flow.fitView(fitOptions) },
     { keys: ["+", "="], label: "Zoom in", run: ({ flow }) => flow.zoomIn() },
     { keys: ["-"], label: "Zoom out", run: ({ flow }) => flow.zoomOut() },
