@@ -143,7 +143,7 @@ export { LiveEdit } from "./runtime/backfill/live-edit.ts";
 export { type ReadBack, whyTooShort } from "./runtime/backfill/reach.ts";
 export { storedState } from "./runtime/checkpoints/stored-state.ts";
 export { createEngine } from "./runtime/engine.ts";
-export { takesLetters } from "./runtime/graph/dead-letter.ts";
+export { firstKeepingLast, letterObstacle } from "./runtime/graph/dead-letter.ts";
 export {
   feedSample,
   formatSavedTest,

@@ -1,5 +1,6 @@
 import type { Expression, Json, JsonObject, Plan, PlanNode } from "@casement/topology";
 import type { SilenceAnswer } from "../api/inspection.ts";
+import type { DropReason } from "../api/output.ts";
 import type { EngineOptions } from "./engine-options.ts";
 import type { Lineage, LineageContext } from "./lineage.ts";
 import type { Operator, OperatorContext } from "./operator.ts";
@@ -19,8 +20,19 @@ export interface OperatorDefinition<Node = PlanNode> {
   explainSilence(node: Node, facts: SilenceFacts): SilenceCause | null;
   /** Which of its inputs each output comes from, for tracing. */
   lineage(node: Node, context: LineageContext): Lineage;
+  /** Null if nothing is particular to it when dead letters are sent again. */
+  letters: LetterRules<Node> | null;
   /** Null if its operators never have a `state`. */
   savedState: SavedStateReader | null;
+}
+
+export interface LetterRules<Node> {
+  /** Why it can't take back what it dropped for this reason. It is asked only of letters that it doesn't take. */
+  obstacle?(node: Node, reason: DropReason): string | null;
+  /** Whether an old record replaces a newer one there. `isReached` tells the nodes that the record comes through. */
+  keepsLast?(node: Node, isReached: (id: string) => boolean): boolean;
+  /** An old record that it takes never makes it give out something older than it gave before. */
+  keepsOrder?: true;
 }
 
 export interface RequiredExpression {
@@ -46,6 +58,8 @@ export interface SavedStateReader {
   contents(counts: SavedCounts): { count: number; one: string; many: string }[];
   /** The clock that outlives a reset, for `StreamTime.inherit`. Null if there is none. */
   clockIn(state: Json, settings: JsonObject): Json;
+  /** For a node that decides by itself whether an edit rebuilds its state. `hasRows` is false if it has stored nothing. */
+  isRebuilt?(hasRows: boolean): boolean;
   /** Gives the state of checkpoint format 1 today's shape. Null for a type of node that came later. */
   fromFormat1: ((state: Json, settings: JsonObject) => Json) | null;
 }

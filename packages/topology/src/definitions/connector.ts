@@ -79,6 +79,8 @@ export interface SinkConnector<Settings> extends ConnectorDefinition<Settings> {
   transactionOn(settings: Settings): string | null;
   /** If keys are not written: what holds the values, as in "A file holds only values". */
   omitsKeys(settings: Settings): string | null;
+  /** Reports the settings that are only for events. It is called if the sink takes a table. */
+  checkTable?(settings: Settings, report: Report): void;
   /** Reports what is wrong with it in its place in the graph. */
   check(settings: Settings, context: GraphContext, report: Report): void;
 }

@@ -1,4 +1,3 @@
-import { buildsBody } from "../connectors/http/body.ts";
 import type { ConnectorSinkPlan } from "../connectors/index.ts";
 import { sinkConnectorOf, sinkConnectors } from "../connectors/index.ts";
 import { connectorOptions, findConnector, summarizeConnector } from "../definitions/connector.ts";
@@ -35,14 +34,7 @@ export const sink: NodeDefinition<SinkSettings> = {
   summarize: (config) => summarizeConnector(sinkConnectors, config),
   read(values, report, kindAt) {
     const connector = sinkConnectorOf({ kind: values.text("connector") }).read(values, report);
-    if (connector.kind === "http" && buildsBody(connector) && kindAt(defaultInput) === "table") {
-      report({
-        code: "not-in-table",
-        field: connector.bodyFormat === "json" ? "body" : "bodyFormat",
-        message: "A body is built from an event, and this sink takes a table.",
-        remedy: "Put an alert or a changes node in front of it.",
-      });
-    }
+    if (kindAt(defaultInput) === "table") sinkConnectorOf(connector).checkTable?.(connector, report);
     return { type: "sink", connector };
   },
   expressions: ({ connector }) => sinkConnectorOf(connector).expressions(connector),

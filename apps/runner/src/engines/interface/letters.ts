@@ -90,12 +90,19 @@ export interface LettersOverview {
   pushedOut: number;
   bytes: number;
   budgetBytes: number;
+  /** On Kafka Streams: the topic that holds them. They can be neither sent again nor discarded there. */
+  topic?: string;
   /** The highest id so far. */
   upTo: number;
   /** The largest first. */
   causes: Cause[];
   /** The latest first. */
   requests: RequestOutcome[];
+}
+
+export interface PageQuery extends Selection {
+  after: number;
+  limit: number;
 }
 
 export interface LettersPage {

@@ -11,6 +11,7 @@ export const aggregateOperator: OperatorDefinition<PlanNodeOf<"aggregate">> = {
   requiredExpressions: ({ groupBy }) => [{ gives: "key", expression: groupBy }],
   explainSilence: () => null,
   lineage: aggregateLineage,
+  letters: null,
   savedState: {
     contents: ({ rows }) => [{ count: rows("groups"), one: "group", many: "groups" }],
     clockIn: () => null,

@@ -19,6 +19,7 @@ export const alertOperator: OperatorDefinition<PlanNodeOf<"alert">> = {
     message: explainQuietAlert(node, records(received)),
   }),
   lineage: alertLineage,
+  letters: null,
   savedState: {
     contents: ({ rows }) => [
       {
@@ -29,6 +30,8 @@ export const alertOperator: OperatorDefinition<PlanNodeOf<"alert">> = {
       { count: rows("watches"), one: "watched key", many: "watched keys" },
     ],
     clockIn: (state) => savedObject(state, "clock"),
+    // Its state is what people have been told. A rebuilt one would leave alerts open, and resolve some that never fired.
+    isRebuilt: () => false,
     fromFormat1: null,
   },
 };

@@ -23,5 +23,6 @@ export const changesOperator: OperatorDefinition<PlanNodeOf<"changes">> = {
   requiredExpressions: () => [],
   explainSilence: () => null,
   lineage: (_, context) => changesLineage(context),
+  letters: null,
   savedState: { contents: () => [], clockIn: () => null, fromFormat1: null },
 };

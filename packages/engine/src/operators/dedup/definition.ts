@@ -64,6 +64,7 @@ export const dedupOperator: OperatorDefinition<PlanNodeOf<"dedup">> = {
   requiredExpressions: () => [],
   explainSilence: () => null,
   lineage: dedupLineage,
+  letters: null,
   savedState: {
     contents: ({ rows }) => [{ count: rows("seen"), one: "remembered record", many: "remembered records" }],
     clockIn: () => null,

@@ -31,5 +31,6 @@ export const filterOperator: OperatorDefinition<PlanNodeOf<"filter">> = {
   }),
   lineage: ({ where }) =>
     passingLineage({ reason: "filtered", message: `\`${where.text}\` was not true for it.` }),
+  letters: null,
   savedState: null,
 };

@@ -60,5 +60,6 @@ export const flattenOperator: OperatorDefinition<PlanNodeOf<"flatten">> = {
     }),
     keyBefore: (key) => JSON.parse(key)[0],
   }),
+  letters: null,
   savedState: null,
 };

@@ -37,6 +37,14 @@ export const joinOperator: OperatorDefinition<PlanNodeOf<"join">> = {
   },
   lineage: (node, context) =>
     (node.with === "two-tables" ? tableJoinLineage : eventJoinLineage)(node, context),
+  letters: {
+    obstacle: (_, reason) =>
+      reason === "late"
+        ? "A join has used these records as far as it could, and would give their pairs twice."
+        : null,
+    keepsLast: (node, isReached) =>
+      node.with !== "table-as-of" && node.inputs.some(({ from, toTable }) => toTable && isReached(from)),
+  },
   savedState: {
     contents: ({ rows, waiting = 0 }) => [
       { count: rows("left") + rows("right"), one: "remembered record", many: "remembered records" },

@@ -16,6 +16,7 @@ export const latestOperator: OperatorDefinition<PlanNodeOf<"latest">> = {
     message: `${name} has had ${records(received)}, and each was a delete or had already expired.`,
   }),
   lineage: latestLineage,
+  letters: { keepsLast: ({ by, keepsAll }) => by === "arrival" && !keepsAll },
   savedState: {
     contents: ({ rows }) => [{ count: rows("rows"), one: "row", many: "rows" }],
     clockIn: () => null,

@@ -95,5 +95,6 @@ export const mapOperator: OperatorDefinition<PlanNodeOf<"map">> = {
       reason: "no-output",
       message: "The map gave no other row for it.",
     }),
+  letters: null,
   savedState: null,
 };

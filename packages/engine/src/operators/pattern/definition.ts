@@ -16,6 +16,10 @@ export const patternOperator: OperatorDefinition<PlanNodeOf<"pattern">> = {
   ],
   explainSilence,
   lineage: patternLineage,
+  letters: {
+    obstacle: (_, reason) =>
+      reason === "failed" ? "These are a pattern's attempts, and not its input." : null,
+  },
   savedState: {
     contents: ({ rows }) => [
       { count: rows(ATTEMPTS), one: "group with open attempts", many: "groups with open attempts" },

@@ -55,5 +55,6 @@ export const routeOperator: OperatorDefinition<PlanNodeOf<"route">> = {
   requiredExpressions: () => [],
   explainSilence: () => null,
   lineage: () => passingLineage({ reason: "routed", message: "It took another branch." }),
+  letters: null,
   savedState: null,
 };

@@ -110,6 +110,7 @@ export const runningOperator: OperatorDefinition<PlanNodeOf<"running">> = {
   requiredExpressions: ({ groupBy }) => [{ gives: "key", expression: groupBy }],
   explainSilence: (_, facts) => TimeOrder.explainWait(facts),
   lineage: runningLineage,
+  letters: null,
   savedState: {
     contents: ({ rows }) => [
       { count: rows(FRAMES), one: "group's totals", many: "groups' totals" },

@@ -16,6 +16,7 @@ export const scriptOperator: OperatorDefinition<PlanNodeOf<"script">> = {
   requiredExpressions: () => [],
   explainSilence: () => null,
   lineage: (_, context) => scriptLineage(context),
+  letters: null,
   savedState: {
     contents: ({ rows }) => [
       { count: rows("store"), one: "stored entry", many: "stored entries" },
@@ -26,6 +27,7 @@ export const scriptOperator: OperatorDefinition<PlanNodeOf<"script">> = {
       const now = getField(state, "clock");
       return getField(state, "idles") ? { now, watermark: now, closedEnd: null, reached: now } : null;
     },
+    isRebuilt: (hasRows) => hasRows,
     fromFormat1: (state) => ({ clock: savedNumberOrNull(state, "clock"), ended: false }),
   },
 };

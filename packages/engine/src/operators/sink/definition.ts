@@ -1,4 +1,4 @@
-import type { PlanNodeOf, SinkPlan } from "@casement/topology";
+import { expressionsOf, type PlanNodeOf, type SinkPlan } from "@casement/topology";
 import type { OperatorDefinition } from "../../operator-interface/definition.ts";
 import type { EngineOptions } from "../../operator-interface/engine-options.ts";
 import type { Operator, OperatorContext } from "../../operator-interface/operator.ts";
@@ -27,18 +27,16 @@ function createSink(node: SinkPlan, context: OperatorContext, options: EngineOpt
     };
   }
 
-  if (connector.kind === "http" && connector.body) {
-    // The connector builds the body as it posts. It is worked out here too, where its surprises are counted once.
-    const watch = context.compile.value(connector.body);
-    return {
-      input: () => (record) => {
-        watch(record);
-        write?.(record);
-      },
-    };
-  }
   if (topicOf) return { input: () => (record) => write?.(record, topicOf(record)) };
-  return { input: () => (record) => write?.(record) };
+  // The connector works out its other expressions as it writes. That is done here too, where their surprises are counted once.
+  const watches = expressionsOf(node).map((expression) => context.compile.value(expression));
+  if (watches.length === 0) return { input: () => (record) => write?.(record) };
+  return {
+    input: () => (record) => {
+      for (const watch of watches) watch(record);
+      write?.(record);
+    },
+  };
 }
 
 export const sinkOperator: OperatorDefinition<PlanNodeOf<"sink">> = {
@@ -49,6 +47,7 @@ export const sinkOperator: OperatorDefinition<PlanNodeOf<"sink">> = {
   requiredExpressions: () => [],
   explainSilence: () => null,
   lineage: () => passingLineage({ reason: "no-output", message: "A sink gives nothing out." }),
+  letters: null,
   savedState: {
     contents: () => [],
     clockIn: () => null,

@@ -18,5 +18,6 @@ export const sourceOperator: OperatorDefinition<PlanNodeOf<"source">> = {
   ],
   explainSilence: () => null,
   lineage: ({ gives }, context) => sourceLineage(gives === "table", context),
+  letters: { obstacle: ({ gives }) => (gives === "table" ? null : "These records were not kept whole.") },
   savedState: { contents: () => [], clockIn: () => null, fromFormat1: (state) => state },
 };

@@ -11,6 +11,7 @@ export const topOperator: OperatorDefinition<PlanNodeOf<"top">> = {
   requiredExpressions: ({ groupBy }) => [{ gives: "key", expression: groupBy }],
   explainSilence: () => null,
   lineage: topLineage,
+  letters: null,
   savedState: {
     contents: ({ rows, state }) => [
       {

@@ -47,5 +47,6 @@ export const unionOperator: OperatorDefinition<PlanNodeOf<"union">> = {
     portBefore: (key) => JSON.parse(key)[0],
     keyBefore: (key) => JSON.parse(key)[1],
   }),
+  letters: null,
   savedState: null,
 };

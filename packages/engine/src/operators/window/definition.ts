@@ -21,6 +21,7 @@ export const windowOperator: OperatorDefinition<PlanNodeOf<"window">> = {
     return { code: "still-open", message };
   },
   lineage: windowLineage,
+  letters: { keepsOrder: true },
   savedState: {
     // Format 1 counted only rows, each of which is a window or a part of some.
     contents: ({ rows, openWindows = rows("windows") + rows("panes") }) => [

@@ -130,14 +130,12 @@ export class LiveEdit {
     })?.node;
   }
 
-  /** A lookup table whose source is read again anyway needs no rebuild, and nor does a script that stores nothing. */
+  /** A lookup table whose source is read again anyway needs no rebuild. */
   private canTake(node: PlanNode): boolean {
     const inputs = rememberedInputs(node);
     if (inputs.length === 0) return false;
-    // Its state is what people have been told. A rebuilt one would leave alerts open, and resolve some that never fired.
-    if (node.type === "alert") return false;
-    if (node.type === "script")
-      return this.earlier.get(node.id)?.journals.some(({ rows }) => rows > 0) ?? true;
+    const { isRebuilt } = definitionOf(node).savedState ?? {};
+    if (isRebuilt) return isRebuilt(this.earlier.get(node.id)?.journals.some(({ rows }) => rows > 0) ?? true);
     if (flowOf(node).clock !== null) return true;
     const sources = this.upstreamOf(inputs.map(({ from }) => from)).filter(({ type }) => type === "source");
     return !sources.every((source) => onlyFillsTables(source) && !this.keeps(source.id));

@@ -63,6 +63,16 @@ export function buildsBody({ bodyFormat, body }: BodySettings): boolean {
   return bodyFormat !== "json" || body !== null;
 }
 
+export function refuseBodyOfTable(settings: BodySettings, report: Report): void {
+  if (!buildsBody(settings)) return;
+  report({
+    code: "not-in-table",
+    field: settings.bodyFormat === "json" ? "body" : "bodyFormat",
+    message: "A body is built from an event, and this sink takes a table.",
+    remedy: "Put an alert or a changes node in front of it.",
+  });
+}
+
 /** What the sink posts for a record. HttpBody.java makes the same. */
 export function compileBody(
   { bodyFormat, body }: BodySettings,

@@ -2,7 +2,7 @@ import type { SinkConnector } from "../../definitions/connector.ts";
 import { keyFieldOption } from "../../definitions/key-field.ts";
 import { noticeFormats } from "../../notices/formats.ts";
 import { textOf } from "../../options/words.ts";
-import { type BodySettings, bodyOptions, buildsBody, readBody } from "./body.ts";
+import { type BodySettings, bodyOptions, buildsBody, readBody, refuseBodyOfTable } from "./body.ts";
 import { parseHttpUrl } from "./endpoint.ts";
 
 export interface HttpSinkPlan extends BodySettings {
@@ -154,6 +154,7 @@ export const httpSink: SinkConnector<HttpSinkPlan> = {
   expressions: ({ body }) => [body],
   transactionOn: () => null,
   omitsKeys: (sink) => (sink.keyField === null && !buildsBody(sink) ? "A request" : null),
+  checkTable: refuseBodyOfTable,
   // A limit on retries turns an outage into drops, so it calls for a place that keeps them.
   check({ retries }, { keepsDropped }, report) {
     if (retries === null || keepsDropped()) return;

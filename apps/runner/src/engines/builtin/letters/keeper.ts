@@ -2,7 +2,8 @@ import type { DeadLetter } from "@casement/engine";
 import { type Plan, stringifyJson } from "@casement/topology";
 import { storageError } from "../../../platform/state-errors.ts";
 import type { KeptCause, KeptLetter, LetterIndex } from "../../interface/letters.ts";
-import { carryCauses, causeOf } from "./causes.ts";
+import { causeOf } from "../../letter-causes.ts";
+import { carryCauses } from "./causes.ts";
 import { emptyIndex, filesIn, lettersFolder, totalOf } from "./files.ts";
 import { Shelf } from "./shelf.ts";
 

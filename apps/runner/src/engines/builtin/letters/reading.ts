@@ -5,16 +5,15 @@ import type {
   LetterIndex,
   LettersOverview,
   LettersPage,
+  PageQuery,
   RequestOutcome,
-  Selection,
 } from "../../interface/letters.ts";
+import { PAGE_BYTES } from "../../letter-causes.ts";
 import { peekAtStore } from "../checkpoints/store.ts";
 import { cautionFor, obstacleTo } from "./causes.ts";
 import { emptyIndex, filesIn, lettersFolder, readRequests, totalOf } from "./files.ts";
 import { causesIn, select } from "./selection.ts";
 import { emptyTally } from "./tally.ts";
-
-const PAGE_BYTES = 4 * 2 ** 20;
 
 export async function indexIn(stateFolder: string): Promise<LetterIndex> {
   return (await peekAtStore(stateFolder)).checkpoint?.letters ?? emptyIndex();
@@ -47,11 +46,6 @@ export async function overviewOf(stateFolder: string, plan: Plan): Promise<Lette
     causes: causes.sort((a, b) => b.waiting - a.waiting),
     requests: [...waiting.reverse(), ...index.outcomes],
   };
-}
-
-export interface PageQuery extends Selection {
-  after: number;
-  limit: number;
 }
 
 export function pageOf(stateFolder: string, index: LetterIndex, query: PageQuery): LettersPage {

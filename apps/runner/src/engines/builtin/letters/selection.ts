@@ -1,4 +1,5 @@
 import type { KeptCause, KeptLetter, LetterFile, Selection } from "../../interface/letters.ts";
+import { fits } from "../../letter-causes.ts";
 import { idIn, parseLetter, readLines } from "./files.ts";
 
 export interface Selected {
@@ -17,7 +18,6 @@ export function* select(
   selection: Selection,
   after = 0,
 ): Generator<Selected | null, void> {
-  const { contains = "", from = -Infinity, to = Infinity } = selection;
   const ids = selection.ids && new Set(selection.ids);
   const range = { after, upTo: selection.upTo ?? Infinity };
   const heads = causes.map((cause) => {
@@ -31,12 +31,7 @@ export function* select(
     const { id, line, file } = head.next;
     head.next = head.lines.next().value;
     const letter = ids?.has(id) === false ? null : parseLetter(line, file);
-    const fits =
-      letter !== null &&
-      letter.at >= from &&
-      letter.at < to &&
-      (letter.content.text.includes(contains) || letter.key?.includes(contains));
-    yield fits ? { cause: head.cause, file, letter } : null;
+    yield letter && fits(letter, selection) ? { cause: head.cause, file, letter } : null;
   }
 }
 

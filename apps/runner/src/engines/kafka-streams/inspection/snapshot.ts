@@ -10,6 +10,7 @@ import { z } from "zod";
 import { replaceDurably } from "../../../platform/durable-files.ts";
 import { codeOf } from "../../../platform/errors.ts";
 import type { Launch } from "../../interface/engine.ts";
+import { telemetryOf } from "../telemetry/nodes.ts";
 import { savedViewSchema } from "../telemetry/reports.ts";
 import type { ChangeLog } from "./change-log.ts";
 import { ALERTS_SHOWN, EVENTS_SHOWN, timeOrderGrace } from "./event-answers.ts";
@@ -22,6 +23,13 @@ import { findTable, tablePortsOf } from "./tables.ts";
 
 const ROWS_SAVED = 10_000;
 const GROUPS_SAVED = 200;
+const ENTRIES_SAVED = {
+  groups: GROUPS_SAVED,
+  attempts: GROUPS_SAVED,
+  alone: ROWS_ALONE_SHOWN,
+  alerts: ALERTS_SHOWN,
+  waiting: EVENTS_SHOWN,
+};
 /** Instances that don't answer must not hold up a stop. */
 const PATIENCE_MS = 5000;
 
@@ -64,25 +72,18 @@ export async function readStored(plan: Plan, pages: Pages, inspector: StreamsIns
     });
     return [
       ...rows,
-      ...otherListings(node).map(([listing, limit]) => keep({ listing, node: kafkaName(node.id) }, limit)),
+      ...otherListings(node).map((listing) =>
+        keep({ listing, node: kafkaName(node.id) }, ENTRIES_SAVED[listing]),
+      ),
     ];
   });
   await Promise.race([Promise.allSettled(reads), sleep(PATIENCE_MS, undefined, { ref: false })]);
   return stored;
 }
 
-function otherListings(
-  node: PlanNode,
-): [listing: "groups" | "alone" | "attempts" | "alerts" | "waiting", limit: number][] {
-  if (node.type === "alert") return [["alerts", ALERTS_SHOWN]];
-  if (node.type === "top") return [["groups", GROUPS_SAVED]];
-  if (node.type === "join" && node.with === "two-tables") return [["alone", ROWS_ALONE_SHOWN]];
-  if (node.type === "pattern")
-    return [
-      ["attempts", GROUPS_SAVED],
-      ["waiting", EVENTS_SHOWN],
-    ];
-  return timeOrderGrace(node) === null ? [] : [["waiting", EVENTS_SHOWN]];
+function otherListings(node: PlanNode): (keyof typeof ENTRIES_SAVED)[] {
+  const own = telemetryOf(node.type).listings(node);
+  return timeOrderGrace(node) === null ? own : [...own, "waiting"];
 }
 
 function pathOf({ stateFolder }: Launch): string {

@@ -54,11 +54,15 @@ export class NodeReports {
   }
 }
 
+export type NodeListing = "groups" | "alone" | "attempts" | "alerts";
+
 export interface NodeTelemetry<Node = PlanNode> {
   /** What it would lose with its store, by the figures that its processor keeps beside its clock. Null for nothing. */
   describeStore(figures: number[]): string | null;
   accept(node: Node, reports: NodeReports, report: TaskReport): void;
   metrics(reports: NodeReports, node: Node): Partial<NodeMetrics>;
+  /** What its store can be asked for, besides a table's rows and the records that wait their turn. */
+  listings(node: Node): NodeListing[];
   /** Undefined for a query that is not its own. */
   answer(
     node: Node,
@@ -83,6 +87,7 @@ const countsOnly: NodeTelemetry = {
   describeStore: () => null,
   accept() {},
   metrics: () => ({}),
+  listings: () => [],
   answer: () => undefined,
   lateness: () => null,
   explainSilence: () => null,
@@ -91,6 +96,7 @@ const countsOnly: NodeTelemetry = {
 const window: NodeTelemetry<PlanNodeOf<"window">> = {
   describeStore: ([opened = 0, closed = 0]) =>
     opened > closed ? plural(opened - closed, "open window") : null,
+  listings: () => [],
   accept: (node, reports, report) => reports.windowsOf(node).accept(report),
   metrics: (reports) => ({
     openWindows: reports.total((task) => task.open),
@@ -122,6 +128,7 @@ const join: NodeTelemetry<PlanNodeOf<"join">> = {
     if (waiting > 0) return `${plural(waiting, "record")} with no partner yet`;
     return arrivals > 0 ? "the records that it remembers" : null;
   },
+  listings: (node) => (node.with === "two-tables" ? ["alone"] : []),
   accept: (_node, reports, report) => reports.join.accept(report),
   metrics: (reports, node) => (node.gives === "table" ? rowsOf(reports) : waitingOf(reports)),
   answer: (node, { join, tasks, clock }, query) =>
@@ -192,18 +199,20 @@ const byType: { [Type in NodeType]: NodeTelemetry<PlanNodeOf<Type>> } = {
   },
   latest: table,
   aggregate: table,
-  top: table,
+  top: { ...table, listings: () => ["groups"] },
   union: countsOnly,
   changes: countsOnly,
   running: inTimeOrder("frame"),
   pattern: {
     ...inTimeOrder("open attempt"),
+    listings: () => ["attempts"],
     metrics: (reports) => ({ ...waitingOf(reports), openAttempts: reports.total((task) => task.open) }),
   },
   alert: {
     ...countsOnly,
     describeStore: ([firing = 0]) =>
       firing > 0 ? `${plural(firing, "firing alert")}, which will not be resolved` : null,
+    listings: () => ["alerts"],
     metrics: (reports) => ({ firing: reports.total((task) => task.open) }),
     explainSilence: (node, records) => ({ code: "never-true", message: explainQuietAlert(node, records) }),
   },

@@ -1,8 +1,5 @@
 package pipeline.support.operators.alert;
 
-import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.utils.Bytes;
@@ -15,6 +12,7 @@ import pipeline.support.runtime.TaskState;
 import pipeline.support.state.Binary;
 import pipeline.support.state.StoreHeader;
 import pipeline.support.state.Timers;
+import pipeline.support.time.IsoTime;
 import pipeline.support.values.Json;
 import pipeline.support.values.Values;
 
@@ -24,7 +22,6 @@ import pipeline.support.values.Values;
  * input ends.
  */
 public final class AlertOperator extends ClockedOperator {
-  private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder().appendInstant(3).toFormatter();
   private static final char WATCHES = 'k';
   private static final char FIRING_KEYS = 'g';
   private static final byte[] PRESENT = {1};
@@ -146,7 +143,7 @@ public final class AlertOperator extends ClockedOperator {
     figures[FIRING] += fires ? 1 : -1;
     emit(Event.of(key, now, Json.object(
         "status", fires ? "firing" : "resolved", "key", key, "summary", watch.summary, "severity", fired.severity(),
-        "since", ISO.format(Instant.ofEpochMilli(fired.since())), "alert", fired.alert(), "topology", fired.topology(),
+        "since", IsoTime.of(fired.since()), "alert", fired.alert(), "topology", fired.topology(),
         "record", Json.parse(watch.json))));
   }
 

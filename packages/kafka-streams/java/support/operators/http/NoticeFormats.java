@@ -1,13 +1,11 @@
 package pipeline.support.operators.http;
 
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import pipeline.support.time.IsoTime;
 import pipeline.support.values.Json;
 import pipeline.support.values.JsonText;
 
@@ -20,7 +18,6 @@ final class NoticeFormats {
   private static final int DETAIL_LENGTH = 240;
   private static final int DEDUP_KEY_LENGTH = 255;
   private static final String NEVER = "9999-12-31T00:00:00.000Z";
-  private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder().appendInstant(3).toFormatter();
 
   private record Detail(String name, String text) {}
 
@@ -72,7 +69,7 @@ final class NoticeFormats {
     Map<String, Object> details = new LinkedHashMap<>();
     for (Detail detail : detailsOf(notice)) details.put(detail.name, detail.text);
     return with(event, "payload", Json.object("summary", summaryOf(notice), "source", notice.source(), "severity", notice.severity(),
-        "timestamp", iso(notice.atMs()), "class", notice.name(), "custom_details", details));
+        "timestamp", IsoTime.of(notice.atMs()), "class", notice.name(), "custom_details", details));
   }
 
   /** API v2. The labels are what makes it the same alert, so they hold nothing that changes while it fires. */
@@ -80,12 +77,12 @@ final class NoticeFormats {
     var labels = Json.object("alertname", notice.name(), "source", notice.source(), "severity", notice.severity());
     var alert = Json.object("labels", notice.key() == null ? labels : with(labels, "key", notice.key()),
         "annotations", Json.object("summary", summaryOf(notice), "description", String.join("\n", linesOf(notice))),
-        "startsAt", iso(notice.sinceMs()));
+        "startsAt", IsoTime.of(notice.sinceMs()));
     if (notice.status() == null) return List.of(alert);
     // Without an end, Alertmanager resolves an alert that isn't sent again within five minutes.
     if (notice.status().equals("firing")) return List.of(with(alert, "endsAt", NEVER));
     // Of two ends that are both ahead of its own clock it keeps the later, so the first item takes back the far one.
-    return List.of(with(alert, "endsAt", iso(notice.sinceMs())), with(alert, "endsAt", iso(Math.max(notice.sinceMs(), notice.atMs()))));
+    return List.of(with(alert, "endsAt", IsoTime.of(notice.sinceMs())), with(alert, "endsAt", IsoTime.of(Math.max(notice.sinceMs(), notice.atMs()))));
   }
 
   private static String summaryOf(Notice notice) {
@@ -134,9 +131,5 @@ final class NoticeFormats {
     Map<String, Object> all = new LinkedHashMap<>(object);
     all.putAll(Json.object(namesAndValues));
     return all;
-  }
-
-  private static String iso(long timeMs) {
-    return ISO.format(Instant.ofEpochMilli(timeMs));
   }
 }
