@@ -60,6 +60,8 @@ export interface SourceTraits {
   unbounded: { remedy: string } | null;
   /** A deployment plays this many seconds of its event time a second. Null reads at full speed. */
   replaySpeed: number | null;
+  /** Records come whether it reads them or not, and it reads as fast as it can. So one that waits long is trouble. */
+  canFallBehind: boolean;
   /**
    * What a fresh start reads from its beginning, and so repeats if an earlier source had the same value of
    * `option`. Null if a fresh start repeats nothing that is stored elsewhere.

@@ -11,6 +11,7 @@ export const generatorConnector: Connector<"generator"> = {
       unbounded: connector.count === null ? { remedy: "Set the generator's count." } : null,
       // Its lane keeps its own pace.
       replaySpeed: null,
+      canFallBehind: false,
       rereads: null,
       whyTransient: null,
       isKeptForReruns: false,

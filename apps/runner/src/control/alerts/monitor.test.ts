@@ -2,11 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chain, fileSource, node, tableSink, times } from "@casement/test-kit";
 import { RunnerProcess } from "@casement/test-kit/runner";
-import { casement } from "@casement/test-kit/vitest";
-import { expect, onTestFinished, test } from "vitest";
+import { casement, tempFolder } from "@casement/test-kit/vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { gate, httpSink, startEndpoint } from "../../connectors/http/testing/endpoint.ts";
 import { startRunner } from "../../server/testing/runner.ts";
 import { at, httpSource } from "../../server/testing/topologies.ts";
+import { Monitor } from "./monitor.ts";
 import { defaultThresholds } from "./thresholds.ts";
 import { takeWebhookSettings } from "./webhook.ts";
 
@@ -110,4 +111,34 @@ test("takes the webhook's secrets out of the environment, and refuses bad ones w
     expect(take).toThrow(message);
     expect(take).not.toThrow(SECRET);
   }
+});
+
+test("Alertmanager is told again each minute of what is firing, and a chat is not", async () => {
+  vi.useFakeTimers({ toFake: ["Date", "setInterval", "clearInterval"] });
+  onTestFinished(() => vi.useRealTimers());
+  const health = {
+    name: "Test",
+    version: 1,
+    state: "failed",
+    restarts: 0,
+    metrics: null,
+    lanes: {},
+    tasks: {},
+  };
+  const [alertmanager, chat] = await Promise.all(
+    ["alertmanager", "slack"].map(async (format) => {
+      const hook = await startEndpoint();
+      const webhook = takeWebhookSettings({ CASEMENT_ALERT_URL: hook.url }, format);
+      const monitor = new Monitor(tempFolder(), { warn() {} }, { webhook });
+      onTestFinished(() => monitor.close());
+      monitor.start(() => [{ id: "a", alerts: [], health: () => health }]);
+      await vi.waitUntil(() => monitor.unsent === 0, 20_000);
+      return { hook, monitor };
+    }),
+  );
+  vi.advanceTimersByTime(61_000);
+  await vi.waitUntil(() => alertmanager.monitor.unsent + chat.monitor.unsent === 0, 20_000);
+  const [first, ...repeats] = alertmanager.hook.calls.map(({ task }) => task);
+  expect(repeats).toEqual([first]);
+  expect(chat.hook.calls).toHaveLength(1);
 });

@@ -35,6 +35,8 @@ interface Saved {
 }
 
 const CHECK_EVERY_MS = 500;
+/** Alertmanager asks its clients to send what is firing every 30 s to 3 min, as it forgets all in a restart. */
+const REPEAT_EVERY_MS = 60_000;
 
 /** Watches all deployments, keeps what is firing in the data folder, and tells the webhook of each change. */
 export class Monitor {
@@ -43,6 +45,7 @@ export class Monitor {
   readonly #thresholds: Thresholds;
   readonly #webhook: Webhook | null;
   readonly #outbox: Outbox;
+  #repeatAtMs: number;
   #firing: Firing[];
   #watches: Map<string, Watch> | null = null;
   #saved: "yes" | "no" | "failed" = "yes";
@@ -54,6 +57,7 @@ export class Monitor {
     this.#log = log;
     this.#thresholds = thresholds;
     this.#webhook = webhook ? new Webhook(webhook) : null;
+    this.#repeatAtMs = webhook?.format === "alertmanager" ? 0 : Infinity;
     const { firing = [], unsent = [] } = this.#load() ?? {};
     this.#firing = firing;
     this.#outbox = new Outbox(unsent, log);
@@ -110,6 +114,9 @@ export class Monitor {
     }
     this.#resolve(({ deployment }) => !watches.has(deployment), "It is no longer on this runner.", nowMs);
     this.#watches = watches;
+    if (nowMs < this.#repeatAtMs) return;
+    this.#repeatAtMs = nowMs + REPEAT_EVERY_MS;
+    for (const { notice } of this.#firing) if (notice) this.#outbox.repeat(notice);
   }
 
   #fire(id: string, alert: Alert, { name, version }: DeploymentHealth): void {

@@ -27,6 +27,11 @@ export class Outbox {
     if (this.notices.length > MAX_UNSENT) this.#forgetOldestEnded();
   }
 
+  /** Adds it unless something of its alert waits already, so that repeats don't pile up during an outage. */
+  repeat(notice: Notice): void {
+    if (!this.notices.some((other) => isSameAlert(other, notice))) this.add(notice);
+  }
+
   /** Posts the first notice, unless it is too soon after a failure. Gives whether the webhook took one. */
   async sendNext(webhook: Pick<Webhook, "post">, now: () => number): Promise<boolean> {
     const [notice] = this.notices;

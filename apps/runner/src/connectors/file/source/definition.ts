@@ -14,6 +14,7 @@ export const fileSource: SourceDefinition<FileSourcePlan> = {
     takesPosts: false,
     unbounded: follow ? { remedy: "To follow files, use the built-in engine." } : null,
     replaySpeed: time === null ? null : speed,
+    canFallBehind: follow && (time === null || speed === null),
     rereads: { option: "path", description: `"${path}"` },
     whyTransient: follow ? INPUT_IS_FOLLOWED : null,
     // Files rotate, and the order of lines from several of them depends on when each came.

@@ -11,6 +11,7 @@ export const httpSource: SourceDefinition<HttpSourcePlan> = {
     replaySpeed: null,
     rereads: null,
     whyTransient: INPUT_IS_POSTS,
+    canFallBehind: true,
     isKeptForReruns: true,
     sampleFault: null,
   }),

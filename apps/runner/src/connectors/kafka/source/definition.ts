@@ -16,6 +16,7 @@ export const kafkaSource: SourceDefinition<KafkaSourcePlan> = {
     replaySpeed: null,
     rereads: from === "latest" && !range ? null : { option: "topic", description: `the topic "${topic}"` },
     whyTransient: "its input is a topic, whose records may have gone",
+    canFallBehind: true,
     isKeptForReruns: false,
     // A broker may only be away.
     sampleFault: { field: "topic", severity: "warning" },

@@ -12,6 +12,7 @@ export const postgresSource: SourceDefinition<PostgresSourcePlan> = {
     // The nodes behind a table that is read again send on only how it differs.
     rereads: null,
     whyTransient: "its input is a table, whose rows may have changed",
+    canFallBehind: true,
     isKeptForReruns: true,
     // The database may only be away.
     sampleFault: { field: "table", severity: "warning" },

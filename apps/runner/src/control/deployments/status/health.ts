@@ -1,5 +1,8 @@
+import { nodesOfType } from "@casement/topology";
+import { traitsOf } from "../../../connectors/registry.ts";
 import type { Report } from "../../../engines/interface/engine.ts";
 import type { Version } from "../../store/versions.ts";
+import { checked } from "../plans.ts";
 import type { DeploymentState } from "./status.ts";
 
 /** What alerts are judged by. Unlike a status it asks no broker, so it can be read all the time. */
@@ -10,16 +13,16 @@ export interface DeploymentHealth extends Pick<Report, "problem" | "metrics" | "
   restarts: number;
 }
 
-/** All their records are there from the start, and may be read slowly on purpose. */
-const SELF_PACED: unknown[] = ["file", "generator"];
-
 /** Its lanes are only those that can fall behind. */
 export function healthOf(
   name: string,
   { number, topology }: Version,
   { report, state, restarts }: { report: Report; state: DeploymentState; restarts: number },
 ): DeploymentHealth {
-  const selfPaced = topology.nodes.filter(({ config }) => SELF_PACED.includes(config.connector));
-  const lanes = Object.entries(report.lanes).filter(([source]) => !selfPaced.some(({ id }) => id === source));
+  const { plan } = checked(topology);
+  const sources = (plan ? nodesOfType(plan, "source") : []).filter(
+    (source) => traitsOf(source).canFallBehind,
+  );
+  const lanes = Object.entries(report.lanes).filter(([source]) => sources.some(({ id }) => id === source));
   return { ...report, name, version: number, state, restarts, lanes: Object.fromEntries(lanes) };
 }
