@@ -21,6 +21,8 @@ export interface ApplicationSettings {
   signIn?: ProjectSignIn;
   /** Set for an application that reports to a runner. `build` tells its jar apart from earlier ones. */
   telemetry?: { topic: string; build: string };
+  /** In place of `<applicationId>-letters`, for letters that outlast a change of that id. */
+  lettersTopic?: string;
   /** Set by a runner, which knows the versions before, and has had any loss of state agreed to. */
   stores?: Stores;
 }
@@ -93,6 +95,11 @@ export function propertiesOf(plan: Plan, settings: ApplicationSettings): string 
     [
       "# The topic of each source and sink.",
       ...topicsOf(plan).map(({ node, topic }) => entry(`pipeline.topic.${kafkaName(node.id)}`, topic)),
+    ],
+    [
+      "# How much of the dropped records a topic keeps. 0 keeps none.",
+      entry("pipeline.letters.mb", plan.deploy.deadLettersMb),
+      ...(settings.lettersTopic ? [entry("pipeline.letters.topic", settings.lettersTopic)] : []),
     ],
     // A URL may hold a token, so a runner hands it over in the environment.
     settings.stores ? [] : endpointEntries(plan),

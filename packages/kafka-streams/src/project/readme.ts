@@ -66,6 +66,8 @@ ${topics.join("")}${registry}| \`pipeline.stores\` | rocksdb | \`memory\` keeps 
 | \`pipeline.name.NODE\` | NODE | The name of that node's store and internal topics. Set it to the old name after a rename |
 | \`pipeline.allow.loss\` | false | \`true\` discards state that this version can't take up |
 | \`pipeline.new.topics\` | | Source topics to read as new, with commas between. Without it, a topic whose offsets Kafka has lost stops the start |
+| \`pipeline.letters.mb\` | ${plan.deploy.deadLettersMb} | How much of the dropped records is kept, as JSON in a topic. 0 keeps none |
+| \`pipeline.letters.topic\` | the application id and \`-letters\` | That topic |
 | \`pipeline.telemetry.topic\` | | A topic that gets counts, clocks and sampled windows as JSON |
 | \`pipeline.health.port\` | | The port of the [health checks](#health-checks). They are off without it |
 | \`pipeline.health.host\` | 0.0.0.0 | The address that they listen on |

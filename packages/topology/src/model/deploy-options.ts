@@ -35,7 +35,7 @@ export const deployOptions: readonly Option[] = [
   {
     name: "deadLettersMb",
     label: "Dead letters (MB)",
-    help: "On the built-in engine: the disk for dropped records, which can be sent again. 0 keeps none.",
+    help: "The room for dropped records: on disk, or on Kafka Streams in a topic. 0 keeps none.",
     control: "number",
     integer: true,
     min: 0,

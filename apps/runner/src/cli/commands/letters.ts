@@ -13,7 +13,8 @@ export const addLettersCommand: AddCommand = (program) => {
   const add = (name: string, description: string, isDefault = false): Command =>
     withRemoteOptions(letters.command(name, { isDefault }))
       .description(description)
-      .argument("<name>", "the deployment's name or id");
+      .argument("<name>", "the deployment's name or id, or with --state the topology's file")
+      .option("--state <folder>", "the letters of `casement run --state`, and not of a runner");
 
   add("causes", "print how many letters wait, by cause", true)
     .option("--json", "print the answer as the HTTP API gives it")

@@ -12,11 +12,14 @@ import type {
 } from "../../engines/interface/letters.ts";
 import { plural } from "../../platform/counts.ts";
 import { CasementError, InputError } from "../../platform/errors.ts";
-import { printable } from "../../platform/printable.ts";
+import { printable, printableJson } from "../../platform/printable.ts";
 import { callRunner } from "./client.ts";
+import type { StateLetters } from "./letters-in-state.ts";
 import type { RemoteOptions } from "./options.ts";
 
 export interface LetterOptions extends RemoteOptions, Pick<Selection, "contains" | "from" | "to"> {
+  /** The folder of a `casement run`. The name is then the topology's file. */
+  state?: string;
   cause?: number[];
   id?: number[];
   replace?: string[];
@@ -41,23 +44,38 @@ function selectionOf({ cause, id, contains, from, to }: LetterOptions): Selectio
   return Object.fromEntries(all.filter(([, value]) => value !== undefined));
 }
 
+async function inState(path: string, folder: string): Promise<StateLetters> {
+  return (await import("./letters-in-state.ts")).lettersInState(path, folder);
+}
+
+async function overviewOf(name: string, options: LetterOptions): Promise<LettersOverview> {
+  if (options.state !== undefined) return (await inState(name, options.state)).overview();
+  return callRunner(options, "GET", pathOf(name));
+}
+
 export async function printCauses(name: string, options: LetterOptions): Promise<void> {
-  const overview = await callRunner<LettersOverview>(options, "GET", pathOf(name));
-  if (options.json) return console.log(stringifyJson(overview));
+  const overview = await overviewOf(name, options);
+  if (options.json) return console.log(printableJson(stringifyJson(overview)));
   for (const { id, node, reason, message, waiting, obstacle, caution } of overview.causes) {
     print(`Cause ${id}: ${letters(waiting)}, ${reason} at "${node}". ${message ?? ""}`.trimEnd());
-    if (obstacle ?? caution) print(`  ${obstacle ? "They can't be sent again. " : ""}${obstacle ?? caution}`);
+    if (!overview.topic && (obstacle ?? caution))
+      print(`  ${obstacle ? "They can't be sent again. " : ""}${obstacle ?? caution}`);
   }
   if (overview.waiting === 0) print("No dead letters wait.");
+  else if (overview.topic)
+    print(`They are in the topic ${overview.topic}, and can't be sent again from here.`);
   if (overview.pushedOut > 0) print(`${letters(overview.pushedOut)} had no room in deploy.deadLettersMb.`);
 }
 
 export async function printLetters(name: string, options: LetterOptions): Promise<void> {
   const selection = Object.entries(selectionOf(options)).map(([option, value]) => [option, String(value)]);
+  const local = options.state === undefined ? null : await inState(name, options.state);
   for (let after: number | null = 0; after !== null; ) {
     const query: Record<string, unknown> = { ...Object.fromEntries(selection), after, limit: 10_000 };
-    const page: LettersPage = await callRunner({ url: options.url, query }, "GET", pathOf(name, "records"));
-    for (const letter of page.letters) print(stringifyJson(letter));
+    const page: LettersPage = local
+      ? await local.page({ ...selectionOf(options), after, limit: 10_000 })
+      : await callRunner({ url: options.url, query }, "GET", pathOf(name, "records"));
+    for (const letter of page.letters) console.log(printableJson(stringifyJson(letter)));
     after = page.next;
   }
 }
@@ -74,12 +92,14 @@ export async function sendLetters(name: string, options: LetterOptions): Promise
     anyway,
   };
   if (options.cause === undefined) {
-    for (const cause of (await callRunner<LettersOverview>(options, "GET", pathOf(name))).causes) {
+    for (const cause of (await overviewOf(name, options)).causes) {
       const why = cause.obstacle ?? (anyway ? null : cause.caution);
       if (why) print(`Cause ${cause.id} is left out${cause.obstacle ? "" : " without --anyway"}. ${why}`);
     }
   }
   if (options.dryRun) {
+    if (options.state !== undefined)
+      throw new InputError("--dry-run needs a runner, and doesn't go with --state.");
     const trial = await callRunner<SendingTrial>(
       options,
       "POST",
@@ -119,8 +139,13 @@ async function carryOut(
   name: string,
   action: RequestOutcome["action"],
   input: SendingInput,
-  options: RemoteOptions,
+  options: LetterOptions,
 ): Promise<RequestOutcome | null> {
+  if (options.state !== undefined) {
+    await (await inState(name, options.state)).request(action, input);
+    print("The request is stored, and the next `casement run` with this state carries it out first.");
+    return null;
+  }
   const { request } = await callRunner<{ request: string }>(
     options,
     "POST",

@@ -5,6 +5,7 @@ import { traitsOf } from "../../connectors/registry.ts";
 import { MemoryError } from "../../engines/builtin/pipeline/memory.ts";
 import { Pipeline } from "../../engines/builtin/pipeline/pipeline.ts";
 import type { Ending } from "../../engines/builtin/pipeline/pump.ts";
+import { plural } from "../../platform/counts.ts";
 import { CasementError, describeError } from "../../platform/errors.ts";
 import { describeDrops, describeSilence, findClosedTooSoon, findUnusableInput } from "./drops.ts";
 import { printFinalRows, sinksOfTables } from "./final-rows.ts";
@@ -27,6 +28,7 @@ export async function runOnBuiltinEngine(setting: RunSetting): Promise<RunOutcom
     connection: setting.connection,
     live: false,
     state: options.state === undefined ? undefined : { folder: options.state, lockWaitMs: LOCK_WAIT_MS },
+    keepsLetters: true,
     checkpointIntervalMs: options.checkpointMs,
     untilCaughtUp: options.untilCaughtUp,
     sinksOff: options.sinksOff,
@@ -55,13 +57,19 @@ export async function runOnBuiltinEngine(setting: RunSetting): Promise<RunOutcom
     progress.end();
   }
 
-  const { metrics, tasks } = pipeline.status();
+  const { metrics, tasks, deadLetters } = pipeline.status();
   if (metrics === null)
     return { engine: "builtin", read: 0, written: 0, dropped: {}, surprises: [], failure };
   if (!failure) {
     const { engine } = pipeline;
     for (const { id } of finalSinks) await printFinalRows(engine, plan, id, rows);
     for (const line of [...describeDrops(plan, engine), ...describeSilence(plan, engine)]) reporter.say(line);
+  }
+  if (deadLetters) {
+    const kept = plural(deadLetters, "dead letter");
+    reporter.say(
+      `note: ${options.state} holds ${kept}. See them with \`casement letters TOPOLOGY --state ${options.state}\`.`,
+    );
   }
   const undelivered = findUndelivered(tasks, options.state !== undefined);
   if (failure && undelivered) reporter.say(`error: ${describeError(undelivered)}`);

@@ -1,7 +1,13 @@
 import { stringifyJson, type Topology } from "@casement/topology";
-import { type PageQuery, pageOf } from "../../engines/builtin/letters/reading.ts";
+import { pageOf } from "../../engines/builtin/letters/reading.ts";
 import { type Place, resourcesAt } from "../../engines/builtin/reruns/place.ts";
-import type { LetterIndex, Mending, Selection, SendingTrial } from "../../engines/interface/letters.ts";
+import type {
+  LetterIndex,
+  Mending,
+  PageQuery,
+  Selection,
+  SendingTrial,
+} from "../../engines/interface/letters.ts";
 import { runnerLimits } from "../../platform/limits.ts";
 import type { Job } from "../../platform/workers.ts";
 import { planOf } from "../deployments/plans.ts";

@@ -1,9 +1,15 @@
-import { randomUUID } from "node:crypto";
-import { lettersFolder, totalOf, writeRequest } from "../../engines/builtin/letters/files.ts";
-import { indexIn, overviewOf, type PageQuery } from "../../engines/builtin/letters/reading.ts";
+import { stringifyJson } from "@casement/topology";
+import { totalOf } from "../../engines/builtin/letters/files.ts";
+import { indexIn, overviewOf } from "../../engines/builtin/letters/reading.ts";
 import { causesIn } from "../../engines/builtin/letters/selection.ts";
 import type { Launch } from "../../engines/interface/engine.ts";
-import type { LetterRequest, LettersOverview, SendingTrial } from "../../engines/interface/letters.ts";
+import type {
+  LetterRequest,
+  LettersOverview,
+  PageQuery,
+  SendingTrial,
+} from "../../engines/interface/letters.ts";
+import { NOT_SENT_AGAIN, overviewOfTopic, pageOfTopic } from "../../engines/kafka-streams/letters.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Watcher, Workers } from "../../platform/workers.ts";
 import type { Deployment } from "../deployments/lifecycle/deployment.ts";
@@ -11,23 +17,26 @@ import { placeOf } from "../reruns/place.ts";
 import type { Actor } from "../store/audit-log.ts";
 import type { Store } from "../store/store.ts";
 import { listingLetters, tryingLetters } from "./jobs.ts";
+import { settled, storeRequest } from "./requests.ts";
 import type { SendingInput } from "./schemas.ts";
-
-const MOST_WAITING_REQUESTS = 100;
 
 function launchOf(deployment: Deployment): Launch {
   if (deployment.version === null) throw new Refusal("NOT_FOUND", "This topology has not been deployed yet.");
-  const launch = deployment.launchOf(deployment.version);
-  if (launch.plan.deploy.engine === "builtin") return launch;
-  throw new Refusal(
-    "BAD_REQUEST",
-    "On Kafka Streams, dead letters are not kept. Connect the dropped ports to a topic to keep them there.",
-  );
+  return deployment.launchOf(deployment.version);
+}
+
+const isInTopic = ({ plan }: Launch): boolean => plan.deploy.engine === "kafka-streams";
+
+/** For what changes letters, which a topic doesn't allow. */
+function launchToChange(deployment: Deployment): Launch {
+  const launch = launchOf(deployment);
+  if (!isInTopic(launch)) return launch;
+  throw new Refusal("BAD_REQUEST", `Letters in a topic stay until Kafka deletes them. ${NOT_SENT_AGAIN}`);
 }
 
 export function lettersOf(deployment: Deployment): Promise<LettersOverview> {
-  const { stateFolder, plan } = launchOf(deployment);
-  return overviewOf(stateFolder, plan);
+  const launch = launchOf(deployment);
+  return isInTopic(launch) ? overviewOfTopic(launch) : overviewOf(launch.stateFolder, launch.plan);
 }
 
 /** Gives a `LettersPage` as JSON text. */
@@ -36,7 +45,9 @@ export async function listLetters(
   deployment: Deployment,
   query: PageQuery,
 ): Promise<string> {
-  const { stateFolder } = launchOf(deployment);
+  const launch = launchOf(deployment);
+  if (isInTopic(launch)) return stringifyJson(await pageOfTopic(launch, query));
+  const { stateFolder } = launch;
   const index = await indexIn(stateFolder);
   const files = causesIn(index.causes, query).flatMap((cause) => cause.files);
   return workers.runIfLarge(totalOf(files, "bytes"), listingLetters, { stateFolder, index, query });
@@ -48,9 +59,9 @@ export async function tryLetters(
   input: SendingInput,
   watcher: Watcher,
 ): Promise<SendingTrial> {
-  const { topology } = launchOf(deployment);
+  const { topology } = launchToChange(deployment);
   await deployment.checkpoint();
-  const { selection, mending } = await settled(deployment, "send", input);
+  const { selection, mending } = settled(await lettersOf(deployment), "send", input);
   return reruns.run(
     tryingLetters,
     { place: placeOf(store, deployment), topology, selection, mending },
@@ -65,40 +76,8 @@ export async function requestLetters(
   input: SendingInput,
   actor: Actor,
 ): Promise<{ request: string }> {
-  const asked = await settled(deployment, action, input);
-  const request: LetterRequest = { ...asked, id: randomUUID(), action, by: actor.by, at: Date.now() };
-  writeRequest(lettersFolder(launchOf(deployment).stateFolder), request);
+  const request = await storeRequest(launchToChange(deployment), action, input, actor.by);
   deployment.audit(actor, `letters.${action}`, `Request ${request.id}`);
   await deployment.announceLetters();
   return { request: request.id };
-}
-
-/** Pins down which letters are meant, so that later ones are not. Without `causes`, a sending takes all that it may. */
-async function settled(
-  deployment: Deployment,
-  action: LetterRequest["action"],
-  { texts, replace, keyField, anyway = false, ...selection }: SendingInput,
-): Promise<Pick<LetterRequest, "selection" | "mending" | "anyway">> {
-  const { causes, upTo, requests } = await lettersOf(deployment);
-  if (requests.filter(({ state }) => state !== "done").length >= MOST_WAITING_REQUESTS) {
-    const message = `${MOST_WAITING_REQUESTS} requests for dead letters wait already. Resume the deployment first.`;
-    throw new Refusal("TOO_MANY_REQUESTS", message);
-  }
-  const chosen = causes.filter(({ id, obstacle, caution }) => {
-    if (selection.causes?.includes(id) === false) return false;
-    const why =
-      obstacle ?? (caution && !anyway ? `${caution} To send them all the same, say "anyway".` : null);
-    if (action === "discard" || why === null) return true;
-    if (selection.causes === undefined) return false;
-    throw new Refusal("BAD_REQUEST", `The letters of cause ${id} can't be sent. ${why}`);
-  });
-  return {
-    selection: {
-      ...selection,
-      causes: chosen.map(({ id }) => id),
-      upTo: Math.min(upTo, selection.upTo ?? upTo),
-    },
-    mending: { texts, replace, keyField },
-    anyway,
-  };
 }

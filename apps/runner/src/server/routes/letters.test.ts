@@ -137,7 +137,7 @@ test("each letter is kept once and sent once across kills, after an edit that is
 
 test("the command mends rows of a CSV file that has been read to its end", async () => {
   const runner = await startRunner();
-  await runner.upload("in.csv", `k;t;v\na;${T};1,5\nb;;${T};2,5\nc;;${T};3,5\nd;1;2;3;4\n`);
+  await runner.upload("in.csv", `k;t;v\na;${T};1,5\nb;;${T};2,5\nc;;${T};3,5\nd;1;2;3;\u0085€\n`);
   const id = await runner.deploy(chain(fileSource({ path: "in.csv" }), tableSink()), "finished");
   const command = (...args) => casement(["letters", ...args, id, "--url", runner.url]);
   expect((await command()).stdout).toMatch(/^Cause 1: 3 letters, unreadable at "in". This row has 4 cells/);
@@ -150,7 +150,7 @@ test("the command mends rows of a CSV file that has been read to its end", async
   expect((await runner.rows(id)).map(({ value }) => value.v).sort()).toEqual([1.5, 2.5, 3.5]);
   expect(JSON.parse((await command("list")).stdout)).toMatchObject({
     origin: { line: 5 },
-    content: { text: "d;1;2;3;4" },
+    content: { text: "d;1;2;3;\u0085€" },
   });
   expect((await command("discard", "--all")).stdout).toBe("Discarded 1 letter.\n");
 });

@@ -10,6 +10,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -21,6 +23,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidTopicException;
@@ -132,6 +135,22 @@ public final class Topics {
       // Kafka 4's defaults stand in.
     }
     return Rules.of(config);
+  }
+
+  public boolean exists(String topic) {
+    return await(admin.listTopics().names()).contains(topic);
+  }
+
+  /** Leaves the topic as it is if the cluster forbids the change. */
+  public void tryToConfigure(String topic, Map<String, String> config) {
+    List<AlterConfigOp> changes = config.entrySet().stream()
+        .map(entry -> new AlterConfigOp(new ConfigEntry(entry.getKey(), entry.getValue()), AlterConfigOp.OpType.SET))
+        .toList();
+    try {
+      await(admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes)).all());
+    } catch (ApiException e) {
+      LOG.warn("The topic {} keeps the settings that it has: {}", topic, e.getMessage());
+    }
   }
 
   public void create(String topic, Shape shape, Map<String, String> config) {

@@ -33,6 +33,7 @@ import pipeline.support.cluster.Topics;
 import pipeline.support.operators.sink.Sink;
 import pipeline.support.operators.source.Source;
 import pipeline.support.runtime.App;
+import pipeline.support.runtime.DeadLetters;
 import pipeline.support.runtime.Task;
 import pipeline.support.tls.ExtraAuthorities;
 
@@ -168,6 +169,7 @@ public final class Launcher {
     app.nodes(Sink.class).forEach(Sink::prepare);
     app.board.connect(app.settings, app.topics);
     app.nodes(Source.class).forEach(Source::prepare);
+    app.letters = DeadLetters.open(app);
     // Last, so that a version which can't start deletes nothing.
     String family = app.settings.get("pipeline.family", null);
     if (family != null) app.topics.deleteLeftovers(family, progress.topicsInUse());

@@ -36,6 +36,8 @@ public final class App {
 
   /** For the inspector: what each node without state, or each port of a route, makes of a table's row. */
   public final Map<String, Function<Event, List<Event>>> rowsBehind = new HashMap<>();
+  /** Null if dropped records are not kept, as in a test drive. It is set before any task runs. */
+  public DeadLetters letters;
   /** Whether all instances together have read all that the topics held a moment ago. */
   public volatile boolean caughtUp;
   /** Set by a test drive whose input has ended: the nodes that are to close all that they hold. Until then, null. */

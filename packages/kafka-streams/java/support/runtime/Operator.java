@@ -83,6 +83,7 @@ public abstract class Operator<K, V> implements Processor<K, V, String, Event> {
 
   public void drop(Event event, String reason, Map<String, Object> details) {
     owner.meter.dropped(event, reason, details);
+    if (app.letters != null) app.letters.write(context, owner.name, event, reason, details);
     if (!owner.forwardsDropped) return;
     Map<String, Object> value = Json.object("reason", reason, "value", event.value());
     value.putAll(details);

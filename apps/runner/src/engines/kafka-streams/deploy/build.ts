@@ -42,6 +42,7 @@ export async function buildApplication(
       stores,
       brokers,
       registryUrl: registry?.url,
+      lettersTopic: application.lettersTopic,
       telemetry: { topic: application.telemetryTopic, build },
     }).filter(({ path }) => path.startsWith(RESOURCES));
   await requireJava();

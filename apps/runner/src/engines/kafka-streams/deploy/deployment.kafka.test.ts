@@ -75,10 +75,27 @@ test("a deployment names a missing topic, and keeps its state through a pause an
   await visit("ann", 5, 15);
   await expect.poll(results, patience).toEqual(["gold 5"]);
 
+  await visit("ann", 6);
+  await writeRecords(broker, topics.visits, [{ key: "ann", value: "{broken", timestamp: 15_000 }]);
+  await expect.poll(() => api.letters.overview.query({ id }), patience).toMatchObject({ waiting: 2 });
+  const { causes, topic } = await api.letters.overview.query({ id });
+  const listed = async (query) => (await api.letters.list.query({ id, query })).letters;
+  const unreadable = causes.find(({ reason }) => reason === "unreadable");
+  expect(await listed({ causes: [unreadable.id] })).toMatchObject([
+    { node: "visits", key: "ann", origin: { partition: 0, offset: 7 }, content: { text: "{broken" } },
+  ]);
+  expect(await listed({ contains: "gold" })).toMatchObject([
+    { node: "counts", reason: "late", timestamp: 6000 },
+  ]);
+  await expect(api.letters.send.mutate({ id, sending: {} })).rejects.toThrow("On Kafka Streams");
+
   const { streams } = await runner.status(id);
   await api.deployments.deploy.mutate({ id, confirmed: true, reset: true });
   await expect.poll(results, patience).toEqual(["gold 5", "gold 1"]);
   const left = await withClient(cluster, (client) => client.listTopics());
   expect(left.filter(({ name }) => name.startsWith(streams.applicationId))).toEqual([]);
   await api.deployments.stop.mutate({ id });
+  expect((await listed({})).length).toBeGreaterThanOrEqual(2);
+  await api.topologies.delete.mutate({ id });
+  await expect.poll(() => withClient(cluster, (client) => client.findTopic(topic)), patience).toBeNull();
 }, 600_000);

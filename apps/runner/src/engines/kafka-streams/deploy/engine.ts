@@ -1,12 +1,11 @@
-import { deleteTopics, type KafkaClient, KafkaError, withClient } from "@casement/kafka-client";
+import { deleteTopics } from "@casement/kafka-client";
 import { rollingObstacle } from "@casement/kafka-streams";
 import type { Plan } from "@casement/topology";
-import { OutageError } from "../../../platform/errors.ts";
-import type { DeploymentEngine, Launch } from "../../interface/engine.ts";
+import type { DeploymentEngine } from "../../interface/engine.ts";
 import { openStopped } from "../inspection/stopped.ts";
 import { pinSavepoint } from "../savepoints/pin.ts";
 import { findLostInput } from "../savepoints/restore.ts";
-import { applicationOf, connectionOf } from "../state/application.ts";
+import { applicationOf, withCluster } from "../state/application.ts";
 import { readMetadata, writeMetadata } from "../state/metadata.ts";
 import { reinstatePositions } from "../state/positions.ts";
 import { reviewStored } from "../state/stored-state.ts";
@@ -45,7 +44,7 @@ export const kafkaStreamsEngine: DeploymentEngine = {
     const { family } = applicationOf(current, 0);
     const isOwn = (topic: string) =>
       topic.startsWith(family) &&
-      /^(trial-)?\d+-(.+-changelog|.+-repartition|telemetry|clocks|inspection)$/.test(
+      /^(trial-)?(letters|\d+-(.+-changelog|.+-repartition|telemetry|clocks|inspection))$/.test(
         topic.slice(family.length),
       );
     return withCluster(current, async (client) => {
@@ -54,12 +53,6 @@ export const kafkaStreamsEngine: DeploymentEngine = {
     });
   },
 };
-
-function withCluster<T>(launch: Launch, work: (client: KafkaClient) => Promise<T>): Promise<T> {
-  return withClient(connectionOf(launch), work).catch((error: unknown) => {
-    throw error instanceof KafkaError ? new OutageError(error.message, { cause: error }) : error;
-  });
-}
 
 function remarks(deployed: Plan | null, next: Plan): string[] {
   const { instances } = next.deploy;

@@ -12,8 +12,15 @@ import { type Letter, placeOf, whyDropped } from "./words.ts";
 
 const PAGE = 50;
 
-function LetterRow({ letter, drafting }: { letter: Letter; drafting: Drafting }): ReactNode {
-  const readOnly = useEditor((state) => state.readOnly);
+function LetterRow({
+  letter,
+  drafting,
+  readOnly,
+}: {
+  letter: Letter;
+  drafting: Drafting;
+  readOnly: boolean;
+}): ReactNode {
   const { id, at, key, original } = letter;
   const { draft, change, textOf } = drafting;
   const isEdited = draft.texts.has(id);
@@ -78,9 +85,10 @@ interface LetterTableProps {
   /** Changes when letters have come or gone. */
   revision: unknown;
   drafting: Drafting;
+  readOnly: boolean;
 }
 
-export function LetterTable({ query, revision, drafting }: LetterTableProps): ReactNode {
+export function LetterTable({ query, revision, drafting, readOnly }: LetterTableProps): ReactNode {
   const id = useEditor((state) => state.topologyId);
   /** The `after` of each page up to the one that is shown. */
   const [pages, setPages] = useState([0]);
@@ -96,7 +104,7 @@ export function LetterTable({ query, revision, drafting }: LetterTableProps): Re
   return (
     <ul className="letters" aria-label="Letters">
       {letters.map((letter) => (
-        <LetterRow key={letter.id} letter={letter} drafting={drafting} />
+        <LetterRow key={letter.id} letter={letter} drafting={drafting} readOnly={readOnly} />
       ))}
       {letters.length === 0 && <li className="letter muted">No letter has this in its text or its key.</li>}
       {(pages.length > 1 || next !== null) && (

@@ -48,13 +48,14 @@ function describe(overview: LettersOverview | undefined): string {
   if (!overview) return what;
   if (overview.budgetBytes === 0)
     return `${what} None are kept, as "Dead letters (MB)" is 0 in its settings.`;
-  return `${what} They take ${formatBytes(overview.bytes)} of ${formatBytes(overview.budgetBytes)}.`;
+  const where = overview.topic ? ` in the topic ${overview.topic}` : "";
+  return `${what} They take ${formatBytes(overview.bytes)} of ${formatBytes(overview.budgetBytes)}${where}.`;
 }
 
 export function LettersDialog(): ReactNode {
   const { view } = useModel();
   const id = useEditor((state) => state.topologyId);
-  const readOnly = useEditor((state) => state.readOnly);
+  const isViewer = useEditor((state) => state.readOnly);
   const { data, error, refetch } = useQuery({
     queryKey: ["letters", id],
     queryFn: () => api.letters.overview.query({ id }),
@@ -62,6 +63,7 @@ export function LettersDialog(): ReactNode {
     retry: false,
     gcTime: 0,
   });
+  const readOnly = isViewer || data?.topic !== undefined;
   const drafting = useDraft();
   const { draft, change } = drafting;
   const [wanted, setWanted] = useState<number | null>(null);
@@ -157,7 +159,7 @@ export function LettersDialog(): ReactNode {
         )}
         {data && all.length === 0 && (
           <EmptyState icon={MailCheck} title="No dead letters wait">
-            A record that a node drops shows here, and can be mended and sent again.
+            A record that a node drops shows here{data.topic ? "" : ", and can be mended and sent again"}.
           </EmptyState>
         )}
         {all.length > 0 && (
@@ -185,6 +187,7 @@ export function LettersDialog(): ReactNode {
                 query={query}
                 revision={[data?.waiting, request?.taken]}
                 drafting={drafting}
+                readOnly={readOnly}
               />
               {blocked && (
                 <Notice>

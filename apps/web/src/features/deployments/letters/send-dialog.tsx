@@ -1,6 +1,6 @@
 import type { Mending, Selection, SendingTrial } from "@casement/runner/api";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { api } from "../../../api/index.ts";
 import { useDeployment, useEditor } from "../../../model/context.ts";
 import {
@@ -64,19 +64,9 @@ export function SendDialog({ sending: asked, caution, onSent, onClose }: SendDia
     gcTime: 0,
     retry: false,
   });
-  // A second click may come before React has shown the first.
-  const isSent = useRef(false);
-  const send = useMutation({
-    mutationFn: () => api.letters.send.mutate({ id, sending }),
-    onSuccess: onSent,
-    onError: () => {
-      isSent.current = false;
-    },
-  });
-  const confirm = (): void => {
-    if (!isSent.current) send.mutate();
-    isSent.current = true;
-  };
+  const send = useMutation({ mutationFn: () => api.letters.send.mutate({ id, sending }), onSuccess: onSent });
+  // `send.error` shows a failure.
+  const confirm = (): Promise<unknown> => send.mutateAsync().catch(() => {});
 
   const footer = (
     <>

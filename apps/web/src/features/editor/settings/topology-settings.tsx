@@ -19,7 +19,7 @@ type NumberSetting = Exclude<keyof DeploySettings, "engine">;
 
 const settingsOf: Record<EngineName, NumberSetting[]> = {
   builtin: ["memoryLimitMb", "historyMb", "deadLettersMb"],
-  "kafka-streams": ["instances", "standbyReplicas"],
+  "kafka-streams": ["instances", "standbyReplicas", "deadLettersMb"],
 };
 
 function DeployNumber({ name }: { name: NumberSetting }): ReactNode {

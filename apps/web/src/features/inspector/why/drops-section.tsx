@@ -12,7 +12,9 @@ import { ExplainedRecord } from "./explained-record.tsx";
 export function DropsSection({ drops }: { drops: DropsAnswer }): ReactNode {
   const [opened, setOpened] = useState<DroppedRecord | null>(null);
   const { view } = useModel();
-  const isKept = useDeployment((status) => (status?.deadLetters ?? 0) > 0);
+  const isKept = useDeployment(
+    (status) => (status?.deadLetters ?? 0) > 0 || status?.engine === "kafka-streams",
+  );
   const reasons = dropReasons.filter((reason) => drops.counts[reason]);
   return (
     <section className="why-section" aria-label="Dropped records">
