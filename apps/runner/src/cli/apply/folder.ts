@@ -4,6 +4,7 @@ import {
   formatProblem,
   isError,
   isJsonObject,
+  loadDraft,
   type Plan,
   parseJson,
   type Topology,
@@ -11,7 +12,7 @@ import {
 import { filesOf, inputFilesOf } from "../../control/deployments/review/file-uses.ts";
 import { CasementError, InputError, messageOf } from "../../platform/errors.ts";
 import { relativeTo } from "../../platform/paths.ts";
-import { readDocumentFile, readTopologyFile } from "../run/topology-file.ts";
+import { checkVaried, readDocumentFile } from "../run/topology-file.ts";
 
 export interface TopologyFile {
   /** From the folder, with forward slashes. */
@@ -83,10 +84,12 @@ async function readIfTopology(
   set: ReadonlyMap<string, string>,
 ): Promise<TopologyFile | null> {
   const path = join(folder, file);
-  if (isOtherJson(file, await readDocumentFile(path, "topology"))) return null;
-  const defaults = (await readTopologyFile(path)).written?.parameters ?? {};
-  const own = new Map([...set].filter(([name]) => Object.hasOwn(defaults, name)));
-  const { written, topology, plan, problems } = await readTopologyFile(path, { set: own });
+  const text = await readDocumentFile(path, "topology");
+  if (isOtherJson(file, text)) return null;
+  const draft = loadDraft(text);
+  const written = draft.topology;
+  const own = new Map([...set].filter(([name]) => Object.hasOwn(written?.parameters ?? {}, name)));
+  const { topology, plan, problems } = written ? checkVaried(written, { set: own }) : draft;
   if (written && topology && plan)
     return { file, path, written, topology, plan, parameters: Object.fromEntries(own) };
   throw new InputError(

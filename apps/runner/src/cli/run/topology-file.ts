@@ -13,6 +13,7 @@ import {
   withRange,
 } from "@casement/topology";
 import { codeOf, InputError, messageOf } from "../../platform/errors.ts";
+import { decodeSavedText } from "../../platform/saved-text.ts";
 
 /** Far above the format's own limit. It only keeps a data file, named by mistake, from being read whole. */
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
@@ -34,18 +35,21 @@ export interface Variation {
 /** Its `topology` has the name and the values that were given, and `written` is as the file has it. */
 export async function readTopologyFile(
   path: string,
-  { set = new Map(), name, from, to, input }: Variation & { input?: ReadonlyMap<string, string> } = {},
+  { input, ...variation }: Variation & { input?: ReadonlyMap<string, string> } = {},
 ): Promise<CheckResult & { written: Topology | null }> {
   const text = await readDocumentFile(path, "topology");
   const draft = /\.sql$/i.test(path) ? await draftOfSql(path, text, input !== undefined) : loadDraft(text);
   const written = draft.topology;
-  if (written === null) return { ...draft, written };
+  return written === null ? { ...draft, written } : { ...checkVaried(written, variation), written };
+}
+
+export function checkVaried(written: Topology, { set = new Map(), name, from, to }: Variation): CheckResult {
   const { overrides, problems } = readOverrides(written, Object.fromEntries(set));
   if (problems.length > 0) {
     throw new InputError(problems.map(({ message, remedy }) => `--set: ${message} ${remedy}`).join(" "));
   }
   const varied = withRange(withOverrides(written, overrides), { from, to });
-  return { ...checkTopology({ ...varied, name: name ?? written.name }), written };
+  return checkTopology({ ...varied, name: name ?? written.name });
 }
 
 /** Only SQL loads its parser. A file of `--input` may mend what is wrong with a source, so validation then waits. */
@@ -64,9 +68,7 @@ export async function readDocumentFile(path: string, kind: string): Promise<stri
     const why = READ_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
     throw new InputError(`The ${kind} ${path} can't be read: ${why}.`, { cause: error });
   }
-  // Windows PowerShell's `>` writes UTF-16. The decoder drops either byte order mark.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+  return decodeSavedText(bytes);
 }
 
 /** Prints every problem, and throws if one is an error. */

@@ -7,6 +7,7 @@ import { codeOf, InputError, messageOf } from "../../platform/errors.ts";
 import { MAX_SECRET_LENGTH } from "../../platform/limits.ts";
 import { confinedTo, liesWithin } from "../../platform/paths.ts";
 import { Refusal } from "../../platform/refusal.ts";
+import { decodeSavedText } from "../../platform/saved-text.ts";
 
 const PREFIX = "CASEMENT_SECRET_";
 
@@ -35,7 +36,7 @@ export function readReference(reference: SecretReference, user: string): string 
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error("it is no plain file");
     if (stats.size > MAX_SECRET_LENGTH) throw new Error("it is too large for a secret");
-    const value = readFileSync(path, "utf8").replace(/\r?\n$/, "");
+    const value = decodeSavedText(readFileSync(path)).replace(/\r?\n$/, "");
     if (value === "") throw new Error("it is empty");
     return value;
   } catch (error) {

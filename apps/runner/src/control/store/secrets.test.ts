@@ -166,6 +166,10 @@ test("a file is read afresh each time, and only from the folder that is set asid
     writeFileSync(join(folder, "key"), `${value}\n`);
     expect(store.resolve("hook").headers.Key).toBe(value);
   }
+  for (const encoding of ["utf8", "utf16le"]) {
+    writeFileSync(join(folder, "key"), "\ufefffrom Windows\r\n", encoding);
+    expect(store.resolve("hook").headers.Key).toBe("from Windows");
+  }
   for (const file of ["../private", join(root, "private"), "link"])
     expect(() => store.resolveUnsaved(hook({ file }))).toThrow(/not a file inside/);
 
