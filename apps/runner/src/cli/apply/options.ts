@@ -2,7 +2,7 @@ import type { DeployOptions } from "../remote/deploy.ts";
 
 /** The flags of `casement apply`. */
 export interface ApplyOptions
-  extends Omit<DeployOptions, "id" | "name" | "from" | "to" | "sinksOff" | "reset" | "shadow"> {
+  extends Omit<DeployOptions, "id" | "name" | "from" | "to" | "sinksOff" | "reset" | "shadow" | "separate"> {
   group: string;
   prune?: boolean;
   takeOver?: boolean;

@@ -1,7 +1,8 @@
 import { chain, countWindow, node } from "@casement/test-kit";
 import { expect, test } from "vitest";
+import { traitsOfTopology } from "../../control/deployments/traits.ts";
 import { httpSource } from "../../server/testing/topologies.ts";
-import { pair, traitsOfTopology } from "./pairing.ts";
+import { pair } from "./pairing.ts";
 
 /** Jobs with the same `out` write to the same place. */
 const job = (out, size = "10s") =>

@@ -1,20 +1,9 @@
 // Which topology of the runner each file continues. A wrong "none" would send everything a second time, and a wrong
 // partner would replace somebody's topology, so where the evidence fits several, the user is asked.
 
-import { canonicalJson, nodesOfType, stringifyJson, type Topology } from "@casement/topology";
-import { outputOf } from "../../connectors/registry.ts";
-import { behaviourOf, checked } from "../../control/deployments/plans.ts";
+import type { Traits } from "../../control/deployments/traits.ts";
 import type { Applied } from "../../control/store/applied.ts";
 import { InputError } from "../../platform/errors.ts";
-
-/** What tells that two topologies do the same job. */
-export interface Traits {
-  behaviour: string;
-  /** Each source's id, and each one's settings. */
-  sources: string[];
-  /** Where it writes. Null if it only shows its results. */
-  outputs: string | null;
-}
 
 export interface Local {
   name: string;
@@ -31,20 +20,6 @@ export interface Remote {
 }
 
 type Evidence = (local: Local, remote: Remote) => boolean;
-
-export function traitsOfTopology(topology: Topology): Traits {
-  const { plan } = checked(topology);
-  const sources = plan ? nodesOfType(plan, "source") : [];
-  const outputs = (plan ? nodesOfType(plan, "sink") : []).map(outputOf).flatMap((output) => {
-    if (output.to === "display") return [];
-    return output.to === "file" ? output.path : output.key;
-  });
-  return {
-    behaviour: behaviourOf(topology),
-    sources: sources.flatMap(({ id, connector }) => [id, stringifyJson(connector)]),
-    outputs: outputs.length > 0 ? canonicalJson(outputs.sort()) : null,
-  };
-}
 
 /** It writes to the same places, from a source that the two seem to share. */
 export const hasSameEnds: Evidence = ({ traits }, { traits: other }) =>

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { describeOwnershipChange, ownershipOf, stringifyJson } from "@casement/topology";
 import type { DeployBody, DeployReply } from "../../control/deployments/deploy-document.ts";
 import type { Review } from "../../control/deployments/review/review.ts";
+import { traitsOfTopology } from "../../control/deployments/traits.ts";
 import type { Version } from "../../control/store/versions.ts";
 import { InputError } from "../../platform/errors.ts";
 import type { ListedTopology } from "../../server/routes/topologies.ts";
@@ -10,7 +11,7 @@ import { callRunner } from "../remote/client.ts";
 import { sendInputs } from "../remote/uploads.ts";
 import type { Folder, TopologyFile } from "./folder.ts";
 import type { ApplyOptions } from "./options.ts";
-import { hasSameEnds, pair, type Remote, traitsOfTopology } from "./pairing.ts";
+import { hasSameEnds, pair, type Remote } from "./pairing.ts";
 
 /** What becomes of one file. */
 export interface Step {
@@ -100,6 +101,8 @@ export async function send(
     confirmed: options.yes,
     allowLoss: options.allowLoss,
     rebuild: options.rebuild,
+    // The plan has paired the files with the runner's topologies.
+    separate: true,
     ...choices,
   };
   return callRunner<DeployReply>(options, "POST", ["deployments"], stringifyJson(body));

@@ -12,6 +12,7 @@ export const addDeployCommand: AddCommand = (program) => {
     .addOption(setOption())
     .option("--name <name>", "deploy it under this name, in place of its own", parseName)
     .option("--id <id>", "the topology to replace, if it has another name")
+    .option("--separate", "make a new topology, though a deployed one has the same input and outputs")
     .option("--upload", "send the files that its sources read with it, from beside the topology")
     .option("--sinks-off", "a trial: only table sinks get records, and the real state is left alone")
     .option("--shadow", "run it beside the live version with its sinks off, and compare the two")

@@ -6,8 +6,10 @@ import { addComponentsCommand } from "./components.ts";
 import { addConnectionsCommand } from "./connections.ts";
 import { addDeployCommand, addRollbackCommand } from "./deploy.ts";
 import { addExportCommand } from "./export.ts";
+import { addFilesCommand } from "./files.ts";
 import { addKafkaCommand } from "./kafka.ts";
 import { addLettersCommand } from "./letters.ts";
+import { addNodeCommands } from "./nodes.ts";
 import { addPostgresCommand } from "./postgres.ts";
 import { addRunCommand } from "./run.ts";
 import { addServeCommand } from "./serve.ts";
@@ -37,7 +39,9 @@ export const commands: AddCommand[] = [
   addStateCommands,
   addTopologyCommands,
   addComponentsCommand,
+  addNodeCommands,
   addConnectionsCommand,
+  addFilesCommand,
   addAccessCommands,
   addTraceCommand,
   addLettersCommand,

@@ -4,6 +4,7 @@ import { chain, node } from "@casement/test-kit";
 import { bearer } from "@casement/test-kit/runner";
 import { casement, tempFolder } from "@casement/test-kit/vitest";
 import { expect, test } from "vitest";
+import { startEndpoint } from "../../server/testing/endpoint.ts";
 import { EDITOR, startRunner, tokens, VIEWER } from "../../server/testing/runner.ts";
 import { httpSource, postedCounts } from "../../server/testing/topologies.ts";
 
@@ -75,4 +76,82 @@ test("saves, tests, lists and deletes a connection, and never shows its secret",
   expect((await http("DELETE", path)).json().error).toMatch(/"Test" uses this connection/);
   expect(await command("connections", "delete", "hook", "--force")).toMatchObject({ status: 0 });
   expect((await http("GET", path)).status).toBe(404);
+});
+
+test("a renamed file is refused until its topology is renamed, and is then steered by its new name", async () => {
+  const endpoint = await startEndpoint();
+  const { api, deploy, http, post, until, url } = await startRunner({ tokens });
+  const command = against(url);
+  const script = node("say", "script", { code: "function process(record) { console.log(record.key); }" });
+  const sink = node("out", "sink", { connector: "http", url: endpoint.url });
+  const topology = chain(httpSource(), script, sink);
+  const id = await deploy(topology);
+  const file = join(tempFolder(), "pages.json");
+  writeFileSync(file, JSON.stringify({ ...topology, name: "Pages" }));
+
+  expect(await command("deploy", file, "--yes")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`casement rename ${id}`),
+  });
+  expect(await api.topologies.list.query()).toHaveLength(1);
+  await command("rename", id, "Pages");
+  await post(id, [{ k: "a", t: 1 }]);
+  await until(id, { metrics: { read: 1 } });
+  const before = await api.deployments.httpSource.query({ id, node: "in" });
+  const [again, logs, tasks, source] = await Promise.all([
+    command("deploy", file, "--yes"),
+    command("logs", "Pages", "say"),
+    command("tasks", "Pages", "out", "--concurrency", "3", "--rate-limit", "0.5"),
+    command("source", "Pages", "in", "--renew"),
+  ]);
+  expect(again.stdout).toContain(`"Pages" (${id}) is unchanged`);
+  expect(logs.stdout).toMatch(/^log.*: a\n$/);
+  expect(JSON.parse(tasks.stdout)).toEqual({ concurrency: 3, rateLimit: 0.5 });
+  const { path, token } = await api.deployments.httpSource.query({ id, node: "in" });
+  expect(JSON.parse(source.stdout)).toEqual({ url: url + path, token });
+  expect(token).not.toBe(before.token);
+
+  const body = JSON.stringify({ topology: { ...topology, name: "Twin" }, separate: true, dryRun: true });
+  expect((await http("POST", "/api/v1/deployments", { body, headers: bearer(EDITOR) })).json().outcome).toBe(
+    "reviewed",
+  );
+});
+
+test("drafts, files and tables are reached without the app", async () => {
+  const { deploy, http, post, until, url } = await startRunner({ tokens });
+  const command = against(url);
+  const call = (method, path, body) =>
+    http(method, `/api/v1${path}`, { body: JSON.stringify(body), headers: bearer(EDITOR) });
+  const id = await deploy(postedCounts());
+  await post(id, [
+    { k: "a", t: 1 },
+    { k: "a", t: 60_000 },
+  ]);
+  await until(id, { metrics: { read: 2 } });
+  const file = join(tempFolder(), "counts.json");
+  const text = JSON.stringify(postedCounts());
+  writeFileSync(file, text);
+
+  const [imported, table] = await Promise.all([
+    command("import", file),
+    command("table", id, "out", "--format", "csv"),
+    command("files", "put", file, "kept/c.json"),
+  ]);
+  expect(imported.stdout).toMatch(/^"Test 2" \(\w+\) is saved as a draft/);
+  expect(table.stdout).toBe((await call("GET", `/deployments/${id}/tables/out?format=csv`)).text);
+  const [got, missing] = await Promise.all(
+    ["kept/c.json", "none"].map((path) => command("files", "get", path)),
+  );
+  expect([got.stdout, missing.stdout, missing.status]).toEqual([text, "", 2]);
+  const paths = async () => (await call("GET", "/files")).json().map(({ path }) => path);
+  expect(await paths()).toContain("kept/c.json");
+  await command("files", "delete", "kept/c.json");
+  expect(await paths()).not.toContain("kept/c.json");
+
+  const { revision } = (await call("GET", `/topologies/${id}`)).json();
+  const save = (size) =>
+    call("PUT", `/topologies/${id}/draft`, { topology: postedCounts({ size }), revision });
+  expect([(await save("1m")).status, (await save("2m")).status]).toEqual([200, 409]);
+  expect((await call("GET", `/topologies/${id}/versions/1/changes`)).text).toContain("1m");
+  expect((await call("POST", `/topologies/${id}/duplicate`)).json()).toMatchObject({ name: "Test copy" });
 });

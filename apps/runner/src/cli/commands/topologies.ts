@@ -29,6 +29,19 @@ export const addTopologyCommands: AddCommand = (program) => {
       (await load()).pull(name, version, options),
     );
 
+  withRemoteOptions(program.command("import"))
+    .description("add a file to a runner as a new draft, and deploy nothing")
+    .argument("<topology>", "the topology's JSON file")
+    .action(async (path: string, options: RemoteOptions) => (await load()).importFile(path, options));
+
+  withRemoteOptions(program.command("rename"))
+    .description("give a topology another name. It keeps its state, and goes on running")
+    .argument("<name>", "the topology's name or id")
+    .argument("<new-name>", "its new name")
+    .action(async (name: string, newName: string, options: RemoteOptions) =>
+      (await load()).rename(name, newName, options),
+    );
+
   withRemoteOptions(program.command("delete"))
     .description("stop a topology, and delete it with its versions and state")
     .argument("<name>", "the topology's name or id")

@@ -31,6 +31,7 @@ export interface CommonOptions extends RemoteOptions {
 
 export interface DeployOptions extends CommonOptions, Variation {
   id?: string;
+  separate?: boolean;
   sinksOff?: boolean;
   reset?: boolean;
   upload?: boolean;
@@ -60,6 +61,7 @@ export async function deployFile(path: string, options: DeployOptions): Promise<
     to: options.to,
     parameters: options.set && Object.fromEntries(options.set),
     id,
+    separate: options.separate,
     sinksOff,
     reset,
     uploads,

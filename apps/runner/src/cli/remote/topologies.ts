@@ -3,6 +3,7 @@ import type { VersionSummary } from "../../control/store/versions.ts";
 import { InputError } from "../../platform/errors.ts";
 import { printable } from "../../platform/printable.ts";
 import type { ListedTopology } from "../../server/routes/topologies.ts";
+import { readDocumentFile } from "../run/topology-file.ts";
 import { callRunner } from "./client.ts";
 import type { ListOptions, RemoteOptions } from "./options.ts";
 import { columns, printList } from "./text.ts";
@@ -43,6 +44,18 @@ export async function pull(name: string, version: number | undefined, options: R
   const asked = { ...options, query: version === undefined ? undefined : { version } };
   const topology = await callRunner<Topology>(asked, "GET", ["topologies", name, "export"]);
   console.log(serializeTopology(topology).trimEnd());
+}
+
+export async function importFile(path: string, options: RemoteOptions): Promise<void> {
+  const text = await readDocumentFile(path, "topology");
+  const { id, name } = await callRunner<ListedTopology>(options, "POST", ["topologies"], text);
+  console.log(printable(`"${name}" (${id}) is saved as a draft`));
+}
+
+export async function rename(wanted: string, newName: string, options: RemoteOptions): Promise<void> {
+  const body = stringifyJson({ name: newName });
+  const { id, name } = await callRunner<ListedTopology>(options, "PATCH", ["topologies", wanted], body);
+  console.log(printable(`"${wanted}" (${id}) is renamed to "${name}"`));
 }
 
 export async function deleteTopology(

@@ -1,4 +1,4 @@
-import { limits, ownershipOf, withRange } from "@casement/topology";
+import { limits, ownershipOf, type Topology, withRange } from "@casement/topology";
 import { z } from "zod";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Workers } from "../../platform/workers.ts";
@@ -18,6 +18,7 @@ import { hasNewerInput } from "./review/start-over.ts";
 import { changesNothing } from "./review/unchanged.ts";
 import type { DeploymentStatus } from "./status/status.ts";
 import type { DeployRequest } from "./takeover.ts";
+import { sendTheSame } from "./traits.ts";
 
 interface Runner {
   store: Store;
@@ -48,6 +49,8 @@ export const deployDocumentSchema = z.strictObject({
   to: time,
   /** By default the topology of the same name is replaced, or a new one is made. */
   id: z.string().optional(),
+  /** Makes a new topology also if it seems to be a deployed one under a new name. */
+  separate: z.boolean().default(false),
   sinksOff: z.boolean().default(false),
   reset: z.boolean().default(false),
   /** Runs it beside the live version, and not in its place. */
@@ -90,6 +93,7 @@ export async function deployDocument(
     from,
     to,
     id,
+    separate,
     uploads: batch,
     ...choices
   }: z.output<typeof deployDocumentSchema>,
@@ -103,6 +107,8 @@ export async function deployDocument(
     planOf(topology);
     const known = topologies.find(id ?? topology.name);
     if (known === null && id !== undefined) throw new Refusal("NOT_FOUND", `No topology has the id "${id}".`);
+    const isMeant = separate || name !== undefined || id !== undefined || choices.sinksOff;
+    if (!isMeant && !hasSent(known && runner.deployments.get(known.id))) refuseIfRenamed(runner, topology);
     // Made at once, so that a second deploy of the same name finds it.
     const target = known ?? topologies.create(draft);
     try {
@@ -120,6 +126,25 @@ export async function deployDocument(
   } finally {
     if (batch !== undefined) await uploads.discardBatch(batch);
   }
+}
+
+function hasSent(deployment: Deployment | null): boolean {
+  const version = deployment?.version;
+  return version ? !version.sinksOff || version.number > 1 : false;
+}
+
+/** A second topology would read the input from its start, and send everything again. */
+function refuseIfRenamed({ store, deployments }: Runner, topology: Topology): void {
+  const twin = deployments
+    .all()
+    .find((other) => hasSent(other) && other.version && sendTheSame(topology, other.version.topology));
+  if (twin === undefined) return;
+  const { id, name } = store.topologies.summary(twin.id);
+  throw new Refusal(
+    "BAD_REQUEST",
+    `Nothing was deployed. "${name}" (${id}) reads the same input and writes to the same places, so "${topology.name}" would send everything a second time. ` +
+      `If it is that topology under a new name, run \`casement rename ${id} NEW_NAME\` first. If both are to run, add --separate.`,
+  );
 }
 
 export async function rollBack(

@@ -2,6 +2,7 @@ import type { FastifyInstance, RouteOptions } from "fastify";
 import { z } from "zod";
 import { overridesSchema } from "../../control/deployments/overrides.ts";
 import { type Operation, operations } from "./operations.ts";
+import generated from "./replies.generated.json" with { type: "json" };
 
 const BASE = "/api/v1";
 
@@ -44,16 +45,24 @@ function documentOf(routes: RouteOptions[]): object {
   };
   return {
     openapi: "3.1.0",
-    info: { title: "Casement", version: "1", description: "The fields of each reply are in docs/api.md." },
+    info: {
+      title: "Casement",
+      version: "1",
+      description: "Replies may gain fields. The manual is docs/api.md.",
+    },
     servers: [{ url: BASE }],
     security: [{ token: [] }],
     paths,
-    components: { securitySchemes: { token: { type: "http", scheme: "bearer" } }, responses: { refusal } },
+    components: {
+      securitySchemes: { token: { type: "http", scheme: "bearer" } },
+      responses: { refusal },
+      schemas: generated.schemas,
+    },
   };
 }
 
 function operationOf(path: string, access: string, operation: Partial<Operation> = {}): object {
-  const { summary, query, body, bodyIsOptional, gives = ["application/json"] } = operation;
+  const { summary, query, body, bodyIsOptional, reply, gives = ["application/json"] } = operation;
   const inPath = [...path.matchAll(/{(\w+)}/g)].map(([, name = ""]) => ({
     name,
     in: "path",
@@ -78,7 +87,12 @@ function operationOf(path: string, access: string, operation: Partial<Operation>
       content: body === "bytes" ? { "*/*": {} } : { "application/json": { schema: schemaOf(body) } },
     },
     responses: {
-      "2XX": { description: "Done", content: Object.fromEntries(gives.map((type) => [type, {}])) },
+      "2XX": {
+        description: "Done",
+        content: Object.fromEntries(
+          gives.map((type) => [type, { schema: reply && generated.replies[reply] }]),
+        ),
+      },
       default: { $ref: "#/components/responses/refusal" },
     },
   };

@@ -6,7 +6,7 @@ import { overridesSchema, requireOverrides } from "../../control/deployments/ove
 import { type Deployable, repeating } from "../../control/deployments/review/rollback.ts";
 import { deployedWith, overridesOf } from "../../control/store/versions.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import { skipTask } from "../routes/tasks.ts";
+import { configureTasks, skipTask, taskSettings } from "../routes/tasks.ts";
 import type { Runner } from "../runner.ts";
 import { boardStatus } from "./board-status.ts";
 import { inspectionQuery } from "./inspection-query.ts";
@@ -35,11 +35,6 @@ export const deployInput = byId.extend({
 });
 
 const agreements = { confirmed: z.boolean(), allowLoss: z.boolean(), canary: z.boolean() };
-
-const taskSettings = z.strictObject({
-  concurrency: z.int().min(1).max(10_000).optional(),
-  rateLimit: z.number().positive().nullable().optional(),
-});
 
 export const deploymentsRouter = router({
   list: viewerProcedure.query(({ ctx }) => ctx.deployments.statuses()),
@@ -123,12 +118,7 @@ export const deploymentsRouter = router({
   /** Changes an HTTP sink while it runs, until the next deploy. */
   configureTasks: editorProcedure
     .input(byNode.extend({ settings: taskSettings }))
-    .mutation(async ({ ctx, input: { id, node, settings } }) => {
-      const deployment = ctx.deployments.get(id);
-      const result = await deployment.configureTasks(node, settings);
-      deployment.audit(ctx.actor, "sink.configure", `${Object.keys(settings).join(" and ")} of "${node}"`);
-      return result;
-    }),
+    .mutation(({ ctx, input }) => configureTasks(ctx, input, ctx.actor)),
 
   /** Gives up a stuck task of an HTTP sink, which is then dropped. */
   skipTask: editorProcedure

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { deleteFile } from "../routes/files.ts";
 import { editorProcedure, router, viewerProcedure } from "./trpc.ts";
 
 /** With a topology's `id`, its own uploads come before the shared files. */
@@ -10,11 +11,7 @@ export const filesRouter = router({
     .input(seenBy.optional())
     .query(({ ctx, input }) => ctx.store.uploads.filesOf(input?.id).list()),
 
-  delete: editorProcedure.input(seenBy.extend({ path: z.string() })).mutation(({ ctx, input }) => {
-    const files = ctx.store.uploads.filesOf(input.id);
-    for (const use of ["sink", "source"] as const)
-      ctx.deployments.checkUnused(files.resolve(input.path), input.path, use);
-    files.delete(input.path);
-    ctx.audit.record(ctx.actor, { action: "file.delete", target: input.path, topology: input.id });
-  }),
+  delete: editorProcedure
+    .input(seenBy.extend({ path: z.string() }))
+    .mutation(({ ctx, input }) => deleteFile(ctx, input, ctx.actor)),
 });

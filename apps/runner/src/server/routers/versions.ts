@@ -1,6 +1,6 @@
-import { compareTopologies } from "@casement/topology";
 import { z } from "zod";
-import { changesShownTo, versionShownTo } from "../access/viewer.ts";
+import { versionShownTo } from "../access/viewer.ts";
+import { changesSince } from "../routes/topologies.ts";
 import { byId, router, viewerProcedure } from "./trpc.ts";
 
 const byVersion = byId.extend({ version: z.int().min(1) });
@@ -16,14 +16,7 @@ export const versionsRouter = router({
     .input(byVersion)
     .query(({ ctx, input }) => versionShownTo(ctx.user, ctx.store.versions.get(input.id, input.version))),
 
-  /** What changed from a version to the draft, or to the version `to`. */
   compare: viewerProcedure
     .input(byVersion.extend({ to: z.int().min(1).optional() }))
-    .query(({ ctx: { store, user }, input: { id, version, to } }) => {
-      const after = to === undefined ? store.topologies.get(id) : store.versions.get(id, to);
-      return changesShownTo(
-        user,
-        compareTopologies(store.versions.get(id, version).topology, after.topology),
-      );
-    }),
+    .query(({ ctx, input }) => changesSince(ctx, ctx.user, input)),
 });

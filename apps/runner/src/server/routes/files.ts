@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { basename } from "node:path";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import type { Actor } from "../../control/store/audit-log.ts";
 import { megabytes } from "../../platform/limits.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Runner } from "../runner.ts";
@@ -49,12 +50,31 @@ export function fileRoutes(
     return store.uploads.openBatch(params.batch).receive(params["*"], withinLimit(raw, uploadBytes));
   });
 
+  app.get("/api/v1/files", ({ query }) => store.uploads.filesOf(ownerOf(query)).list());
+
+  app.delete<FileRoute>("/api/v1/files/*", editor, ({ params: { "*": path }, query, raw }) => {
+    deleteFile(runner, { id: ownerOf(query), path }, runner.access.actorOf(raw));
+    return { path };
+  });
+
   app.get<FileRoute>("/api/v1/files/*", ({ params, query }, reply) => {
     const files = store.uploads.filesOf(ownerOf(query) ?? store.uploads.soleOwnerOf(params["*"]));
     const { path } = files.info(params["*"]);
     const content = createReadStream(files.resolve(path));
     return asDownload(reply, basename(path)).type("application/octet-stream").send(content);
   });
+}
+
+/** With a topology's `id`, its own upload comes before a shared file. */
+export function deleteFile(
+  { store, deployments, audit }: Runner,
+  { id, path }: { id?: string; path: string },
+  actor: Actor,
+): void {
+  const files = store.uploads.filesOf(id);
+  for (const use of ["sink", "source"] as const) deployments.checkUnused(files.resolve(path), path, use);
+  files.delete(path);
+  audit.record(actor, { action: "file.delete", target: path, topology: id });
 }
 
 async function* withinLimit(body: IncomingMessage, limit: number): AsyncIterable<Uint8Array> {

@@ -5,7 +5,7 @@ import { tableDownload } from "../jobs/table-download.ts";
 import { presentRowsFile } from "../present-rows.ts";
 import type { Runner } from "../runner.ts";
 import { count, time } from "./query-values.ts";
-import { asDownload, findDeployment, sendJsonText } from "./replies.ts";
+import { asDownload, findDeployment, sendJson, sendJsonText } from "./replies.ts";
 
 type NodeRoute = { Params: { id: string; node: string } };
 
@@ -38,6 +38,12 @@ export function resultRoutes(app: FastifyInstance, runner: Runner): void {
     } as const;
     const answer = await findDeployment(runner, params.id).inspectAsText(timeline);
     return sendJsonText(reply, answer);
+  });
+
+  app.get<NodeRoute>("/api/v1/deployments/:id/logs/:node", async ({ params }, reply) => {
+    const asked = { type: "script", node: params.node, limit: 1 } as const;
+    const { logs, trimmed } = await findDeployment(runner, params.id).inspect(asked);
+    return sendJson(reply, { logs, trimmed });
   });
 
   app.get<NodeRoute>("/api/v1/deployments/:id/tables/:node", async ({ params, query }, reply) => {

@@ -26,7 +26,11 @@ test("takes posts with the source's own token, and explains each refusal", async
     status: 413,
     text: expect.stringContaining("4 MB"),
   });
-  await until(id, { metrics: { read: 2 } });
+  const byName = (name, as) =>
+    http("POST", `/api/v1/deployments/${name}/sources/in`, { body: '{"k":"a","t":3}', headers: bearer(as) });
+  expect((await byName("Test", token)).json()).toEqual({ accepted: 1 });
+  expect((await byName("Test", "wrong")).text).toBe((await byName("Unknown", token)).text);
+  await until(id, { metrics: { read: 3 } });
 
   await api.deployments.stop.mutate({ id });
   expect(await post("{}")).toMatchObject({ status: 503, text: expect.stringContaining("is stopped") });

@@ -1,5 +1,9 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { describeSource, sourceToken } from "../../control/deployments/lifecycle/source-tokens.ts";
+import {
+  describeSource,
+  renewSourceTokens,
+  sourceToken,
+} from "../../control/deployments/lifecycle/source-tokens.ts";
 import { MAX_INGEST_BYTES } from "../../platform/limits.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { bearerOf } from "../access/access.ts";
@@ -36,20 +40,40 @@ export function sourceRoutes(app: FastifyInstance, runner: Runner): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
 
+  /** The id of the deployment that the path names and the token fits. A stranger is told nothing of what there is. */
+  const admitted = ({ params, raw }: FastifyRequest<SourceRoute>): string => {
+    const { topologies } = store;
+    const named = topologies.has(params.id)
+      ? [params]
+      : topologies.list().filter(({ name }) => name === params.id);
+    const found = named.find(({ id }) =>
+      sameSecret(sourceToken(deployments.get(id), params.node), bearerOf(raw) ?? ""),
+    );
+    if (found) return found.id;
+    throw access.unknown(raw, "Send this source's token as `Authorization: Bearer <token>`.");
+  };
+
   const onRequest = async (request: FastifyRequest<SourceRoute>, reply: FastifyReply): Promise<void> => {
-    const { id, node } = request.params;
-    const expected = store.topologies.has(id) ? sourceToken(deployments.get(id), node) : null;
-    if (expected === null || !sameSecret(expected, bearerOf(request.raw) ?? "")) {
-      throw access.unknown(request.raw, "Send this source's token as `Authorization: Bearer <token>`.");
-    }
+    // From here on it goes by its id, so that a rename during the post changes nothing.
+    request.params.id = admitted(request);
     // Room is taken before the body is read, so that no number of posts at once can fill the memory.
     const bytes = Math.min(Number(request.headers["content-length"] ?? UNDECLARED_BYTES), MAX_INGEST_BYTES);
-    takeRoom(id, bytes, reply);
+    takeRoom(request.params.id, bytes, reply);
   };
 
   const path = "/api/v1/deployments/:id/sources/:node";
   app.get<SourceRoute>(path, { config: { access: "editor" } }, ({ params }) =>
     describeSource(findDeployment(runner, params.id), params.node),
+  );
+
+  app.delete<SourceRoute>(
+    "/api/v1/deployments/:id/source-tokens",
+    { config: { access: "editor" } },
+    ({ params, raw }) => {
+      const deployment = findDeployment(runner, params.id);
+      renewSourceTokens(deployment, access.actorOf(raw));
+      return { id: deployment.id };
+    },
   );
 
   app.post<SourceRoute>(

@@ -1,18 +1,31 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import type { SkipOutcome } from "../../connectors/api/tasks.ts";
+import type { SkipOutcome, TaskSettings } from "../../connectors/api/tasks.ts";
 import type { Actor } from "../../control/store/audit-log.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import type { Runner } from "../runner.ts";
 import { findDeployment } from "./replies.ts";
+import { jsonBodyOf, takeBodiesAsText } from "./requests.ts";
 
 const taskParams = z.object({ id: z.string(), node: z.string(), task: z.coerce.number().int().min(0) });
 
+export const taskSettings = z.strictObject({
+  concurrency: z.int().min(1).max(10_000).optional(),
+  rateLimit: z.number().positive().nullable().optional(),
+});
+
 export function taskRoutes(app: FastifyInstance, runner: Runner): void {
   const editor = { config: { access: "editor" } } as const;
-  // The route has no body, whatever type a client's defaults claim for it.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", { parseAs: "string" }, (_request, _body, done) => done(null));
+  takeBodiesAsText(app);
+
+  app.patch<{ Params: { id: string; node: string } }>(
+    "/api/v1/deployments/:id/tasks/:node",
+    editor,
+    async (request) => {
+      const settings = taskSettings.parse(jsonBodyOf(request));
+      return configureTasks(runner, { ...request.params, settings }, runner.access.actorOf(request.raw));
+    },
+  );
 
   app.post("/api/v1/deployments/:id/tasks/:node/:task/skip", editor, async (request) => ({
     outcome: await skipTask(runner, taskParams.parse(request.params), runner.access.actorOf(request.raw)),
@@ -29,4 +42,16 @@ export async function skipTask(
   if (outcome === undefined) throw new Refusal("BAD_REQUEST", "This engine has no HTTP sinks.");
   if (outcome === "skipped") deployment.audit(actor, "sink.skip", `Task ${task} of "${node}"`);
   return outcome;
+}
+
+/** It holds until the next deploy. */
+export async function configureTasks(
+  runner: Runner,
+  { id, node, settings }: { id: string; node: string; settings: Partial<TaskSettings> },
+  actor: Actor,
+): Promise<TaskSettings> {
+  const deployment = findDeployment(runner, id);
+  const result = await deployment.configureTasks(node, settings);
+  deployment.audit(actor, "sink.configure", `${Object.keys(settings).join(" and ")} of "${node}"`);
+  return result;
 }

@@ -1,4 +1,5 @@
 import {
+  compareTopologies,
   fileStem,
   formatProblem,
   hasOwnership,
@@ -15,10 +16,12 @@ import { setOwnership } from "../../control/deployments/ownership.ts";
 import type { DeploymentState } from "../../control/deployments/status/status.ts";
 import { type Applied, appliedSchema, readApplied, writeApplied } from "../../control/store/applied.ts";
 import type { Actor } from "../../control/store/audit-log.ts";
+import { duplicateDraft, importDraft } from "../../control/store/drafts.ts";
 import type { SavedTopology, TopologySummary } from "../../control/store/topologies.ts";
 import { asWritten } from "../../control/store/versions.ts";
 import { Refusal } from "../../platform/refusal.ts";
-import { versionShownTo } from "../access/viewer.ts";
+import type { User } from "../access/roles.ts";
+import { changesShownTo, versionShownTo } from "../access/viewer.ts";
 import { type JavaProject, javaExport } from "../jobs/java-export.ts";
 import type { Runner } from "../runner.ts";
 import { count, ownershipQuery } from "./query-values.ts";
@@ -46,6 +49,9 @@ export const topologyChanges = z.strictObject({
   name: z.string().trim().min(1).max(limits.nameLength).optional(),
   applied: appliedSchema.nullable().optional(),
 });
+/** `revision` is the one that it replaces, so that nobody's edit is overwritten unseen. */
+export const draftSchema = z.strictObject({ topology: z.unknown(), revision: z.int() });
+export const changesQuery = z.strictObject({ to: count.min(1).optional() });
 export const versionsQuery = z.strictObject({ limit: count.min(1).max(10_000).default(200) });
 export const exportQuery = z.strictObject({ version: count.min(1).optional() });
 const versionParams = z.object({ id: z.string(), version: count.min(1) });
@@ -77,6 +83,19 @@ export function topologyRoutes(app: FastifyInstance, runner: Runner): void {
   app.get<TopologyRoute>("/api/v1/topologies/:id", ({ params }, reply) =>
     sendJson(reply, listed(idOf(params.id))),
   );
+
+  app.post("/api/v1/topologies", editor, ({ body }, reply) =>
+    sendJson(reply.code(201), listed(importDraft(store.topologies, String(body ?? "")).id)),
+  );
+
+  app.post<TopologyRoute>("/api/v1/topologies/:id/duplicate", editor, ({ params }, reply) =>
+    sendJson(reply.code(201), listed(duplicateDraft(store, idOf(params.id)).id)),
+  );
+
+  app.put<TopologyRoute>("/api/v1/topologies/:id/draft", editor, (request, reply) => {
+    const { topology, revision } = draftSchema.parse(jsonBodyOf(request));
+    return sendJson(reply, listed(store.topologies.save(idOf(request.params.id), topology, revision).id));
+  });
 
   app.patch<TopologyRoute>("/api/v1/topologies/:id", editor, (request, reply) => {
     const { name, applied, ...ownership } = topologyChanges.parse(jsonBodyOf(request));
@@ -127,6 +146,22 @@ export function topologyRoutes(app: FastifyInstance, runner: Runner): void {
     const { id, version } = versionParams.parse(params);
     return sendJson(reply, versionShownTo(access.userOf(raw), store.versions.get(idOf(id), version)));
   });
+
+  app.get("/api/v1/topologies/:id/versions/:version/changes", ({ params, query, raw }, reply) => {
+    const { id, version } = versionParams.parse(params);
+    const { to } = changesQuery.parse({ ...(query as object) });
+    return sendJson(reply, changesSince(runner, access.userOf(raw), { id: idOf(id), version, to }));
+  });
+}
+
+/** What changed from a version to the draft, or to the version `to`. */
+export function changesSince(
+  { store }: Runner,
+  user: User,
+  { id, version, to }: { id: string; version: number; to?: number },
+): ReturnType<typeof compareTopologies> {
+  const after = to === undefined ? store.topologies.get(id) : store.versions.get(id, to);
+  return changesShownTo(user, compareTopologies(store.versions.get(id, version).topology, after.topology));
 }
 
 export function renameTopology(

@@ -15,11 +15,14 @@ export function renewSourceTokens(deployment: Deployment, actor: Actor): void {
   deployment.audit(actor, "source.renew");
 }
 
+export interface SourceAddress {
+  path: string;
+  token: string;
+  maxBytes: number;
+}
+
 /** Where to post to an HTTP source, and with which token. */
-export function describeSource(
-  deployment: Deployment,
-  node: string,
-): { path: string; token: string; maxBytes: number } {
+export function describeSource(deployment: Deployment, node: string): SourceAddress {
   // The secret behind the token must be on disk before anyone relies on it.
   if (deployment.version === null) deployment.update({});
   return {
