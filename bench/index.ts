@@ -12,6 +12,7 @@ import { benchNexmark } from "./flink/nexmark.ts";
 import { benchParquet } from "./parquet.ts";
 import { benchScripts } from "./scripts.ts";
 import type { Settings } from "./settings.ts";
+import { benchSql } from "./sql.ts";
 import { benchDesigns, benchLatency, benchTopics } from "./topics/index.ts";
 
 const fewestRecords = 2_000_000;
@@ -30,6 +31,7 @@ const parts: Record<string, (settings: Settings) => Promise<void>> = {
   latency: benchLatency,
   flink: benchFlink,
   nexmark: benchNexmark,
+  sql: benchSql,
   files: benchFiles,
   scaling: benchScaling,
   parquet: benchParquet,

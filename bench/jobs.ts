@@ -25,6 +25,12 @@ export function totals(window: JsonObject): TopologyNode {
 
 export const totalsSoFar: TopologyNode = { id: "totals", type: "aggregate", config: { aggregates } };
 
+export const topThree: TopologyNode = {
+  id: "highest",
+  type: "top",
+  config: { n: 3, groupBy: "auction", orderBy: [{ by: "price", descending: true }], rankAs: "place" },
+};
+
 /** Reads a file of bids, keeps the serious ones, and prints what `node` makes of them. */
 export function fromFile(path: string, node: TopologyNode): Topology {
   const config = { connector: "file", path, key: "auction", time: "time" };

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { TopologyNode } from "@casement/topology";
 import { busyMarket, closingRecords, writeBids } from "../auctions.ts";
-import { fromFile, totals, totalsSoFar, windows } from "../jobs.ts";
+import { fromFile, topThree, totals, totalsSoFar, windows } from "../jobs.ts";
 import type { Settings } from "../settings.ts";
 import { contest, type Job, method, printOutcomes } from "./contest.ts";
 
@@ -27,12 +27,6 @@ function windowed(from: string, end = "window_end"): string {
   return `SELECT auction, window_start AS windowStart, ${end} AS windowEnd, count(*) AS bids, sum(price) AS total
     FROM TABLE(${from}) GROUP BY auction, window_start, window_end`;
 }
-
-const topThree: TopologyNode = {
-  id: "highest",
-  type: "top",
-  config: { n: 3, groupBy: "auction", orderBy: [{ by: "price", descending: true }], rankAs: "place" },
-};
 
 const jobs = [
   job(
