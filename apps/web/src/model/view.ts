@@ -48,6 +48,8 @@ export interface ViewState {
   showProblems: boolean;
   showCode: boolean;
   showLetters: boolean;
+  /** "From SQL" is open, perhaps on a file. */
+  sql: { file?: File } | null;
 }
 
 export type ViewStore = StoreApi<ViewState>;
@@ -64,6 +66,7 @@ export function createView(): ViewStore {
     showProblems: false,
     showCode: false,
     showLetters: false,
+    sql: null,
   }));
 }
 
@@ -81,6 +84,10 @@ export function showShortcuts(view: ViewStore): void {
 
 export function showLetters(view: ViewStore, isShown = true): void {
   view.setState({ showLetters: isShown });
+}
+
+export function showSql(view: ViewStore, file?: File): void {
+  view.setState({ sql: { file } });
 }
 
 export function setDropEdge(view: ViewStore, dropEdge: string | null): void {

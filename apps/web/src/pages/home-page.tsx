@@ -1,11 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Plus, Upload } from "lucide-react";
-import type { ReactNode } from "react";
+import { Plus, SquareCode, Upload } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { api, useCanEdit, useOnline } from "../api/index.ts";
+import { NewFromSql } from "../features/editor/sql/openers.tsx";
 import { BackupNotices } from "../features/topologies/backup-notices.tsx";
 import { TemplateGallery } from "../features/topologies/template-gallery.tsx";
 import { TopologyList } from "../features/topologies/topology-list.tsx";
-import { createTopology, importTopology } from "../shared/topology-actions.ts";
+import { createTopology, importTopology, isSqlFile } from "../shared/topology-actions.ts";
 import {
   Button,
   EmptyState,
@@ -17,6 +18,22 @@ import {
 } from "../widgets/index.ts";
 import { Page } from "./shell/page.tsx";
 import "../features/topologies/home.css";
+
+/** Takes a file that is let go anywhere on the page, but for on a dialog. */
+function useDroppedFile(onFile: (file: File) => void): void {
+  const take = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files") || document.querySelector(".dialog")) return;
+    event.preventDefault();
+    const [file] = event.dataTransfer.files;
+    if (file && event.type === "drop") onFile(file);
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ["dragover", "drop"] as const)
+      addEventListener(type, (event) => take(event), { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+}
 
 export function HomePage(): ReactNode {
   const canEdit = useCanEdit();
@@ -31,6 +48,9 @@ export function HomePage(): ReactNode {
   });
   const creating = useMutation({ mutationFn: () => createTopology(), onError: toastError });
   const importing = useMutation({ mutationFn: importTopology });
+  const [sql, setSql] = useState<{ file?: File } | null>(null);
+  const openFile = (file: File) => (isSqlFile(file) ? setSql({ file }) : importing.mutate(file));
+  useDroppedFile((file) => canEdit && openFile(file));
   return (
     <Page title="Topologies">
       <PageHeading
@@ -41,12 +61,15 @@ export function HomePage(): ReactNode {
           <>
             <FileButton
               icon={Upload}
-              accept=".json,application/json"
+              accept=".json,.sql,.ksql,application/json"
               busy={importing.isPending}
-              onFile={importing.mutate}
+              onFile={openFile}
             >
               Import
             </FileButton>
+            <Button icon={SquareCode} onClick={() => setSql({})}>
+              From SQL
+            </Button>
             <Button variant="primary" icon={Plus} busy={creating.isPending} onClick={() => creating.mutate()}>
               New topology
             </Button>
@@ -69,6 +92,7 @@ export function HomePage(): ReactNode {
       )}
       {/* Held back until the list has come, which would otherwise push it from under the pointer. */}
       {canEdit && !isPending && <TemplateGallery />}
+      {sql && <NewFromSql file={sql.file} onClose={() => setSql(null)} />}
     </Page>
   );
 }

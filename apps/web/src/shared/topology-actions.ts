@@ -44,6 +44,10 @@ export async function duplicateTopology(id: string): Promise<void> {
   show(await api.topologies.duplicate.mutate({ id }));
 }
 
+export function isSqlFile({ name }: File): boolean {
+  return /\.k?sql$/i.test(name);
+}
+
 export async function importTopology(file: File): Promise<void> {
   if (file.size > limits.documentBytes) {
     throw new Error(

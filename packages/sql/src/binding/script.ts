@@ -155,7 +155,13 @@ export class Script {
 
   #newName(relation: RangeVar | undefined): string {
     const name = nameOf(relation);
-    if (!this.entries.some((entry) => entry.name === name)) return name;
+    const index = this.entries.findIndex((entry) => entry.name === name);
+    if (index === -1) return name;
+    // A script needn't know the canvas that it is pasted onto, so its own names hide those of nodes.
+    if (this.entries[index]?.kind === "node") {
+      this.entries.splice(index, 1);
+      return name;
+    }
     throw new Refusal(relation?.location ?? 0, `${quote(name)} exists already.`, "Choose another name.");
   }
 

@@ -13,6 +13,7 @@ export interface CanvasRelation {
   fields: readonly FieldInfo[];
   /**
    * Of events: the field that holds their timestamp, as date text or epoch milliseconds. It becomes a TIMESTAMP.
+   * If they have no such field, the name is that of one more column, which is their timestamp.
    * Windows by it close if `graceMs` says how far out of order the events may be.
    */
   time?: { field: string; graceMs: number | null };

@@ -27,6 +27,8 @@ export function tapOf({ name, node, port, kind, fields, time }: CanvasRelation, 
     field: field.name,
     type: isTime(field.name) ? { name: "timestamp" as const } : typeOfShape(field),
   }));
+  const isStamp = kind === "events" && time !== undefined && !fields.some(({ name }) => name === time.field);
+  if (isStamp) columns.push({ name: time.field, field: time.field, type: { name: "timestamp" } });
   const column = kind === "events" ? columns.find(({ field }) => field === time?.field) : undefined;
   return {
     op: "tap",
@@ -35,7 +37,7 @@ export function tapOf({ name, node, port, kind, fields, time }: CanvasRelation, 
     port,
     kind,
     columns,
-    time: column && { column, graceMs: time?.graceMs ?? null, isHeld: isHeld(node, topology) },
+    time: column && { column, graceMs: time?.graceMs ?? null, isHeld: isHeld(node, topology), isStamp },
     location: 0,
   };
 }

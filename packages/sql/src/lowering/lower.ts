@@ -37,7 +37,7 @@ function lowerStep(plan: Plan, context: Context): Stream {
     case "scan":
       return lowerScan(plan, context);
     case "tap":
-      return lowerTap(plan);
+      return lowerTap(plan, context);
     case "filter":
       return lowerFilter(plan, context);
     case "project":

@@ -153,15 +153,17 @@ export function historyOf(table: DeclaredTable, context: Context): Stream {
   );
 }
 
-export function lowerTap({ name, node, port, kind, columns, time }: Tap): Stream {
+export function lowerTap({ name, node, port, kind, columns, time }: Tap, context: Context): Stream {
   const values = new Map<Column, Value>();
+  const stamp = time?.isStamp ? columns.find((column) => column === time.column) : undefined;
   for (const column of columns) {
     const plain = fieldValue([column.field], column.type, column !== time?.column);
     // No source has converted it, so it may be date text or a number.
     const read = (at: string[]) => ({ ...plain.read(at), code: `parseTime(${plain.read(at).code})` });
-    values.set(column, column.type.name === "timestamp" || column.type.name === "date" ? { read } : plain);
+    const isTime = column.type.name === "timestamp" || column.type.name === "date";
+    values.set(column, isTime && column !== stamp ? { read } : plain);
   }
-  return {
+  const stream: Stream = {
     outlets: [{ id: node, port }],
     kind,
     name,
@@ -172,4 +174,8 @@ export function lowerTap({ name, node, port, kind, columns, time }: Tap): Stream
     tables: new Set([node]),
     pace: "mixed",
   };
+  if (!stamp || !context.needed.has(stamp)) return stream;
+  // Only in a field does the timestamp last through a join.
+  const config = { set: { [stamp.field]: "$time" } };
+  return through(stream, { type: "map", name: `${name}_timed`, config, locations: [] }, context);
 }

@@ -110,8 +110,10 @@ export function lowerWindowed(aggregate: Aggregate, context: Context): Stream | 
   const source = context.lower(windows.input);
   const time = plainValue(windows.time, source);
   if (shape.kind !== "session" && (source.time?.value !== time || (source.time?.graceMs ?? null) === null)) {
-    const remedy =
-      "To close them, make them by the time column of events, and give that table a grace, as in WITH (time = 'at', grace = '10s').";
+    const isOfCanvas = [...source.tables].some((table) => typeof table === "string");
+    const remedy = isOfCanvas
+      ? "To close them, make them by the event_time of events, and set Grace below."
+      : "To close them, make them by the time column of events, and give that table a grace, as in WITH (time = 'at', grace = '10s').";
     context.remark(
       location,
       "These windows never close. Their rows are a table that keeps changing.",

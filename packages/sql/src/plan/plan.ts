@@ -36,7 +36,8 @@ export interface Tap extends Step {
   port?: string;
   kind: StreamKind;
   columns: DeclaredColumn[];
-  time?: { column: Column; graceMs: number | null; isHeld: boolean };
+  /** With `isStamp`, no field holds the column, which is the records' own timestamp. */
+  time?: { column: Column; graceMs: number | null; isHeld: boolean; isStamp: boolean };
 }
 
 export interface Filter extends Step {

@@ -17,6 +17,7 @@ import { OpenBar } from "../../features/editor/components/open-bar.tsx";
 import { Palette } from "../../features/editor/palette/palette.tsx";
 import { Settings } from "../../features/editor/settings/settings.tsx";
 import { ReplaceFileDialog } from "../../features/editor/source/replace-file-dialog.tsx";
+import { AddSql } from "../../features/editor/sql/openers.tsx";
 import { SavingBanner } from "../../features/editor/status/saving-banner.tsx";
 import { Inspector } from "../../features/inspector/frame/inspector.tsx";
 import { PreviewControls } from "../../features/preview/preview-controls.tsx";
@@ -78,6 +79,9 @@ function Workspace({ id }: { id: string }): ReactNode {
       <DeployDialogs />
       <ReplaceFileDialog />
       <ComponentDialogs />
+      <Boundary name="SQL editor">
+        <AddSql />
+      </Boundary>
     </div>
   );
 }

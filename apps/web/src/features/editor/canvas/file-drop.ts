@@ -1,13 +1,15 @@
 import { presets } from "@casement/topology";
 import type { ComponentProps } from "react";
 import { useModel } from "../../../model/context.ts";
+import { showSql } from "../../../model/view.ts";
+import { isSqlFile } from "../../../shared/topology-actions.ts";
 import { usePlacing } from "./placing.ts";
 
 const fileSource = presets.find(({ type, config }) => type === "source" && config.connector === "file");
 
-/** Each data file that is let go on the canvas becomes a source. */
+/** Each data file that is let go on the canvas becomes a source. A file of SQL opens in "From SQL". */
 export function useFileDrop(): Pick<ComponentProps<"section">, "onDragOver" | "onDrop"> {
-  const { editor, uploads } = useModel();
+  const { editor, view, uploads } = useModel();
   const { drop, addNext } = usePlacing();
   return {
     onDragOver(event) {
@@ -17,6 +19,7 @@ export function useFileDrop(): Pick<ComponentProps<"section">, "onDragOver" | "o
       event.preventDefault();
       const [file, ...others] = event.dataTransfer.files;
       if (!file || !fileSource || editor.getState().readOnly) return;
+      if (isSqlFile(file)) return showSql(view, file);
       const id = drop(fileSource, { x: event.clientX, y: event.clientY });
       if (id === undefined) return;
       void uploads.upload(id, file);

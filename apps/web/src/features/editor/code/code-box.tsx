@@ -10,8 +10,7 @@ import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder as showPlaceholder, tooltips } from "@codemirror/view";
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
-import { useEditor } from "../../../model/context.ts";
+import { type ReactNode, type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { codeTheme } from "../../../widgets/code/theme.ts";
 
 interface CodeBoxProps {
@@ -20,21 +19,24 @@ interface CodeBoxProps {
   value: string;
   placeholder?: string;
   invalid?: boolean;
+  readOnly: boolean;
   className?: string;
   diagnostics?: readonly Diagnostic[];
   /** Called once, when the box is made. */
   extensions(): Extension;
   onChange(text: string): void;
+  /** For what no prop says, such as moving the cursor. */
+  viewRef?: RefObject<EditorView | null>;
 }
 
 const fromOutside = Annotation.define<true>();
 
 /** CodeMirror as a controlled input. Tab leaves the box, unless it accepts a completion. */
 export function CodeBox(props: CodeBoxProps): ReactNode {
-  const { value, invalid, className = "", diagnostics } = props;
-  const readOnly = useEditor((state) => state.readOnly);
+  const { value, invalid, readOnly, className = "", diagnostics } = props;
   const parent = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView>(null);
+  const ownRef = useRef<EditorView>(null);
+  const view = props.viewRef ?? ownRef;
   const report = useEffectEvent((text: string) => props.onChange(text));
 
   const create = useEffectEvent(
@@ -70,21 +72,21 @@ export function CodeBox(props: CodeBoxProps): ReactNode {
   useLayoutEffect(() => {
     view.current = create();
     return () => view.current?.destroy();
-  }, []);
+  }, [view]);
 
   useLayoutEffect(() => {
     const editor = view.current;
     if (!editor || editor.state.doc.toString() === value) return;
     const changes = { from: 0, to: editor.state.doc.length, insert: value };
     editor.dispatch({ changes, annotations: fromOutside.of(true) });
-  }, [value]);
+  }, [view, value]);
 
   useEffect(() => {
     const editor = view.current;
     if (!editor) return;
     const within = (diagnostics ?? []).filter(({ from, to }) => from >= 0 && to <= editor.state.doc.length);
     editor.dispatch(setDiagnostics(editor.state, within));
-  }, [diagnostics]);
+  }, [view, diagnostics]);
 
   useEffect(() => {
     // Escape closes an open list and nothing else. A dialog around the box would hear of the key first.
@@ -95,7 +97,7 @@ export function CodeBox(props: CodeBoxProps): ReactNode {
     }
     addEventListener("keydown", closeList, true);
     return () => removeEventListener("keydown", closeList, true);
-  }, []);
+  }, [view]);
 
   return <div ref={parent} className={`input code-box ${className}`} data-invalid={invalid} />;
 }

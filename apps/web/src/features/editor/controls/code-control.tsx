@@ -3,7 +3,7 @@ import type { Extension } from "@codemirror/state";
 import { lineNumbers } from "@codemirror/view";
 import { Maximize2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useModel } from "../../../model/context.ts";
+import { useEditor, useModel } from "../../../model/context.ts";
 import { nodeName } from "../../../model/document/names.ts";
 import type { TopologyModel } from "../../../model/topology-model.ts";
 import { ProblemLines } from "../../../shared/problems/problem-lines.tsx";
@@ -30,6 +30,7 @@ export function CodeControl(props: ControlProps<"code">): ReactNode {
   const box = {
     label,
     className: "code-lines",
+    readOnly: useEditor((state) => state.readOnly),
     value: asText(value),
     placeholder: option.placeholder,
     invalid: problems.some(isError),

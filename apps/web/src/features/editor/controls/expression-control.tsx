@@ -1,6 +1,6 @@
 import { isError } from "@casement/topology";
 import type { ReactNode } from "react";
-import { useModel } from "../../../model/context.ts";
+import { useEditor, useModel } from "../../../model/context.ts";
 import { useNodeViews } from "../../../shared/nodes/node-view.ts";
 import { CodeBox } from "../code/code-box.tsx";
 import { expressionLanguage } from "../code/expression-language.ts";
@@ -17,6 +17,7 @@ export function ExpressionControl(props: ControlProps<"expression">): ReactNode 
     (draft, stored) => draft === stored || draft.trim() + stored === "",
   );
   const model = useModel();
+  const readOnly = useEditor((state) => state.readOnly);
   const { form } = useNodeViews()[node.type];
   const isEmpty = text.trim() === "";
   return (
@@ -25,6 +26,7 @@ export function ExpressionControl(props: ControlProps<"expression">): ReactNode 
         id={id}
         label={label}
         value={text}
+        readOnly={readOnly}
         placeholder={placeholderOf(option)}
         invalid={problems.some(isError)}
         diagnostics={useDiagnostics(problems)}

@@ -1,12 +1,12 @@
 import { nodeDefinitions, nodeTypes, type Preset, presets } from "@casement/topology";
-import { Library, Search } from "lucide-react";
+import { Library, Search, SquareCode } from "lucide-react";
 import { type PointerEvent, type ReactNode, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { useLibrary } from "../../../api/library.ts";
 import { useEditor, useModel } from "../../../model/context.ts";
 import type { Point } from "../../../model/document/graph.ts";
 import { type Addition, isComponent } from "../../../model/editor/actions.ts";
-import { openPicker, showComponentDialog } from "../../../model/view.ts";
+import { openPicker, showComponentDialog, showSql } from "../../../model/view.ts";
 import { ComponentIcon, NodeIcon } from "../../../shared/nodes/node-icon.tsx";
 import { Tooltip } from "../../../widgets/index.ts";
 import { usePlacing } from "../canvas/placing.ts";
@@ -116,11 +116,28 @@ export function Palette(): ReactNode {
   const { view } = useModel();
   return (
     <nav className="palette" aria-label="Palette">
-      <button type="button" className="palette-search" onClick={() => openPicker(view, { purpose: "add" })}>
-        <Search aria-hidden />
-        <span className="grow">Add</span>
-        <kbd aria-hidden>/</kbd>
-      </button>
+      <div className="palette-top">
+        <button
+          type="button"
+          className="palette-search grow"
+          onClick={() => openPicker(view, { purpose: "add" })}
+        >
+          <Search aria-hidden />
+          <span className="grow">Add</span>
+          <kbd aria-hidden>/</kbd>
+        </button>
+        <Tooltip content="Add nodes from a query, which can read those on the canvas" side="right">
+          <button
+            type="button"
+            className="palette-search"
+            aria-label="From SQL"
+            onClick={() => showSql(view)}
+          >
+            <SquareCode aria-hidden />
+            SQL
+          </button>
+        </Tooltip>
+      </div>
       {sections.map(({ title, showsTitle, groups }) => (
         <fieldset key={title} className="palette-group">
           <legend className={showsTitle ? "eyebrow" : "visually-hidden"}>{title}</legend>
