@@ -18,7 +18,6 @@ JOIN customers c ON c.customer = r.customer
 WHERE r.place <= 3`;
 
 test("a pasted query is drawn, deployed, and added to", async ({ page, context, editor }) => {
-  page.setDefaultTimeout(15000);
   const loaded: string[] = [];
   context.on("request", (request) => loaded.push(new URL(request.url()).pathname));
   const box = page.getByRole("textbox", { name: "SQL" });
@@ -81,10 +80,10 @@ test("a pasted query is drawn, deployed, and added to", async ({ page, context, 
     await expect(editor.card("spending")).toBeVisible();
     await editor.deploy();
     await expect(editor.deploymentState).toContainText("Finished");
-    const reply = await page.request.get(`/api/v1/deployments/${editor.id}/tables/result?format=jsonl`);
-    console.log(await reply.text());
     const rows = (await editor.rows("result")).map(({ value }) => value);
     expect(rows.map(({ place }) => place).sort()).toEqual([1, 1, 1, 2, 2, 2, 3, 3, 3]);
+    const winner = rows.find((row) => row.place === 1 && row.window_start === "2026-01-01T00:00:10.000Z");
+    expect(winner).toMatchObject({ customer: "customer-0000", region: "Islands", spent: 993.33 });
   });
 
   await test.step("a query on a node's output is one undo step", async () => {
