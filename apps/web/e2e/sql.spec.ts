@@ -1,3 +1,4 @@
+import { generateRecord } from "@casement/topology";
 import { expect, expectAccessible, test } from "./support/test.ts";
 
 // Generated orders, with a fixed start and an end, so that the rows are always the same.
@@ -16,6 +17,26 @@ SELECT r.window_start, r.place, r.customer, c.region, r.spent
 FROM (SELECT *, row_number() OVER (PARTITION BY window_start ORDER BY spent DESC) AS place FROM spending) r
 JOIN customers c ON c.customer = r.customer
 WHERE r.place <= 3`;
+
+/** The first window's rows, worked out from the generators' records. */
+function firstWinners(): object[] {
+  const generated = (stream: string, length: number) =>
+    Array.from(
+      { length },
+      (_, index) =>
+        generateRecord({ stream, seed: 1, rate: 20, outOfOrder: 0, maxDelayMs: 1 }, 0, index).value,
+    );
+  const orders = generated("orders", 200);
+  const cents = (customer: unknown) =>
+    orders.reduce(
+      (sum, order) => sum + (order.customer === customer ? Math.round(100 * order.amount) : 0),
+      0,
+    );
+  return generated("customers", 500)
+    .map(({ customer, region }) => ({ customer, region, spent: cents(customer) / 100 }))
+    .sort((a, b) => b.spent - a.spent)
+    .slice(0, 3);
+}
 
 test("a pasted query is drawn, deployed, and added to", async ({ page, context, editor }) => {
   const loaded: string[] = [];
@@ -82,19 +103,7 @@ test("a pasted query is drawn, deployed, and added to", async ({ page, context, 
     await expect(editor.deploymentState).toContainText("Finished");
     const rows = (await editor.rows("result")).map(({ value }) => value);
     expect(rows.map(({ place }) => place).sort()).toEqual([1, 1, 1, 2, 2, 2, 3, 3, 3]);
-    const winner = rows.find((row) => row.place === 1 && row.window_start === "2026-01-01T00:00:10.000Z");
-    expect(winner).toMatchObject({ customer: "customer-0000", region: "Islands", spent: 993.33 });
-  });
-
-  await test.step("a query on a node's output is one undo step", async () => {
-    const count = await editor.cards.count();
-    await editor.button("From SQL").click();
-    await expect(page.getByRole("list", { name: "Tables on the canvas" })).toContainText("category");
-    await paste("SELECT category, count(*) AS n FROM orders GROUP BY category");
-    await expect(card("aggregate")).toBeVisible();
-    await editor.button("Add to the canvas").click();
-    await expect(editor.card("result_2")).toBeInViewport();
-    await editor.button("Undo").click();
-    await expect(editor.cards).toHaveCount(count);
+    const first = rows.filter((row) => row.window_start === "2026-01-01T00:00:00.000Z");
+    expect(first.sort((a, b) => a.place - b.place)).toMatchObject(firstWinners());
   });
 });

@@ -88,7 +88,8 @@ function draw(
     throw new Refusal(statements.at(-1)?.[0]?.from ?? 0, "Nothing comes out of this SQL.", remedy);
   }
   const base = onto?.topology ?? emptyTopology(name);
-  const { nodes, edges } = lower(optimise(outputs), remark).finish(base.nodes.map(({ id }) => id));
+  const items = [base.nodes, base.uses ?? [], base.frames ?? [], base.notes ?? []].flat();
+  const { nodes, edges } = lower(optimise(outputs), remark).finish(items.map(({ id }) => id));
   const topology = withAdded(base, [...nodes.keys()], edges);
 
   const sketched = new Map([...nodes].map(([{ id }, node]) => [id, node]));
