@@ -125,6 +125,7 @@ export { shapeOfText } from "./expressions/shapes/expression-shape.ts";
 export { type FieldInfo, inferFields, objectShape, type Shape } from "./expressions/shapes/shape.ts";
 export {
   type Ast,
+  type ComparisonOperator,
   childrenOf,
   type Expression,
   findPart,

@@ -8,30 +8,40 @@ const REST_RECORDS = 4_000_000;
 /** The strings of so many stay in the processor's cache by themselves. */
 const FEW_TEXTS = 4096;
 
-/** By their numbers in the module's dictionary. A string is made when it is first asked for. */
-let strings: (string | undefined)[] = [];
-/** How often the dictionary has been emptied. */
-let generation = 0;
+/** What the numbers in the module's dictionary mean, until that is next emptied. */
+export interface Dictionary {
+  /** How often it has been emptied. */
+  readonly generation: number;
+  /** By number. A string is made when it is first asked for. */
+  readonly strings: (string | undefined)[];
+}
+
+let dictionary: Dictionary = { generation: 0, strings: [] };
+/** How often a string has been asked for. */
+let asked = 0;
 
 /** Call it before the fields of a group are looked up, as it may take back all numbers. */
-export function makeRoomForTexts(module: ScannerModule): void {
-  if (!module.exports.isFullOfTexts()) return;
-  module.exports.forgetTexts();
-  strings = [];
-  generation++;
+export function makeRoomForTexts(module: ScannerModule): Dictionary {
+  if (module.exports.isFullOfTexts()) {
+    module.exports.forgetTexts();
+    dictionary = { generation: dictionary.generation + 1, strings: [] };
+  }
+  return dictionary;
 }
 
 /** The texts of one field. One that was seen lately gives the same string again, which spares making it. */
 export class TextColumn {
   /** Keeps the compiler from leaving out the reads of `fetch`. */
   made = 0;
-  private generation = generation;
+  private generation = dictionary.generation;
+  private asked = 0;
   private records = 0;
   private added = 0;
   private restingFor = 0;
 
   /** Codes and numbers the texts among `count` results, which lie `stride` bytes apart. */
   lookUp(module: ScannerModule, first: number, stride: number, count: number): void {
+    const { generation, strings } = dictionary;
     if (this.generation !== generation) {
       if (this.added * 2 > this.records) this.restingFor = REST_RECORDS;
       [this.generation, this.records, this.added] = [generation, 0, 0];
@@ -42,13 +52,16 @@ export class TextColumn {
     else this.restingFor -= count;
     this.added += numbers - strings.length;
     while (strings.length < numbers) strings.push(undefined);
-    if (keeps && numbers > FEW_TEXTS) this.fetch(module.words, first, stride, count);
+    // Not while the nodes go by the numbers alone.
+    const areAskedFor = (asked - this.asked) * 4 > count;
+    this.asked = asked;
+    if (keeps && areAskedFor && numbers > FEW_TEXTS) this.fetch(module.words, first, stride, count);
   }
 
   /** Reads the strings' places in one tight loop, so that the waits for memory overlap. */
   private fetch(words: Int32Array, first: number, stride: number, count: number): void {
     if ((words[(first + Result.Found) >> 2] as number) < Found.NumberedText) return;
-    const all = strings;
+    const all = dictionary.strings;
     let made = 0;
     for (let result = first; result < first + stride * count; result += stride) {
       const number = (words[(result + Result.Found) >> 2] as number) - Found.NumberedText;
@@ -59,15 +72,17 @@ export class TextColumn {
 }
 
 /** For a result that has a code. */
-export function codedTextAt(module: ScannerModule, result: number, found: number): string {
-  if (found === Found.CodedText) return makeText(module, result);
+export function textOf(
+  { strings: known }: Dictionary,
+  found: number,
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+): string {
+  if (found === Found.CodedText) return shortText(bytes, start, end);
   const number = found - Found.NumberedText;
+  asked++;
   // Not `??=`, which reads the string to tell that it is not null, and so may wait for memory.
-  if (strings[number] === undefined) strings[number] = makeText(module, result);
-  return strings[number];
-}
-
-function makeText({ bytes, words }: ScannerModule, result: number): string {
-  const [start, end] = [words[(result + Result.Start) >> 2], words[(result + Result.End) >> 2]];
-  return shortText(bytes, (start as number) + 1, (end as number) - 1);
+  if (known[number] === undefined) known[number] = shortText(bytes, start, end);
+  return known[number];
 }

@@ -12,7 +12,7 @@ export const BEYOND_RANGES = RANGES + GROUP_RECORDS * 8;
 
 /**
  * Copies some of the ranges between `from` and `beyond` to the address `to`, and gives how many. One that starts at
- * -1 becomes empty.
+ * -1 becomes empty. Adding `shift` to an address gives its index in the bytes.
  */
 export function loadGroup(
   module: ScannerModule,
@@ -20,7 +20,7 @@ export function loadGroup(
   from: number,
   beyond: number,
   to: number,
-): number {
+): { count: number; shift: number } {
   const most = Math.min(GROUP_RECORDS, beyond - from);
   let low = bytes.length;
   let high = 0;
@@ -40,5 +40,5 @@ export function loadGroup(
     words[RANGES / 4 + index * 2] = start < 0 ? to : start + to - low;
     words[RANGES / 4 + index * 2 + 1] = start < 0 ? to : (ends[from + index] as number) + to - low;
   }
-  return count;
+  return { count, shift: low - to };
 }

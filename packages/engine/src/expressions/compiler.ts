@@ -15,6 +15,7 @@ import { noteCode } from "../decoding/text-codes.ts";
 import { keyFromValue } from "../records/keys.ts";
 import type { StreamRecord } from "../records/record.ts";
 import type { KeyReader, Reader } from "./reader.ts";
+import { type ScannedCondition, ScannedField, type ScannedParts, scannedCondition } from "./scanned.ts";
 import type { Watch } from "./watch.ts";
 
 /** Longer paths are followed in the decoded value of their first steps. */
@@ -110,6 +111,25 @@ export class ExpressionCompiler {
     const field = this.slots.of([name]);
     this.fieldsRead.add(field);
     return field.slot;
+  }
+
+  /** For an expression that has been compiled. Null unless it is a plain field. */
+  scannedField(expression: Expression): ScannedField | null {
+    return this.partsOf(expression).field(expression.ast);
+  }
+
+  /** Likewise for a condition. */
+  scannedCondition(expression: Expression): ScannedCondition | null {
+    return scannedCondition(expression.ast, this.partsOf(expression));
+  }
+
+  private partsOf(expression: Expression): ScannedParts {
+    const fits = (part: Ast) => this.watch.fitsOf(expression, part);
+    const field = (part: Ast) => {
+      const path = pathOf(part);
+      return path && new ScannedField(this.slots.of(path).slot, fits(part));
+    };
+    return { field, fits };
   }
 
   private prepare(expression: Expression): [Expression, RecordAccess<StreamRecord>] {

@@ -41,6 +41,15 @@ interface RecordCounter {
   last: StreamRecord | null;
 }
 
+/** The types that a part of an expression has been found right to have, and which need no look from then on. */
+export interface Fits {
+  number: boolean;
+  text: boolean;
+  boolean: boolean;
+}
+
+const ALL_FIT: Readonly<Fits> = { number: true, text: true, boolean: true };
+
 type Wrap = (read: Reader<Json>) => Reader<Json>;
 
 /** Looks at a value that is out of the ordinary. True if others of its type need no look. */
@@ -52,6 +61,8 @@ type Look = (value: Json, record: StreamRecord) => boolean;
  */
 export class Watch {
   private readonly recordCounters = new Map<string, RecordCounter>();
+  /** By the place of each part that is looked at. */
+  private readonly fits = new Map<Expression, Map<string, Fits>>();
   /** A source reads records ahead, and again after a restart. What it meets counts once the record has left it. */
   private deferred: WeakMap<StreamRecord, (() => void)[]> | null = null;
 
@@ -68,14 +79,25 @@ export class Watch {
     const add = (part: Ast, wrap: Wrap) =>
       wraps.set(placeOf(part), [...(wraps.get(placeOf(part)) ?? []), wrap]);
     const between: [Ast, Wrap][] = [];
+    const fits = this.fits.get(expression) ?? new Map<string, Fits>();
+    if (guards.size > 0) this.fits.set(expression, fits);
     for (const [part, guard] of guards) {
       const look = this.lookFor(guard, expression.ignoreCase);
-      if (look) add(part, (read) => looking(read, look));
+      if (look) {
+        const own = fits.get(placeOf(part)) ?? noneFit();
+        fits.set(placeOf(part), own);
+        add(part, (read) => looking(read, look, own));
+      }
       between.push(...this.wrapsBetween(guard, guards));
       if (guard.rooted) between.push(...this.wrapsOfRooted(part, guard.rooted, expression.ignoreCase));
     }
     for (const [part, wrap] of between) add(part, wrap);
     return (part, read) => wraps.get(placeOf(part))?.reduce((inner, wrap) => wrap(inner), read) ?? read;
+  }
+
+  /** For a part of an expression that has been compiled. */
+  fitsOf(expression: Expression, part: Ast): Fits {
+    return this.fits.get(expression)?.get(placeOf(part)) ?? ALL_FIT;
   }
 
   /** For `RecordAccess.gaveUp`. */
@@ -304,8 +326,11 @@ function placeOf({ kind, from, to }: Ast): string {
   return `${from} ${to} ${kind === "unary"}`;
 }
 
-function looking(read: Reader<Json>, look: Look): Reader<Json> {
-  const fits = { number: false, text: false, boolean: false };
+function noneFit(): Fits {
+  return { number: false, text: false, boolean: false };
+}
+
+function looking(read: Reader<Json>, look: Look, fits = noneFit()): Reader<Json> {
   return (record) => {
     const value = read(record);
     if (typeof value === "number") fits.number ||= look(value, record);

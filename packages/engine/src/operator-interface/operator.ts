@@ -10,9 +10,11 @@ import type {
 import type { KeyMove } from "../api/decisions.ts";
 import type { Inspections, Lateness } from "../api/inspection.ts";
 import type { DropReason, NodeMetrics } from "../api/output.ts";
-import type { FieldGroup, FieldScanner } from "../decoding/scanner.ts";
+import type { ScannedGroup } from "../decoding/scanned-group.ts";
+import type { FieldScanner } from "../decoding/scanner.ts";
 import type { ExpressionCompiler } from "../expressions/compiler.ts";
 import type { StreamRecord } from "../records/record.ts";
+import type { ScannedReceiver, ScannedRecord } from "../records/scanned-record.ts";
 import type { Journal, RowCodec } from "../state/journal.ts";
 import type { KeyedStore, ValueCodec } from "../state/keyed-store.ts";
 import type { RecordBuffer } from "../state/record-buffer.ts";
@@ -47,8 +49,7 @@ export interface OperatorContext {
   readonly checkpoints: boolean;
   /** Null unless a rerun is tracing the node. It is set after the operator has been made. */
   readonly witness: Witness | null;
-  /** `sendDelete` gives a tombstone only to the edges that lead to a table. */
-  output(port?: string): { send: Receiver; sendDelete: Receiver };
+  output(port?: string): Output;
   /** For a node that gives a table, in place of `output`. */
   tableOutput(port?: string): TableOutput;
   /** The present rows of the table at an input. Call it once records flow. */
@@ -76,10 +77,26 @@ export interface OperatorContext {
   scanner(): FieldScanner;
 }
 
+export interface Output {
+  send: Receiver;
+  /** Gives a tombstone only to the edges that lead to a table. */
+  sendDelete: Receiver;
+  /** While it is false, `sendScanned` takes nothing. */
+  readonly takesScanned: boolean;
+  sendScanned(record: ScannedRecord): boolean;
+}
+
+/** For catching what an operator sends. */
+export function outputTo(send: Receiver): Output {
+  return { send, sendDelete() {}, takesScanned: false, sendScanned: () => false };
+}
+
 /** One node's behaviour. A node without state needs only `input`. */
 export interface Operator {
   /** For an input that carries events. */
   input(port: string): Receiver;
+  /** Stands in for its one `input` where it can, while nobody watches the edge. */
+  scannedInput?: ScannedReceiver;
   /** For a node that takes or gives a table. */
   tables?: TableOperator;
   /** For a node on the way to a table: takes a tombstone that is meant for the table alone. */
@@ -94,7 +111,7 @@ export interface Operator {
   /** It gives out the values that it gets, so the fields read after it are worth decoding before it. */
   passesValues?: boolean;
   /** Is shown records that may soon reach it, to get their state into the cache. It may overwrite their keys' codes. */
-  prefetch?(codes: Int32Array, records: FieldGroup): void;
+  prefetch?(codes: Int32Array, records: ScannedGroup, keySlot: number): void;
   /** What it has guessed or met that the user should hear of. Called for every `metrics`, so keep it quick. */
   surprises?(inputEnded: boolean): Finding[];
   /** Called after every `advance`, for upkeep that changes no result. */

@@ -49,6 +49,10 @@ export interface SourceReader {
   adoptGuesses(guesses: TimeGuesses): void;
   clockTimeOf(timestamp: number): number;
   read(origin: Origin, index: number, nowMs: number, previous: number): StreamRecord | Refusal;
+  /** The time of a record that `read` would find sound and in the past, and that needs no object. Otherwise NaN. */
+  scannedTime(origin: Origin, index: number, nowMs: number, previous: number): number;
+  /** For such a record, in place of `read` and `send`. False if those are needed after all. */
+  sendScanned(origin: Origin, index: number, timestamp: number): boolean;
   /** A record that is still to come, with its key and time. Null if it will be dropped. */
   glance(origin: Origin, index: number, nowMs: number, previous: number): StreamRecord | null;
   /** Looks ahead at a batch, for a date that settles whether the day or the month comes first. */

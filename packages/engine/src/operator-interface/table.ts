@@ -1,4 +1,4 @@
-import type { Change, Row } from "../records/change.ts";
+import type { Change, KeyNote, Row } from "../records/change.ts";
 import type { CompactKey } from "../records/keys.ts";
 import type { KeyRange } from "../state/keyed-store.ts";
 
@@ -22,8 +22,6 @@ export interface TableOperator {
    * other node has its derived stores emptied, and gets the present rows again as inserts.
    */
   catchUp?(): Iterator<unknown>;
-  /** As `Operator.prefetch`, for keys that the table in front may soon change. */
-  prefetch?(codes: Int32Array, count: number): void;
   /** Puts into its stores what it has held back from them. */
   beforeCheckpoint?(): void;
 }
@@ -32,7 +30,7 @@ export interface TableOutput {
   /** At most once for a key in a step, and not before `settle`. Each row has that key. Equal rows send nothing. */
   send(key: CompactKey, before: Row | null, after: Row | null): void;
   /** As `send`, for rows that are known to differ. Their values are then not looked at. */
-  sendChanged(key: CompactKey, before: Row | null, after: Row | null): void;
+  sendChanged(key: CompactKey, before: Row | null, after: Row | null, note?: KeyNote): void;
   /** See `TableOperator.forget`. */
   forget(row: Row): void;
 }

@@ -1,5 +1,5 @@
 import type { KeyRanges } from "../api/input.ts";
-import { codedTextAt, makeRoomForTexts, TextColumn } from "../decoding/dictionary.ts";
+import { makeRoomForTexts, TextColumn, textOf } from "../decoding/dictionary.ts";
 import { BEYOND_RANGES, GROUP_RECORDS, loadGroup, RANGES } from "../decoding/group.ts";
 import { Found, Result } from "../decoding/layout.ts";
 import { decodeText } from "../decoding/text.ts";
@@ -35,7 +35,7 @@ export function readKeys(ranges: KeyRanges, count: number): BatchKeys {
       from++;
       continue;
     }
-    const size = loadGroup(module, ranges, from, count, KEYS);
+    const { count: size } = loadGroup(module, ranges, from, count, KEYS);
     const { words } = module;
     for (let at = 0; at < size; at++) {
       // The range of a text that the scanner finds takes in its quotes.
@@ -44,14 +44,14 @@ export function readKeys(ranges: KeyRanges, count: number): BatchKeys {
       words[(result + Result.Start) >> 2] = (words[RANGES / 4 + at * 2] as number) - 1;
       words[(result + Result.End) >> 2] = (words[RANGES / 4 + at * 2 + 1] as number) + 1;
     }
-    makeRoomForTexts(module);
+    const dictionary = makeRoomForTexts(module);
     texts.lookUp(module, RESULTS, Result.Bytes, size);
     for (let result = RESULTS; result < RESULTS + size * Result.Bytes; result += Result.Bytes, from++) {
       const found = words[(result + Result.Found) >> 2] as number;
       if (found === Found.PlainText)
         keys[from] = decodeText(bytes, starts[from] as number, ends[from] as number);
       else if (found !== Found.Null) {
-        keys[from] = codedTextAt(module, result, found);
+        keys[from] = textOf(dictionary, found, bytes, starts[from] as number, ends[from] as number);
         codes[from] = words[(result + Result.Code) >> 2] as number;
       }
     }

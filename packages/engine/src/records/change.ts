@@ -8,6 +8,16 @@ import { StreamRecord } from "./record.ts";
  */
 export type Row = StreamRecord;
 
+/**
+ * Where a receiver of changes has filed a key, so that it need not look the key up at its next change. The node that
+ * gives the table keeps this beside the key's state, and may lose it at any time.
+ */
+export interface KeyNote {
+  /** Names one index of one receiver. 0 names none. */
+  filedIn: number;
+  filedAt: number;
+}
+
 /** What a step did to one key of a table. The two rows differ, and null is no row. */
 export class Change {
   constructor(
@@ -16,6 +26,7 @@ export class Change {
     readonly after: Row | null,
     /** That of the step. */
     readonly timestamp: number,
+    readonly note: KeyNote | null = null,
   ) {}
 
   get key(): string {

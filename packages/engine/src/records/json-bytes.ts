@@ -176,11 +176,11 @@ export class JsonBytes {
     const { view, end } = this;
     let rest = value;
     for (let at = end + length - 2; at >= end; at -= 2) {
-      const hundreds = (rest / 100) | 0;
-      view.setUint16(at, DIGIT_PAIRS[rest - hundreds * 100] as number, true);
+      const hundreds = ((rest | 0) / 100) | 0;
+      view.setUint16(at, DIGIT_PAIRS[(rest - Math.imul(hundreds, 100)) | 0] as number, true);
       rest = hundreds;
     }
-    if (length % 2 === 1) view.setUint8(end, ZERO + rest);
+    if ((length & 1) === 1) view.setUint8(end, ZERO + rest);
     this.end += length;
   }
 

@@ -1,5 +1,6 @@
 import type { Batch, ByteBatch, Header, KeyRanges, ValueBatch } from "../api/input.ts";
-import { type FieldGroup, type FieldScanner, type Fields, noFields } from "../decoding/scanner.ts";
+import type { ScannedGroup } from "../decoding/scanned-group.ts";
+import { type FieldScanner, type Fields, noFields } from "../decoding/scanner.ts";
 import { type BatchKeys, readKeys } from "./batch-keys.ts";
 import type { CompactKey } from "./keys.ts";
 
@@ -23,9 +24,8 @@ export class Origin {
   private readonly keys: readonly (string | null)[] | null;
   /** Those of `keyRanges`, once one has been asked for. */
   private rangeKeys: BatchKeys | null = null;
-  /** The fields of the group of records that was scanned last, from this index on. */
-  private scanned: FieldGroup = [];
-  private scannedFrom = 0;
+  /** The group of records that was scanned last. */
+  private scanned: ScannedGroup | null = null;
 
   constructor(
     readonly batch: Batch,
@@ -52,11 +52,21 @@ export class Origin {
   /** Null if the record isn't JSON. */
   fieldsAt(index: number, scanner: FieldScanner): Fields | null {
     if (this.isValid) return noFields;
-    if (index < this.scannedFrom || index >= this.scannedFrom + this.scanned.length) {
-      this.scanned = scanner.scan(this, index);
-      this.scannedFrom = index;
-    }
-    return this.scanned[index - this.scannedFrom] as Fields | null;
+    const group = this.groupAt(index, scanner);
+    return group.fieldsAt(index - group.from);
+  }
+
+  get isScanned(): boolean {
+    return this.values === null && !this.isValid;
+  }
+
+  /** It is always the same object, and holds this record until another is asked for. */
+  groupAt(index: number, scanner: FieldScanner): ScannedGroup {
+    this.scanned ??= scanner.newGroup();
+    const group = this.scanned;
+    return index >= group.from && index < group.from + group.count
+      ? group
+      : scanner.scanInto(group, this, index);
   }
 
   positionAt(index: number): number {

@@ -6,7 +6,8 @@ export function estimateBytes(value: Json): number {
   if (value === null || typeof value !== "object") return 16;
   if (isDecimal(value)) return 64 + value.digits.length;
   let bytes = 32;
-  if (Array.isArray(value)) for (const item of value) bytes += estimateBytes(item);
+  if (Array.isArray(value))
+    for (let at = 0; at < value.length; at++) bytes += estimateBytes(value[at] as Json);
   else for (const name in value) bytes += 8 + estimateBytes(value[name] ?? null);
   return bytes;
 }

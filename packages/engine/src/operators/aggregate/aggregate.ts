@@ -10,7 +10,8 @@ import {
 } from "@casement/topology";
 import { GroupAggregates } from "../../aggregates/groups/group-aggregates.ts";
 import { owned, type Position } from "../../aggregates/groups/reducer.ts";
-import type { FieldGroup } from "../../decoding/scanner.ts";
+import { ScannedMembers } from "../../aggregates/scanned-members.ts";
+import type { ScannedGroup } from "../../decoding/scanned-group.ts";
 import type {
   Operator,
   OperatorContext,
@@ -19,8 +20,9 @@ import type {
 } from "../../operator-interface/operator.ts";
 import type { ChangeReceiver, TableOperator, TableOutput } from "../../operator-interface/table.ts";
 import { type Row, recordOfChange } from "../../records/change.ts";
-import type { CompactKey } from "../../records/keys.ts";
+import { type CompactKey, smallestKey } from "../../records/keys.ts";
 import { StreamRecord } from "../../records/record.ts";
+import type { ScannedRecord } from "../../records/scanned-record.ts";
 import { jsonCodec, type KeyedStore, type KeyRange } from "../../state/keyed-store.ts";
 import { Dirty } from "../common/dirty.ts";
 import { Expiry, keysOf } from "../common/expiry.ts";
@@ -34,6 +36,7 @@ const ALL = "all";
 
 /** Aggregates by group, over all events so far or over a table's present rows. Its rows are worked out, not stored. */
 export class Aggregation implements Operator {
+  readonly scannedInput: Operator["scannedInput"];
   private readonly groups: KeyedStore<Group>;
   private readonly entries: KeyedStore<Json>;
   private readonly aggregates: GroupAggregates;
@@ -68,6 +71,8 @@ export class Aggregation implements Operator {
     });
     this.prefetcher = new GroupPrefetcher(this.groups);
     this.reader = memberReader(node, context.compile);
+    const members = ScannedMembers.of(node, node.aggregates, context.compile);
+    if (members !== null) this.scannedInput = (record) => this.receiveScanned(record, members);
     this.out = context.tableOutput();
     this.forgotten = context.counter(forgottenCounter);
     this.groupCount = groupNames(node).length;
@@ -103,22 +108,34 @@ export class Aggregation implements Operator {
     }),
   };
 
-  prefetch(codes: Int32Array, records: FieldGroup): void {
-    this.prefetcher.fetch(codes, records.length);
+  prefetch(codes: Int32Array, records: ScannedGroup): void {
+    this.prefetcher.fetch(codes, records.count);
   }
 
   input(): Receiver {
-    const { reader, expiry } = this;
-    const { step } = this.context;
     return (record) => {
-      const key = reader.read(record);
-      if (key === null)
-        return this.context.drop(record, "no-key", { message: whyNoKey(this.node.groupBy !== null) });
-      expiry.moveTo(record.timestamp);
-      if (expiry.isDue(key) && this.touched.get(key) === undefined) this.forget(key);
-      if (step.yielded) step.defer(this.addEvent.bind(this, key, record.timestamp));
-      else this.addEvent(key, record.timestamp);
+      const key = this.reader.read(record);
+      if (key !== null) this.receive(key, record.timestamp);
+      else this.context.drop(record, "no-key", { message: whyNoKey(this.node.groupBy !== null) });
     };
+  }
+
+  private receiveScanned(record: ScannedRecord, members: ScannedMembers): boolean {
+    const { fields, inputs } = this.reader;
+    if (!members.read(record, inputs)) return false;
+    const key = record.keyIn(members.keySlot(record));
+    if (fields.length > 0) fields[0] = key;
+    this.receive(smallestKey(key), record.timestamp);
+    return true;
+  }
+
+  private receive(key: CompactKey, timestamp: number): void {
+    const { expiry } = this;
+    const { step } = this.context;
+    expiry.moveTo(timestamp);
+    if (expiry.isDue(key) && this.touched.get(key) === undefined) this.forget(key);
+    if (step.yielded) step.defer(this.addEvent.bind(this, key, timestamp));
+    else this.addEvent(key, timestamp);
   }
 
   /** The event is the one that `reader` has read last. */
@@ -166,6 +183,8 @@ export class Aggregation implements Operator {
       touchedAt: 0,
       fields: this.fieldsRead(),
       states: this.aggregates.blank(),
+      filedIn: 0,
+      filedAt: 0,
     };
     this.touched.add({ key, group, before: stored === undefined ? null : this.valuesOf(key, stored) });
     return group;
@@ -195,7 +214,12 @@ export class Aggregation implements Operator {
     else this.groups.delete(key);
     const after = hasRow ? this.valuesOf(key, group) : null;
     if (!areSame(before, after))
-      this.out.sendChanged(key, before && this.rowWith(key, before), after && this.rowWith(key, after));
+      this.out.sendChanged(
+        key,
+        before && this.rowWith(key, before),
+        after && this.rowWith(key, after),
+        group,
+      );
     return this.touched.size > 0;
   }
 

@@ -1,10 +1,11 @@
 import type { Json } from "@casement/topology";
 import type { GroupStates } from "../../aggregates/groups/group-aggregates.ts";
+import type { KeyNote } from "../../records/change.ts";
 import type { CompactKey } from "../../records/keys.ts";
 import { estimateBytes } from "../../records/size.ts";
 import type { ValueCodec } from "../../state/keyed-store.ts";
 
-export interface Group {
+export interface Group extends KeyNote {
   /** Its events so far, or its present rows. */
   members: number;
   /** The node's clock when it last got an event. */
@@ -26,6 +27,8 @@ export const groupCodec: ValueCodec<Group> = {
     touchedAt: reader.number(),
     fields: reader.json() as Json[],
     states: reader.json() as GroupStates,
+    filedIn: 0,
+    filedAt: 0,
   }),
   bytes: ({ fields, states }) => 64 + estimateBytes(fields) + estimateBytes(states),
 };

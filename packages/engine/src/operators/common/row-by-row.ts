@@ -1,5 +1,10 @@
 import { defaultOutput, type PlanNode, takesTable } from "@casement/topology";
-import { type Operator, type OperatorContext, takesNoEvents } from "../../operator-interface/operator.ts";
+import {
+  type Operator,
+  type OperatorContext,
+  outputTo,
+  takesNoEvents,
+} from "../../operator-interface/operator.ts";
 import { Step } from "../../operator-interface/step.ts";
 import type { PresentRows, TableOutput } from "../../operator-interface/table.ts";
 import type { Change, Row } from "../../records/change.ts";
@@ -64,7 +69,7 @@ function resultsOf<Node>(
     step: new Step(),
     output(port = defaultOutput) {
       const out = context.tableOutput(port);
-      return { send: (row) => void (row.isTombstone || results.push({ port, out, row })), sendDelete() {} };
+      return outputTo((row) => void (row.isTombstone || results.push({ port, out, row })));
     },
   };
   const receive = create(node, Object.assign(Object.create(context), catching)).input("in");

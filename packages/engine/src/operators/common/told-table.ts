@@ -2,7 +2,6 @@ import type { OperatorContext, OperatorState } from "../../operator-interface/op
 import type { ChangeReceiver, PresentRows, TableOperator } from "../../operator-interface/table.ts";
 import { Change, copyOfRow, isSameRow, type Row } from "../../records/change.ts";
 import type { CompactKey } from "../../records/keys.ts";
-import { FEWEST_PREFETCHED_KEYS } from "../../state/int-map.ts";
 import { KeyTable } from "../../state/key-table.ts";
 import { jsonCodec, type KeyedStore } from "../../state/keyed-store.ts";
 import { recordCodec } from "../../state/record-codec.ts";
@@ -10,6 +9,9 @@ import { recordCodec } from "../../state/record-codec.ts";
 /** The copy catches up once it lags by this many keys, which bounds the work of a checkpoint, or else just the memory. */
 const MOST_STALE_KEYS = { checkpointed: 100_000, otherwise: 500_000 };
 const CHANGED_AT = 0;
+
+/** How many tables of stale keys there have been, which gives each a name for `KeyNote`. */
+let staleTables = 0;
 
 /**
  * A table as the outside has been told it, by a sink or a `changes` node. After an edit in front of the node, only
@@ -24,8 +26,7 @@ export class ToldTable implements TableOperator {
    * the table in front can give a row, the copy is written once for many changes.
    */
   private stale = new KeyTable([0]);
-  /** Keeps the compiler from leaving out what `prefetch` reads. */
-  sumOfReads = 0;
+  private staleId = ++staleTables;
   private lags: boolean | undefined;
 
   constructor(
@@ -51,18 +52,17 @@ export class ToldTable implements TableOperator {
   changes(): ChangeReceiver {
     return (change) => {
       this.lags ??= this.context.rowsAt().get !== undefined;
-      if (this.lags)
-        this.stale.columns.set(this.stale.intern(change.compactKey), CHANGED_AT, change.timestamp);
+      if (this.lags) this.stale.columns.set(this.fileStale(change), CHANGED_AT, change.timestamp);
       else this.copy(change.compactKey, change.after, change.timestamp);
       this.tell(change);
     };
   }
 
-  prefetch(codes: Int32Array, count: number): void {
-    const { stale } = this;
-    if (stale.size < FEWEST_PREFETCHED_KEYS) return;
-    this.sumOfReads = stale.guess(codes, count);
-    for (let at = 0; at < count; at++) this.sumOfReads += stale.columns.get(codes[at] as number, CHANGED_AT);
+  private fileStale({ compactKey, note }: Change): number {
+    if (note?.filedIn === this.staleId) return note.filedAt;
+    const index = this.stale.intern(compactKey);
+    if (note !== null) [note.filedIn, note.filedAt] = [this.staleId, index];
+    return index;
   }
 
   settle(): boolean {
@@ -80,6 +80,7 @@ export class ToldTable implements TableOperator {
       this.copy(key, table.get?.(key) ?? null, stale.columns.get(index, CHANGED_AT));
     }
     this.stale = new KeyTable([0]);
+    this.staleId = ++staleTables;
   }
 
   private copy(key: CompactKey, row: Row | null, timestamp: number): void {

@@ -1,10 +1,12 @@
 import { ColumnConverter, type DeclaredColumns, type Json, Misfit } from "@casement/topology";
 import type { PlainRecord } from "../../api/output.ts";
+import { Found } from "../../decoding/layout.ts";
 import type { Fields } from "../../decoding/scanner.ts";
 import type { ExpressionCompiler } from "../../expressions/compiler.ts";
 import type { Arena } from "../../records/arena.ts";
 import type { CompactKey } from "../../records/keys.ts";
 import { StreamRecord } from "../../records/record.ts";
+import type { ScannedRecord } from "../../records/scanned-record.ts";
 import { otherSpellingTest } from "./spelling.ts";
 
 /**
@@ -62,13 +64,29 @@ export class ColumnReader {
   /** Where the scanner puts each column. */
   private readonly slots: number[];
   private readonly mayBeSpeltOtherwise: ((record: StreamRecord) => boolean)[];
+  private readonly areTexts: boolean[];
   private readonly scans: boolean;
 
   constructor(columns: DeclaredColumns, areCells: boolean, compile: ExpressionCompiler) {
     this.converter = new ColumnConverter(columns, areCells);
     this.slots = columns.list.map(({ name }) => compile.scanField(name));
     this.mayBeSpeltOtherwise = columns.list.map(({ name }) => otherSpellingTest(name));
+    this.areTexts = columns.list.map(({ type }) => type === "text");
     this.scans = !areCells;
+  }
+
+  /** Whether every column is there and has its type already, so that `read` would give the record itself. */
+  fitsAsScanned(record: ScannedRecord): boolean {
+    const { slots, converter } = this;
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index] as number;
+      if (this.areTexts[index] && record.isText(slot)) continue;
+      const found = record.found(slot);
+      const given =
+        found === Found.True || found === Found.False ? found === Found.True : record.number(slot);
+      if (Number.isNaN(given) || converter.value(index, given) !== given) return false;
+    }
+    return true;
   }
 
   read(record: StreamRecord): StreamRecord | Misfit {

@@ -40,6 +40,7 @@ import { StreamRecord } from "../../records/record.ts";
 import { savedObject, savedTime } from "../../state/saved.ts";
 import { timeOrNull } from "../../state/stream-clock.ts";
 import { ColumnReader } from "./columns.ts";
+import { ScannedSource } from "./scanned.ts";
 import { SourceTable } from "./source-table.ts";
 
 /** Gives a batch's records their key and time. Its lanes decide when each goes on. */
@@ -59,6 +60,7 @@ export class SourceOperator implements Operator, SourceReader {
   protected readonly unwatched: { keyOf: KeyReader | null; timeOf: Reader<Json> | null };
   /** Null if it declares none. */
   protected readonly columns: ColumnReader | null;
+  private readonly scanned: ScannedSource | null;
   private readonly outliers: Counter;
   /** Null without a range of time. */
   private readonly outside: Counter | null;
@@ -92,6 +94,7 @@ export class SourceOperator implements Operator, SourceReader {
     this.table = node.gives === "table" ? new SourceTable(context) : null;
     this.tables = this.table?.tables;
     this.staging = this.table && this.stagingOf(this.table);
+    this.scanned = ScannedSource.of(node, context, this.columns, this.reread.bind(this));
   }
 
   readonly state: OperatorState = {
@@ -157,6 +160,26 @@ export class SourceOperator implements Operator, SourceReader {
     if (this.keyOf !== null) record.replaceKey(this.keyOf(record));
     if (this.outside !== null && this.isOutside(record.timestamp)) return new Refusal(record, null, {});
     return this.unlessMistimed(record, written, nowMs);
+  }
+
+  scannedTime(origin: Origin, index: number, nowMs: number, previous: number): number {
+    const time =
+      this.scanned === null ? Number.NaN : this.scanned.timeAt(origin, index, this.times, previous);
+    return time < nowMs ? time : Number.NaN;
+  }
+
+  sendScanned(origin: Origin, index: number, timestamp: number): boolean {
+    if (timestamp > this.clock) this.clock = timestamp;
+    return (this.scanned as ScannedSource).send(origin, index, timestamp);
+  }
+
+  /** The record that a scanned one stood for. */
+  private reread(origin: Origin, index: number, timestamp: number): StreamRecord {
+    const record = readRecord(origin, index, this.context.scanner(), this.needsOwnKey) as StreamRecord;
+    const { keyOf } = this.unwatched;
+    record.timestamp = timestamp;
+    if (keyOf !== null) record.replaceKey(keyOf(record));
+    return record;
   }
 
   /** Its value is then its text, as for any other that can't be read. */

@@ -1,11 +1,11 @@
 import type { PlanNodeOf } from "@casement/topology";
 import type { TableOutput } from "../../operator-interface/table.ts";
-import { copyOfRow } from "../../records/change.ts";
+import { isSameRow } from "../../records/change.ts";
 import type { StreamRecord } from "../../records/record.ts";
 import type { OrderReader } from "./order.ts";
 import type { Ranking, TopGroup } from "./ranking.ts";
 import type { Touched } from "./rerank.ts";
-import { haveOtherLeads, indexFor, type Listed, LONGEST_LIST } from "./short-lists.ts";
+import { haveOtherLeads, indexFor, keptRow, type Listed, LONGEST_LIST } from "./short-lists.ts";
 
 const NONE: readonly Listed[] = [];
 
@@ -44,24 +44,25 @@ export class ListedGroups {
     const index = indexFor({ lead, order }, list);
     const next = index < n ? list.slice(0, n - 1) : null;
     if (next !== null) {
-      const detached = record.detached();
-      next.splice(index, 0, {
-        lead,
-        order,
-        arrival,
-        row: detached === record ? copyOfRow(record) : detached,
-      });
+      const row = keptRow(record, this.node.rankAs !== null);
+      next.splice(index, 0, { lead, order, arrival, row, filedIn: 0, filedAt: 0 });
       touched.list = next;
       state.candidates = next.length;
     }
     state.lastLead = (next ?? list)[n - 1]?.lead ?? Number.NaN;
   }
 
-  /** Sends the places that the step has changed. */
-  settle(group: string, state: TopGroup, list: Listed[]): void {
-    const { ranking, out } = this;
+  /** Stores a group's new list, and gives the old one. */
+  replace(group: string, state: TopGroup, list: Listed[]): readonly Listed[] {
     const old = state.shown === 0 ? NONE : this.listOf(group);
-    this.keep(group, state, list);
+    this.ranking.lists.put(group, list);
+    state.candidates = state.shown = state.lastRank = list.length;
+    return old;
+  }
+
+  /** Sends the places that differ. */
+  send(group: string, old: readonly Listed[], list: Listed[]): void {
+    const { ranking, out } = this;
     for (let index = 0; index < list.length; index++) {
       const [before, after] = [old[index], list[index] as Listed];
       if (before?.arrival === after.arrival) continue;
@@ -70,23 +71,20 @@ export class ListedGroups {
         before ? ranking.rowOf(key, before.row, index + 1) : null,
         ranking.rowOf(key, after.row, index + 1),
       ];
-      if (before !== undefined && this.leadsShow && haveOtherLeads(before, after))
-        out.sendChanged(key, from, to);
-      else out.send(key, from, to);
+      // Records only move down, so the note of this one has been handed on already.
+      after.filedIn = before?.filedIn ?? 0;
+      after.filedAt = before?.filedAt ?? 0;
+      const areKnownToDiffer = before !== undefined && this.leadsShow && haveOtherLeads(before, after);
+      if (areKnownToDiffer || !isSameRow(from, to)) out.sendChanged(key, from, to, after);
     }
   }
 
   /** After an edit has lowered n. */
   shorten(group: string, state: TopGroup): void {
-    this.keep(group, state, this.listOf(group).slice(0, this.node.n));
+    this.replace(group, state, this.listOf(group).slice(0, this.node.n));
   }
 
   private listOf(group: string): readonly Listed[] {
     return this.ranking.lists.get(group) ?? NONE;
-  }
-
-  private keep(group: string, state: TopGroup, list: Listed[]): void {
-    this.ranking.lists.put(group, list);
-    state.candidates = state.shown = state.lastRank = list.length;
   }
 }

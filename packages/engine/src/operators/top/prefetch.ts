@@ -1,5 +1,5 @@
 import { GROUP_RECORDS } from "../../decoding/group.ts";
-import type { FieldGroup } from "../../decoding/scanner.ts";
+import type { ScannedGroup } from "../../decoding/scanned-group.ts";
 import { FEWEST_PREFETCHED_KEYS } from "../../state/int-map.ts";
 import type { KeyedStore } from "../../state/keyed-store.ts";
 import type { GroupNames } from "./group-names.ts";
@@ -23,10 +23,10 @@ export class TopPrefetcher {
     private readonly lists: KeyedStore<Listed[]>,
   ) {}
 
-  readonly fetch = (codes: Int32Array, records: FieldGroup): void => {
+  readonly fetch = (codes: Int32Array, records: ScannedGroup): void => {
     const { groups, foundGroups, nameCodes } = this;
     if (groups.size < FEWEST_PREFETCHED_KEYS) return;
-    const count = records.length;
+    const count = records.count;
     let sum = this.names.guess(codes, count);
     nameCodes.set(codes);
     sum += groups.guess(codes, count, foundGroups);
@@ -42,14 +42,17 @@ export class TopPrefetcher {
   };
 
   /** Keeps the codes of the records that may enter their group's list, and gives how many those are. */
-  private keepEntering(records: FieldGroup): number {
+  private keepEntering(records: ScannedGroup): number {
     const { order, foundGroups, nameCodes } = this;
     const slot = order.leadField?.slot;
     if (slot === undefined || this.lists.size === 0) return 0;
     let entering = 0;
-    for (let at = 0; at < records.length; at++) {
+    for (let at = 0; at < records.count; at++) {
       const group = foundGroups[at];
-      if (group !== undefined && !(order.leadOf(records[at]?.[slot]) > group.lastLead))
+      if (
+        group !== undefined &&
+        !(order.leadOf(records.numberIn(records.resultAt(at, slot))) > group.lastLead)
+      )
         nameCodes[entering++] = nameCodes[at] as number;
     }
     return entering;
@@ -68,7 +71,10 @@ export class TopPrefetcher {
     for (let at = 0; at < placeCount; at++) sum += (places[at] as Listed).arrival;
     for (let at = 0; at < placeCount; at++) {
       const { lead, row } = places[at] as Listed;
-      sum += lead + row.end + row.timestamp;
+      sum += lead + row.timestamp;
+    }
+    for (let at = 0; at < placeCount; at++) {
+      sum += (places[at] as Listed).row.sizeBytes;
     }
     return sum;
   }

@@ -3,7 +3,7 @@ import { copyOfRow, type Row } from "../../records/change.ts";
 import { StreamRecord } from "../../records/record.ts";
 import type { KeyedStore, ValueCodec } from "../../state/keyed-store.ts";
 import { copyOfFields, setNamed } from "../common/dotted-names.ts";
-import { entryOf, type Listed } from "./short-lists.ts";
+import { entryOf, type Listed, TextRow, wholeRow } from "./short-lists.ts";
 
 // A candidate's entry is its group, its order, "\0" and what settles a tie. A group is written as the start of its
 // results' keys, as in `["eu",`. No group begins another, so a scan by that prefix gives the group in its order.
@@ -76,7 +76,7 @@ export class Ranking {
 
   /** Undefined unless the group's places are a list. */
   listedIn(group: string): Candidate[] | undefined {
-    return this.lists.get(group)?.map((listed) => [entryOf(group, listed), listed.row]);
+    return this.lists.get(group)?.map((listed) => [entryOf(group, listed), wholeRow(listed.row)]);
   }
 
   /** A group's whole top, as the node gives it. */
@@ -109,11 +109,11 @@ export class Ranking {
     return this.rowOf(`${group}${place}]`, row, rank);
   }
 
-  rowOf(key: string, row: Row, rank: number): Row {
+  rowOf(key: string, row: Row | TextRow, rank: number): Row {
     const { rankAs, ignoreCase } = this.node;
-    if (rankAs === null) return copyOfRow(row, key);
+    if (rankAs === null) return copyOfRow(wholeRow(row), key);
     return new StreamRecord(key, row.timestamp, () => {
-      const value = copyOfFields(copyOfRow(row).value);
+      const value = copyOfFields(row instanceof TextRow ? row.value : copyOfRow(row).value);
       setNamed(value, rankAs, rank, ignoreCase);
       return value;
     });

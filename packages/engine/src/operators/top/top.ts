@@ -227,8 +227,9 @@ export class Top implements Operator {
   /** Also for any group whose places the step has left as they were. */
   private settleList({ key, state, list }: Touched): void {
     const { shown } = state;
-    if (list !== null) this.listed.settle(key, state, list);
+    const old = list && this.listed.replace(key, state, list);
     this.store(key, state);
+    if (old && list) this.listed.send(key, old, list);
     this.countShown(state.shown - shown);
   }
 

@@ -1,5 +1,6 @@
 import { groupNames, type Json, type WindowPlan } from "@casement/topology";
-import type { FieldGroup } from "../../decoding/scanner.ts";
+import { ScannedMembers } from "../../aggregates/scanned-members.ts";
+import type { ScannedGroup } from "../../decoding/scanned-group.ts";
 import type { KeyReader } from "../../expressions/reader.ts";
 import type {
   Answers,
@@ -13,6 +14,7 @@ import type {
 import type { WindowFacts } from "../../operator-interface/witness.ts";
 import type { CompactKey } from "../../records/keys.ts";
 import { StreamRecord } from "../../records/record.ts";
+import { type ScannedRecord, wholeOf } from "../../records/scanned-record.ts";
 import { savedNumber, savedObject } from "../../state/saved.ts";
 import { StreamClock, timeOrNull } from "../../state/stream-clock.ts";
 import { Lateness } from "../common/lateness.ts";
@@ -28,7 +30,7 @@ import { compileGroup, groupValues } from "./table/groups.ts";
 import { Prefetcher } from "./table/prefetch.ts";
 import { createResultMaker, namedResults, type ResultMaker } from "./table/results.ts";
 import { NO_UPDATE, UPDATE_HOLDS, UPDATE_OUTDATED } from "./table/row-marks.ts";
-import { COUNT, END, KEY, START } from "./table/rows.ts";
+import { COUNT, END, hasState, KEY, START } from "./table/rows.ts";
 import { WindowTable } from "./table/table.ts";
 
 /** What all kinds of window share: the key, the clock, late records and the giving of results. */
@@ -36,6 +38,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   readonly time = this;
   readonly state = this;
   readonly answers: Answers;
+  readonly scannedInput: Operator["scannedInput"];
   readonly closeAfterIdleMs: number | null;
   readonly streamClock: StreamClock;
   /** Both are set if each key has its own clock. `streamClock` is then that of the key in focus. */
@@ -83,6 +86,10 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     };
     this.closeAfterIdleMs = node.closeAfterIdleMs;
     this.groupOf = compileGroup(node, context.compile, table.rows);
+    const members = keyClocks
+      ? null
+      : ScannedMembers.of(node, node.aggregates.filter(hasState), context.compile);
+    if (members !== null) this.scannedInput = (record) => this.receiveScanned(record, members);
     this.makeResult = createResultMaker(node);
     this.out = context.output();
     this.givesUpdates = node.emit === "updates";
@@ -106,8 +113,8 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     return (record) => this.receive(record);
   }
 
-  prefetch(codes: Int32Array, records: FieldGroup): void {
-    this.parts.prefetcher.fetch(codes, records.length);
+  prefetch(codes: Int32Array, records: ScannedGroup, slot: number): void {
+    this.parts.prefetcher.fetch(codes, records, slot);
   }
 
   moveTo(time: number): void {
@@ -240,6 +247,17 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
     else this.add(name, record);
   }
 
+  private receiveScanned(record: ScannedRecord, members: ScannedMembers): boolean {
+    const { keys, rows } = this.table;
+    const { step, clockTimeOf } = this.context;
+    if (!rows.readScanned(record, members)) return false;
+    if (record.timestamp > this.streamClock.now) this.moveTo(clockTimeOf(record.timestamp));
+    // The scanned record doesn't outlast this call.
+    if (step.yielded) step.defer(this.receive.bind(this, wholeOf(record)));
+    else this.enter(keys.internScanned(record, members.keySlot(record)), record);
+    return true;
+  }
+
   private moveKeyClock(clocks: KeyClocks, name: CompactKey, time: number): void {
     const key = this.table.keys.intern(name);
     clocks.focus(key);
@@ -250,15 +268,18 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   }
 
   private add(name: CompactKey, record: StreamRecord): void {
-    const { keys, rows } = this.table;
+    this.table.rows.readInputs(record);
+    this.enter(this.table.keys.intern(name), record);
+  }
+
+  /** For the record whose inputs were read last. */
+  private enter(key: number, record: StreamRecord | ScannedRecord): void {
     const { timestamp } = record;
-    const key = keys.intern(name);
-    rows.readInputs(record);
     if (this.kind.add(key, timestamp)) {
       this.lateness.kept(timestamp < this.streamClock.now ? this.graceNeeded(timestamp) : 0);
       this.inspector.entered(key, record);
     } else {
-      this.dropLate(key, record.withKey(name));
+      this.dropLate(key, wholeOf(record).withKey(this.table.keys.compactNameOf(key)));
     }
   }
 

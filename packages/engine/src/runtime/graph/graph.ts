@@ -103,6 +103,8 @@ export class Graph {
         const guard = (inner: Receiver) => this.settler?.guard(to, inner) ?? inner;
         const receiver = tap?.events(input, guard) ?? guard(input);
         port.receivers.push(receiver);
+        const isWatched = arrives !== undefined || receiver !== input;
+        port.scannedReceiver = isWatched ? null : (to.operator.scannedInput ?? null);
         to.entrances.set(edge.toPort, receiver);
         const { passDelete } = to.operator;
         if (edge.toTable)

@@ -3,6 +3,7 @@ import type { Step } from "../../operator-interface/step.ts";
 import type { ChangeReceiver, TableOutput } from "../../operator-interface/table.ts";
 import { Change, isSameRow, type Row, recordOfChange } from "../../records/change.ts";
 import type { StreamRecord } from "../../records/record.ts";
+import type { ScannedReceiver, ScannedRecord } from "../../records/scanned-record.ts";
 import { RecentRecords } from "./recent.ts";
 import { RecentChanges } from "./recent-changes.ts";
 
@@ -16,6 +17,8 @@ export class Port {
   /** What a checkpoint had counted, before this run. */
   restoredCount = 0;
   readonly receivers: Receiver[] = [];
+  /** Of its last edge, if that can take scanned records. */
+  scannedReceiver: ScannedReceiver | null = null;
   /** Of the edges that lead to a table. */
   readonly deleteReceivers: Receiver[] = [];
   readonly recent: RecentRecords | null;
@@ -44,6 +47,17 @@ export class Port {
     else this.sendToAll(record);
   };
 
+  get takesScanned(): boolean {
+    return this.scannedReceiver !== null && this.receivers.length === 1;
+  }
+
+  sendScanned(record: ScannedRecord): boolean {
+    if (!this.takesScanned || !(this.scannedReceiver as ScannedReceiver)(record)) return false;
+    this.count++;
+    this.recent?.add(record.later());
+    return true;
+  }
+
   private sendToAll(record: StreamRecord): void {
     const { receivers, step } = this;
     for (let index = 0; index < receivers.length; index++) {
@@ -65,6 +79,7 @@ export class Port {
   disconnect(): void {
     for (const list of [this.receivers, this.deleteReceivers, this.changeReceivers, this.forgetReceivers])
       list.length = 0;
+    this.scannedReceiver = null;
   }
 
   asTable(): TableOutput {
@@ -78,10 +93,10 @@ export class Port {
     send: (key, before, after) => {
       if (!this.isMuted && !isSameRow(before, after)) this.tableOutput.sendChanged(key, before, after);
     },
-    sendChanged: (key, before, after) => {
+    sendChanged: (key, before, after, note) => {
       if (this.isMuted) return;
       const { changeReceivers: receivers, step } = this;
-      const change = new Change(key, before, after, step.timestamp);
+      const change = new Change(key, before, after, step.timestamp, note);
       this.count++;
       this.recent?.add(recordOfChange(change));
       this.recentChanges?.add(change);

@@ -1,15 +1,14 @@
 import type { Expression } from "@casement/topology";
 import { GROUP_RECORDS } from "../../decoding/group.ts";
-import type { WantedField } from "../../decoding/places.ts";
-import type { FieldGroup, GroupListener } from "../../decoding/scanner.ts";
+import type { ScannedGroup } from "../../decoding/scanned-group.ts";
 import type { ExpressionCompiler } from "../../expressions/compiler.ts";
 import type { Operator } from "../../operator-interface/operator.ts";
+import { OWN_KEY } from "../../records/scanned-record.ts";
 
 interface CountedNode {
   readonly keyExpression: Expression | null;
   readonly compile: ExpressionCompiler;
   readonly operator: Operator;
-  readonly readers: readonly CountedNode[];
   readonly received: number;
   readonly given: number;
 }
@@ -18,7 +17,7 @@ interface CountedNode {
 const LEAST_SHARE = 0.5;
 
 /** Shows the keys of each group that a source scans to the nodes downstream that prefetch, if they are fields or its own. */
-export function prefetchFor(source: CountedNode, downstream: CountedNode[]): GroupListener {
+export function prefetchFor(source: CountedNode, downstream: CountedNode[]): (group: ScannedGroup) => void {
   const targets = downstream.flatMap((node) => {
     const key = node.keyExpression ?? source.keyExpression;
     const field = key && node.compile.fieldOf(key);
@@ -26,7 +25,9 @@ export function prefetchFor(source: CountedNode, downstream: CountedNode[]): Gro
   });
   const codes = new Int32Array(GROUP_RECORDS);
   let sentBefore = 0;
-  return (group, { keyCodes }, from) => {
+  return (group) => {
+    const { from, count } = group;
+    const { keyCodes } = group.batch;
     const sent = source.given - sentBefore;
     sentBefore += sent;
     for (const target of targets) {
@@ -34,26 +35,10 @@ export function prefetchFor(source: CountedNode, downstream: CountedNode[]): Gro
       target.receivedBefore += received;
       const { node, field } = target;
       if (received <= sent * LEAST_SHARE) continue;
-      if (field) gatherCodes(group, field, codes);
-      else if (keyCodes) codes.set(keyCodes.subarray(from, from + group.length));
+      if (field) for (let at = 0; at < count; at++) codes[at] = group.codeIn(group.resultAt(at, field.slot));
+      else if (keyCodes) codes.set(keyCodes.subarray(from, from + count));
       else continue;
-      for (const { operator } of node.readers) operator.tables?.prefetch?.(copyOf(codes), group.length);
-      node.operator.prefetch?.(codes, group);
+      node.operator.prefetch?.(codes, group, field?.slot ?? OWN_KEY);
     }
   };
-}
-
-const copy = new Int32Array(GROUP_RECORDS);
-
-function copyOf(codes: Int32Array): Int32Array {
-  copy.set(codes);
-  return copy;
-}
-
-function gatherCodes(group: FieldGroup, { slot, codeSlot = slot }: WantedField, codes: Int32Array): void {
-  for (let at = 0; at < group.length; at++) {
-    const fields = group[at];
-    const code = fields?.[codeSlot] ?? fields?.[slot];
-    codes[at] = typeof code === "number" ? code : 0;
-  }
 }

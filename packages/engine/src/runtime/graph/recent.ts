@@ -2,7 +2,8 @@ import type { StreamRecord } from "../../records/record.ts";
 
 /** The last few records that passed one place, each with a note. Adding one costs no more than two stores. */
 export class RecentRecords<Note = undefined> {
-  private readonly records: (StreamRecord | undefined)[];
+  /** A function stands for a record that is made only if it is looked at. */
+  private readonly records: (StreamRecord | (() => StreamRecord) | undefined)[];
   private readonly notes: (Note | undefined)[];
   private newest = 0;
   private unsettled = false;
@@ -13,7 +14,7 @@ export class RecentRecords<Note = undefined> {
     this.notes = new Array(capacity).fill(undefined);
   }
 
-  add(record: StreamRecord, note?: Note): void {
+  add(record: StreamRecord | (() => StreamRecord), note?: Note): void {
     this.newest = (this.newest + 1) & (this.capacity - 1);
     this.records[this.newest] = record;
     if (note !== undefined) this.notes[this.newest] = note;
@@ -24,6 +25,7 @@ export class RecentRecords<Note = undefined> {
   settle(budgetBytes: number): void {
     if (!this.unsettled) return;
     this.unsettled = false;
+    this.makeAll();
     let bytes = 0;
     for (const slot of this.slots()) {
       const record = this.records[slot] as StreamRecord;
@@ -33,10 +35,19 @@ export class RecentRecords<Note = undefined> {
   }
 
   newestFirst(): { record: StreamRecord; note: Note }[] {
+    this.makeAll();
     return this.slots().map((slot) => ({
       record: this.records[slot] as StreamRecord,
       note: this.notes[slot] as Note,
     }));
+  }
+
+  /** Oldest first, as a batch is scanned forwards. */
+  private makeAll(): void {
+    for (const slot of this.slots().reverse()) {
+      const record = this.records[slot];
+      if (typeof record === "function") this.records[slot] = record();
+    }
   }
 
   private slots(): number[] {

@@ -2,6 +2,7 @@ import { OUTLIER_RUN } from "@casement/topology";
 import type { EarlyRead, Outlier } from "../../api/decisions.ts";
 import type { Batch, LanePosition } from "../../api/input.ts";
 import { Refusal, type SourceReader } from "../../operator-interface/source.ts";
+import type { Origin } from "../../records/origin.ts";
 import type { StreamRecord } from "../../records/record.ts";
 import { timeOrNull } from "../../state/stream-clock.ts";
 import { BatchQueue, type QueuedBatch } from "./batch-queue.ts";
@@ -30,7 +31,8 @@ export class InputLane extends MergedLane {
   private readonly outliers: OutlierGuard;
   /** A record that waits for more to be read, which will tell whether it is an outlier. */
   private suspect: StreamRecord | null = null;
-  private head: StreamRecord | Refusal | null = null;
+  /** A "scanned" one has been found sound, and no object has been made of it. Its timestamp is `headTime`. */
+  private head: StreamRecord | Refusal | "scanned" | null = null;
   /** The wall-clock time at which the head or the suspect was read. */
   private readAtMs = Number.NaN;
   private readonly queue: BatchQueue;
@@ -76,7 +78,20 @@ export class InputLane extends MergedLane {
       return false;
     }
     const { origin, index } = this.queue.batches[0] as QueuedBatch;
-    if (this.suspect === null) this.readAtMs = nowMs;
+    if (this.suspect === null) {
+      this.readAtMs = nowMs;
+      const time = this.source.scannedTime(origin, index, nowMs, this.previousTime);
+      if (time >= 0 && !this.outliers.jumps(time, this.lastTime)) {
+        this.lookingAhead = false;
+        this.headTime = time;
+        this.head = "scanned";
+        return true;
+      }
+    }
+    return this.readHead(origin, index, nowMs);
+  }
+
+  private readHead(origin: Origin, index: number, nowMs: number): boolean {
     let head = this.suspect ?? this.source.read(origin, index, nowMs, this.previousTime);
     if (head instanceof Refusal && this.source.undecided) {
       this.lookAhead();
@@ -104,15 +119,27 @@ export class InputLane extends MergedLane {
   earlyRead(nowMs: number): EarlyRead | null {
     const { readAtMs } = this;
     const read = this.head ?? this.suspect;
-    const isPast = read !== null && !(read instanceof Refusal) && read.timestamp < Math.min(readAtMs, nowMs);
-    return read === null || isPast ? null : { readAtMs, time: this.head && this.headTime };
+    const timestamp =
+      read === "scanned" ? this.headTime : read instanceof Refusal ? Infinity : read?.timestamp;
+    const isPast = timestamp !== undefined && timestamp < Math.min(readAtMs, nowMs);
+    return read === null || isPast ? null : { readAtMs, time: this.head === null ? null : this.headTime };
   }
 
   take(): number {
-    const head = this.head as StreamRecord | Refusal;
+    const { head, headTime } = this;
+    const { origin, index } = this.queue.batches[0] as QueuedBatch;
     this.head = null;
     this.queue.shift();
-    if (this.headTime > this.lastTime) this.lastTime = this.headTime;
+    if (headTime > this.lastTime) this.lastTime = headTime;
+    if (head !== "scanned") return this.hand(head as StreamRecord | Refusal);
+    if (!this.source.sendScanned(origin, index, headTime))
+      return this.hand(this.source.read(origin, index, this.readAtMs, this.previousTime));
+    this.previousTime = headTime;
+    this.pastRangeRun = 0;
+    return headTime;
+  }
+
+  private hand(head: StreamRecord | Refusal): number {
     if (head instanceof Refusal) {
       if (head.reason === null) this.leaveOut(head.record.timestamp);
       if (head.isOutlier) this.outliersTaken?.push(outlierOf(head));

@@ -1,5 +1,6 @@
 import type { Ending, Lineage, LineageContext } from "../../../operator-interface/lineage.ts";
 import type { Operator, OperatorContext, Receiver } from "../../../operator-interface/operator.ts";
+import { outputTo } from "../../../operator-interface/operator.ts";
 import { Step } from "../../../operator-interface/step.ts";
 import type { StreamRecord } from "../../../records/record.ts";
 
@@ -19,7 +20,7 @@ export function changingLineage(
     step: new Step(),
     counter: () => ({ count: 0, example: null }),
     drop() {},
-    output: () => ({ send: (record) => void results.push(record), sendDelete() {} }),
+    output: () => outputTo((record) => void results.push(record)),
   };
   let receive: Receiver | undefined;
   return {

@@ -2,6 +2,7 @@ import type { Json, WindowPlan } from "@casement/topology";
 import type { LateMark } from "../../../api/window-inspection.ts";
 import type { OperatorContext } from "../../../operator-interface/operator.ts";
 import type { StreamRecord } from "../../../records/record.ts";
+import type { ScannedRecord } from "../../../records/scanned-record.ts";
 import { Deque } from "../../../state/deque.ts";
 import { KEY_OVERHEAD_BYTES } from "../../../state/key-table.ts";
 import { savedFlag, savedObject } from "../../../state/saved.ts";
@@ -54,7 +55,7 @@ export class WindowInspector {
     return this.keyClocks === null ? look() : this.keyClocks.peek(key, look);
   }
 
-  entered(key: number, record: StreamRecord): void {
+  entered(key: number, record: StreamRecord | ScannedRecord): void {
     if (this.historyBytes === 0) return;
     const { table } = this;
     table.keys.countRecord(key, record.timestamp);

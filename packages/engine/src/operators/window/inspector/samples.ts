@@ -1,6 +1,7 @@
 import type { PlainRecord } from "../../../api/output.ts";
 import { Arena } from "../../../records/arena.ts";
 import type { StreamRecord } from "../../../records/record.ts";
+import { type ScannedRecord, wholeOf } from "../../../records/scanned-record.ts";
 import { Deque } from "../../../state/deque.ts";
 import { Allowance } from "../../common/allowance.ts";
 import { LAST_SAMPLE, type WindowKeys } from "../table/keys.ts";
@@ -37,8 +38,9 @@ export class Samples {
   }
 
   /** `place` is the record's place in its window, from 1. Under load, only the first records of windows are kept. */
-  offer(key: number, record: StreamRecord, place: number, watermark: number): void {
+  offer(key: number, offered: StreamRecord | ScannedRecord, place: number, watermark: number): void {
     if (place > SAMPLED_PER_WINDOW || !this.allowance.take(place === 1 ? 0 : BURST / 2)) return;
+    const record = wholeOf(offered);
     const { columns } = this.keys;
     const bytes = record.sizeBytes;
     const previous = columns.get(key, LAST_SAMPLE);

@@ -95,7 +95,8 @@ export class PanedWindows implements WindowKind {
       }),
     );
     step.each(keys, (key, index) => {
-      prefetcher.beforeKey(keys, index);
+      // The pane that goes, and the one after it.
+      prefetcher.beforeKey(keys, index, 2);
       this.moveOn(key, start + this.hops.advanceMs);
     });
     return true;

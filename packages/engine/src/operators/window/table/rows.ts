@@ -8,9 +8,11 @@ import {
 import type { Accumulator, Extras, Slider } from "../../../aggregates/accumulator.ts";
 import { aggregateDefinitions } from "../../../aggregates/index.ts";
 import { compileInput } from "../../../aggregates/inputs.ts";
+import type { ScannedMembers } from "../../../aggregates/scanned-members.ts";
 import type { ExpressionCompiler } from "../../../expressions/compiler.ts";
 import type { Reader } from "../../../expressions/reader.ts";
 import type { StreamRecord } from "../../../records/record.ts";
+import type { ScannedRecord } from "../../../records/scanned-record.ts";
 import type { StateReader, StateWriter } from "../../../state/encoding.ts";
 import { NONE } from "../../../state/row-lists.ts";
 import { RowTable } from "../../../state/row-table.ts";
@@ -38,7 +40,7 @@ interface Slot {
 /** By the accumulator that each stands in for. */
 export type Sliders = Map<Accumulator, Slider>;
 
-const hasState = ({ of, where }: Aggregate) => of !== null || where !== null;
+export const hasState = ({ of, where }: Aggregate) => of !== null || where !== null;
 
 /** The contents of windows, or of parts of windows: a row of numbers each. */
 export class WindowRows extends RowTable {
@@ -60,7 +62,7 @@ export class WindowRows extends RowTable {
   private readonly extras: Extras[];
   /** What the aggregates take from the current record, worked out once for all of its windows. */
   private readonly inputs: Json[];
-  private timestamp = 0;
+  private timestamp = Number.NaN;
   /** With one named group, the key doesn't tell 7 from "7". This column is 1 if any record had it as text. */
   private readonly textColumn: number;
   /** Whether the current record's group is text. */
@@ -118,6 +120,13 @@ export class WindowRows extends RowTable {
     for (let index = 0; index < readers.length; index++)
       inputs[index] = (readers[index] as Reader<Json>)(record);
     this.timestamp = record.timestamp;
+  }
+
+  /** As `readInputs`. False if the record must be read as any other. */
+  readScanned(record: ScannedRecord, members: ScannedMembers): boolean {
+    this.timestamp = record.timestamp;
+    if (this.textColumn !== NONE) this.groupIsText = record.isText(members.keySlot(record));
+    return members.read(record, this.inputs);
   }
 
   addRecord(row: number): void {
