@@ -1,13 +1,4 @@
-import {
-  type Counter,
-  forgottenCounter,
-  groupNames,
-  type Json,
-  type JsonObject,
-  jsonEqual,
-  type PlanNodeOf,
-  setField,
-} from "@casement/topology";
+import { type Counter, forgottenCounter, type Json, type PlanNodeOf } from "@casement/topology";
 import { GroupAggregates } from "../../aggregates/groups/group-aggregates.ts";
 import { owned, type Position } from "../../aggregates/groups/reducer.ts";
 import { ScannedMembers } from "../../aggregates/scanned-members.ts";
@@ -21,7 +12,6 @@ import type {
 import type { ChangeReceiver, TableOperator, TableOutput } from "../../operator-interface/table.ts";
 import { type Row, recordOfChange } from "../../records/change.ts";
 import { type CompactKey, smallestKey } from "../../records/keys.ts";
-import { StreamRecord } from "../../records/record.ts";
 import type { ScannedRecord } from "../../records/scanned-record.ts";
 import { jsonCodec, type KeyedStore, type KeyRange } from "../../state/keyed-store.ts";
 import { Dirty } from "../common/dirty.ts";
@@ -30,6 +20,7 @@ import { whyNoKey } from "../common/wording.ts";
 import { type Group, groupCodec, type Touched, touchedCodec } from "./group.ts";
 import { GroupPrefetcher } from "./prefetch.ts";
 import { type MemberReader, memberReader } from "./readers.ts";
+import { areSameValues, GroupRows } from "./rows.ts";
 
 const NO_POSITION: Position = [];
 const ALL = "all";
@@ -46,11 +37,7 @@ export class Aggregation implements Operator {
   private readonly reader: MemberReader;
   private readonly out: TableOutput;
   private readonly forgotten: Counter;
-  private readonly groupCount: number;
-  /** Of the named groups, and then of the aggregates. */
-  private readonly names: string[];
-  /** Each row starts as a copy of this, which is quicker than adding its fields one by one. */
-  private readonly template: JsonObject = {};
+  private readonly rows: GroupRows;
   /** An edit may have turned `keepEmpty` off, and left the empty row behind. */
   private mayHaveEmptyRow = false;
 
@@ -75,9 +62,7 @@ export class Aggregation implements Operator {
     if (members !== null) this.scannedInput = (record) => this.receiveScanned(record, members);
     this.out = context.tableOutput();
     this.forgotten = context.counter(forgottenCounter);
-    this.groupCount = groupNames(node).length;
-    this.names = [...groupNames(node), ...node.aggregates.map(({ as }) => as)];
-    for (const name of this.names) setField(this.template, name, null);
+    this.rows = new GroupRows(node, this.aggregates, context.step);
   }
 
   readonly tables: TableOperator = {
@@ -186,7 +171,7 @@ export class Aggregation implements Operator {
       filedIn: 0,
       filedAt: 0,
     };
-    this.touched.add({ key, group, before: stored === undefined ? null : this.valuesOf(key, stored) });
+    this.touched.add({ key, group, before: stored === undefined ? null : this.rows.valuesOf(key, stored) });
     return group;
   }
 
@@ -212,62 +197,30 @@ export class Aggregation implements Operator {
     const hasRow = group.members > 0 || this.node.keepEmpty;
     if (hasRow) this.groups.put(key, group);
     else this.groups.delete(key);
-    const after = hasRow ? this.valuesOf(key, group) : null;
-    if (!areSame(before, after))
+    const after = hasRow ? this.rows.valuesOf(key, group) : null;
+    if (!areSameValues(before, after))
       this.out.sendChanged(
         key,
-        before && this.rowWith(key, before),
-        after && this.rowWith(key, after),
+        before && this.rows.with(key, before),
+        after && this.rows.with(key, after),
         group,
       );
     return this.touched.size > 0;
   }
 
   private forget(key: CompactKey): void {
-    this.out.forget(this.rowOf(key, this.groups.get(key) as Group));
+    this.out.forget(this.rows.of(key, this.groups.get(key) as Group));
     this.groups.delete(key);
     this.context.step.run(this.aggregates.release(key));
     this.forgotten.count++;
   }
 
-  /** Those of the named groups, and then of the aggregates. */
-  private valuesOf(key: CompactKey, { fields, states }: Group): Json[] {
-    const { groupCount, names } = this;
-    const values = new Array<Json>(names.length);
-    for (let index = 0; index < groupCount; index++) values[index] = fields[index] ?? null;
-    for (let index = groupCount; index < names.length; index++)
-      values[index] = this.aggregates.result(key, states, index - groupCount);
-    return values;
-  }
-
-  private rowOf(key: CompactKey, group: Group): Row {
-    return this.rowWith(key, this.valuesOf(key, group));
-  }
-
-  /** Many rows are only counted, and most readers never look at the row before a change. */
-  private rowWith(key: CompactKey, values: Json[]): Row {
-    return new StreamRecord(key, this.context.step.timestamp, () => {
-      const { names } = this;
-      const value = { ...this.template };
-      for (let index = 0; index < names.length; index++)
-        value[names[index] as string] = values[index] as Json;
-      return value;
-    });
-  }
-
   private row(key: CompactKey): Row | null {
     const group = this.groups.get(key);
-    return group === undefined ? null : this.rowOf(key, group);
+    return group === undefined ? null : this.rows.of(key, group);
   }
 
   private *scan(range: KeyRange | undefined): Generator<Row> {
-    for (const [key, group] of this.groups.scan(range)) yield this.rowOf(key, group);
+    for (const [key, group] of this.groups.scan(range)) yield this.rows.of(key, group);
   }
-}
-
-function areSame(before: Json[] | null, after: Json[] | null): boolean {
-  if (before === null || after === null) return before === after;
-  for (let index = 0; index < after.length; index++)
-    if (!jsonEqual(before[index] as Json, after[index] as Json)) return false;
-  return true;
 }

@@ -5,10 +5,17 @@ import type { Origin } from "../../records/origin.ts";
 import { OWN_KEY, type Rereader, ScannedRecord } from "../../records/scanned-record.ts";
 import type { ColumnReader } from "./columns.ts";
 
+/** A record that is declined has been looked at twice. Once so many more are declined than taken, the offers pause. */
+const MOST_LEAD = 64;
+const PAUSED_RECORDS = 8192;
+
 /** Offers a source's records to the nodes behind it as the scanner left them. */
 export class ScannedSource {
   private readonly record: ScannedRecord;
   private readonly out: Output;
+  /** How many more of the latest offers were taken than declined. */
+  private lead = 0;
+  private pausedFor = 0;
 
   private constructor(
     private readonly context: OperatorContext,
@@ -38,8 +45,32 @@ export class ScannedSource {
 
   /** As `SourceReader.scannedTime`, but whatever the wall clock says. */
   timeAt(origin: Origin, index: number, times: TimeReader, previous: number): number {
+    if (!this.out.takesScanned || !origin.isScanned) return Number.NaN;
+    if (this.pausedFor > 0) {
+      this.pausedFor--;
+      return Number.NaN;
+    }
+    const timestamp = origin.unreadable?.has(index) ? Number.NaN : this.read(origin, index, times, previous);
+    if (Number.isNaN(timestamp)) this.declined();
+    return timestamp;
+  }
+
+  send(origin: Origin, index: number, timestamp: number): boolean {
+    // Other lanes have been looked at since.
+    this.pointAt(origin, index);
+    this.record.timestamp = timestamp;
+    const isTaken = this.out.sendScanned(this.record);
+    if (!isTaken) this.declined();
+    else if (this.lead < MOST_LEAD) this.lead++;
+    return isTaken;
+  }
+
+  private declined(): void {
+    if (--this.lead <= -MOST_LEAD) [this.lead, this.pausedFor] = [0, PAUSED_RECORDS];
+  }
+
+  private read(origin: Origin, index: number, times: TimeReader, previous: number): number {
     const { record, key, time, columns } = this;
-    if (!this.out.takesScanned || !origin.isScanned || origin.unreadable?.has(index)) return Number.NaN;
     // A key that comes after the scan would not be read ahead.
     if (key === null && origin.keyCodes === null) origin.keyAt(index);
     if (!this.pointAt(origin, index) || (key !== null && !key.isKey(record))) return Number.NaN;
@@ -48,13 +79,6 @@ export class ScannedSource {
     const number = time.number(record);
     if (!Number.isNaN(number)) return times.read(number, previous);
     return time.isText(record) ? times.read(record.text(time.slot), previous) : Number.NaN;
-  }
-
-  send(origin: Origin, index: number, timestamp: number): boolean {
-    // Other lanes have been looked at since.
-    this.pointAt(origin, index);
-    this.record.timestamp = timestamp;
-    return this.out.sendScanned(this.record);
   }
 
   private pointAt(origin: Origin, index: number): boolean {

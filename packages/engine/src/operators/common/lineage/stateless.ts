@@ -1,6 +1,10 @@
 import type { Ending, Lineage, LineageContext } from "../../../operator-interface/lineage.ts";
-import type { Operator, OperatorContext, Receiver } from "../../../operator-interface/operator.ts";
-import { outputTo } from "../../../operator-interface/operator.ts";
+import {
+  type Operator,
+  type OperatorContext,
+  outputTo,
+  type Receiver,
+} from "../../../operator-interface/operator.ts";
 import { Step } from "../../../operator-interface/step.ts";
 import type { StreamRecord } from "../../../records/record.ts";
 
