@@ -7,12 +7,13 @@ import type { Field, Flatten, Join, Plan, Relation } from "../plan/plan.ts";
 import { fieldsOf, use } from "../plan/relations.ts";
 import { describeType, wordsOf } from "../scalars/index.ts";
 import { calledName, conjunctsOf, startOf } from "../syntax/tree.ts";
+import { attach } from "./attach.ts";
 import { Clause, hasSubquery } from "./clause.ts";
 import type { Environment } from "./environment.ts";
-import { coalesce, compare } from "./expressions.ts";
 import { Names, named } from "./names.ts";
-import { attach, bindSubquery } from "./subqueries.ts";
+import { bindSubquery } from "./subqueries.ts";
 import { bindWindows, boundsOf, isWindowFunction, lastMoment } from "./time-windows.ts";
+import { bindUsing } from "./using.ts";
 
 export interface From {
   plan: Plan;
@@ -203,26 +204,4 @@ function bindJoin(left: From, join: JoinExpr, environment: Environment): From {
     else conditions.push(clause.expressions.condition(part));
   }
   return { plan: clause.rows.plan, names };
-}
-
-/** The columns of USING or NATURAL come first, and once. */
-function bindUsing(left: Names, right: Names, join: JoinExpr, location: number) {
-  const common = left.fields.map(({ name }) => name).filter((name) => named(right.fields, name).length > 0);
-  const pairs = (join.isNatural ? common : wordsOf(join.usingClause)).map((name) => {
-    const [a, b] = [left.find([name], location), right.find([name], location)];
-    if (!a || !b) throw (a ? right : left).unknown([name], location);
-    return { name, a, b };
-  });
-  const merged = pairs.map(({ name, a, b }): Field => {
-    if (join.jointype === "JOIN_FULL" || a.value.type.name !== b.value.type.name)
-      return { name, value: coalesce(a.value, b.value) };
-    return join.jointype === "JOIN_RIGHT" ? b : a;
-  });
-  const others = [...left.fields, ...right.fields].filter(
-    (one) => !pairs.some(({ a, b }) => one === a || one === b),
-  );
-  return {
-    fields: [...merged, ...others],
-    conditions: pairs.map(({ a, b }) => compare("=", a.value, b.value)),
-  };
 }

@@ -5,25 +5,13 @@ import type { SqlType } from "../model/types.ts";
 import { columnExpr, derive, type Expr, integerType, numberExpr, sameAs } from "../plan/expr.ts";
 import type { Call, Frame, Plan, Running, SortKey } from "../plan/plan.ts";
 import { groupedBy, requireKey, requireOrder, typed } from "../plan/relations.ts";
-import { intervalMs, wordsOf } from "../scalars/index.ts";
-import { startOf, wholeNumberOf } from "../syntax/tree.ts";
+import { wordsOf } from "../scalars/index.ts";
+import { wholeNumberOf } from "../syntax/tree.ts";
 import { asNumber, bindAggregate } from "./aggregates.ts";
 import type { Clause } from "./clause.ts";
 import { compare, when } from "./expressions.ts";
+import { bits, frameOf } from "./frames.ts";
 import { signatureOf } from "./grouping.ts";
-
-/** The bits of Postgres' `frameOptions`. */
-const bits = {
-  rows: 0x4,
-  groups: 0x8,
-  fromFirst: 0x20,
-  toLast: 0x100,
-  fromCurrent: 0x200,
-  toCurrent: 0x400,
-  fromPreceding: 0x800,
-  toPreceding: 0x1000,
-  excludes: 0x38000,
-};
 
 const lacking: Record<string, string> = {
   lead: "Use LAG from the later row.",
@@ -204,25 +192,4 @@ function pick(fn: "first" | "last", name: string, value: Expr): { call: Call; re
     isNullable: true,
   }));
   return { call: { column, fn, of, location }, result };
-}
-
-function frameOf({ frameOptions: options = 0, startOffset, endOffset, location = 0 }: WindowDef): Frame {
-  const isRows = (options & bits.rows) !== 0;
-  const hasCurrent = (options & bits.toCurrent) !== 0;
-  const endsBefore = isRows && options & bits.toPreceding && wholeNumberOf(endOffset) === 1;
-  const startsBefore = options & (bits.fromFirst | bits.fromCurrent | bits.fromPreceding);
-  if (options & (bits.groups | bits.excludes) || !startsBefore || !(hasCurrent || endsBefore)) {
-    const remedy = "Let it end at CURRENT ROW, or with ROWS at 1 PRECEDING.";
-    throw new Refusal(location, "This frame isn't supported.", remedy);
-  }
-  const frame = { hasCurrent, hasPeers: !isRows };
-  if (options & bits.fromFirst) return frame;
-  const length = !startOffset ? 0 : isRows ? wholeNumberOf(startOffset) : intervalMs(startOffset);
-  if (length === undefined || length < (hasCurrent ? 0 : 1))
-    throw new Refusal(
-      startOf(startOffset),
-      "The frame's length must be a constant above 0.",
-      "Write 10 PRECEDING.",
-    );
-  return isRows ? { ...frame, rows: length + Number(hasCurrent) } : { ...frame, sizeMs: length };
 }

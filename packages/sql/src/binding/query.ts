@@ -85,7 +85,7 @@ export function withQueries(clause: WithClause | undefined, around: Environment)
     if (queries.has(ctename))
       throw new Refusal(location, `${quote(ctename)} is defined twice.`, "Rename one.");
     const { plan, fields } = environment.query(ctequery.SelectStmt, environment);
-    queries.set(ctename, use({ plan, fields: renamed(fields, aliascolnames, location) }, location));
+    queries.set(ctename, use({ plan, fields: renamed(fields, aliascolnames, location) }, location, ctename));
   }
   return environment;
 }

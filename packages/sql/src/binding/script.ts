@@ -112,7 +112,13 @@ export class Script {
       return { name, into: table, plan, fields, locations: [location, ...locations] };
     });
     return [
-      ...views.map(({ name, plan, fields, location }) => ({ name, plan, fields, locations: [location] })),
+      ...views.map(({ name, plan, fields, location }) => ({
+        // Its name goes to its sink, and not to the node in front of that.
+        name,
+        plan: { ...plan, name: undefined },
+        fields,
+        locations: [location],
+      })),
       ...inserts,
       ...(this.#result ? [this.#result] : []),
     ];
@@ -186,7 +192,7 @@ export class Script {
     this.entries.push({
       kind: "view",
       name,
-      ...use({ ...query, fields }, location),
+      ...use({ ...query, fields }, location, name),
       isMaterialized,
       location,
     });

@@ -1,30 +1,13 @@
 import type { Node, SelectStmt, SubLink } from "libpg-query";
 import { Refusal } from "../model/refusal.ts";
-import {
-  booleanType,
-  type Column,
-  columnExpr,
-  derive,
-  type Expr,
-  integerType,
-  numberExpr,
-  substitute,
-  usesOnly,
-} from "../plan/expr.ts";
-import {
-  type Aggregate,
-  type Call,
-  type Field,
-  filtered,
-  type Join,
-  type Plan,
-  type Relation,
-} from "../plan/plan.ts";
-import { groupedBy, typed } from "../plan/relations.ts";
+import { booleanType, type Column, derive, type Expr, numberExpr, usesOnly } from "../plan/expr.ts";
+import { filtered, type Join } from "../plan/plan.ts";
+import { typed } from "../plan/relations.ts";
 import { allOf, anyOf, infix, wordsOf } from "../scalars/index.ts";
+import { attach, count, type Subquery, totalOf } from "./attach.ts";
 import { Correlation } from "./correlation.ts";
 import type { Environment, Rows } from "./environment.ts";
-import { all, coalesce, compare, constant, type Expressions, truthTest, when } from "./expressions.ts";
+import { all, compare, constant, type Expressions, truthTest, when } from "./expressions.ts";
 
 /** The clause that a subquery stands in. */
 export interface Host {
@@ -33,12 +16,6 @@ export interface Host {
   expressions: Expressions;
   /** A column of the clause's own query. */
   column(words: string[], location: number): Expr | undefined;
-}
-
-export interface Subquery extends Relation {
-  /** The host's columns that it reads. */
-  outer: Set<Column>;
-  location: number;
 }
 
 export function bindSubquery(
@@ -60,64 +37,6 @@ export function bindSubquery(
 
 function subqueryOf({ subselect, location = 0 }: SubLink, host: Host): Subquery {
   return bindSubquery(subselect && "SelectStmt" in subselect ? subselect.SelectStmt : {}, location, host);
-}
-
-/** An aggregate without GROUP BY has a row even for an outer row that has no inner rows. */
-function totalOf(plan: Plan): { aggregate: Aggregate; having: Expr[] } | undefined {
-  if (plan.op === "aggregate") return plan.groups.size === 0 ? { aggregate: plan, having: [] } : undefined;
-  const below = plan.op === "filter" && totalOf(plan.input);
-  return below ? { ...below, having: [...below.having, ...plan.conditions] } : undefined;
-}
-
-/** Joins a subquery to the rows, and gives its fields as the rows then have them. `exists` is whether it had a row. */
-export function attach(
-  rows: Rows,
-  { plan, fields, outer, location }: Subquery,
-  how: Pick<Join, "isScalar"> & { kind: "inner" | "left" },
-): { fields: Field[]; exists: Expr } {
-  const correlation = new Correlation(rows.plan, outer);
-  const total = totalOf(plan);
-  if (!total) {
-    const { plan: right, ties: conditions } = correlation.untie(plan);
-    const matched = { name: "matched", type: booleanType };
-    rows.plan = { op: "join", ...how, left: rows.plan, right, conditions, matched, location };
-    const exists = columnExpr(matched, location);
-    const isNullAlone = (value: Expr) => how.kind === "inner" || (value.column && !correlation.isTied(value));
-    const guard = (value: Expr) => (isNullAlone(value) ? value : when(exists, typed(value)));
-    return { exists, fields: fields.map(({ name, value }) => ({ name, value: guard(value) })) };
-  }
-  const { plan: right, ties: conditions } = correlation.untieAggregate(total.aggregate);
-  const kind = conditions.length > 0 ? "left" : "inner";
-  rows.plan = { op: "join", kind, left: rows.plan, right, conditions, location };
-  const counts = total.aggregate.calls.filter(({ fn }) => /count|Distinct/.test(fn) && kind === "left");
-  const zeros = new Map(
-    counts.map(({ column }) => [column, coalesce(columnExpr(column, location), numberExpr(0, location))]),
-  );
-  const having = total.having.map((condition) => substitute(condition, zeros));
-  const exists = having.length > 0 ? all(having) : constant(true, location);
-  if (how.kind === "inner") rows.plan = filtered(rows.plan, having);
-  const guard = (value: Expr) => (having.length > 0 ? when(exists, typed(value)) : value);
-  return {
-    exists,
-    fields: fields.map(({ name, value }) => ({ name, value: guard(substitute(value, zeros)) })),
-  };
-}
-
-/** How many rows of a subquery meet the conditions, and with `of`, how many of those have that value. */
-function count(rows: Rows, subquery: Subquery, conditions: Expr[], of?: Expr): [Expr, Expr] {
-  const { location } = subquery;
-  const call = (name: string, of?: Expr): Call => ({
-    column: { name, type: integerType },
-    fn: "count",
-    of,
-    location,
-  });
-  const calls = of ? [call("matches"), call("known", of)] : [call("matches")];
-  const plan = { ...groupedBy(filtered(subquery.plan, conditions), [], location), calls };
-  const fields = calls.map(({ column }) => ({ name: column.name, value: columnExpr(column, location) }));
-  const [every, known] = attach(rows, { ...subquery, plan, fields }, { kind: "left" }).fields;
-  const zero = numberExpr(0, location);
-  return [every?.value ?? zero, known?.value ?? zero];
 }
 
 /** The comparisons of IN, ANY or ALL, one for each column. The subquery gains the columns that they read of the host. */

@@ -10,7 +10,8 @@ import { lowerOutput } from "./sinks.ts";
 import { Sketch } from "./sketch.ts";
 import { lowerScan, lowerTap } from "./sources.ts";
 import type { Stream } from "./stream.ts";
-import { lowerWindowed, lowerWindows } from "./windows.ts";
+import { lowerWindows } from "./window-columns.ts";
+import { lowerWindowed } from "./windows.ts";
 
 /** Turns the plans of all results into nodes. */
 export function lower({ outputs, needed }: Optimised, remark: Remark): Sketch {

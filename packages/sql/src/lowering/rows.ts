@@ -65,13 +65,18 @@ export function lowerProject(project: Project, context: Context): Stream {
   const computed = [...stream.values.values()].filter(({ locations }) => locations);
   const isLong = computed.some((value) => value.read([]).code.length > MAX_INLINED_CODE);
   if (isLong || (computed.length > 0 && context.isShared(project))) stream = materialise(stream, context);
-  const { name, location } = project;
-  const [last, other] = stream.outlets;
-  if (name === undefined || !last || "id" in last) return stream;
-  last.locations.push(location);
-  if (name === stream.name) return stream;
-  if (!other && !last.isNamed && context.sketch.nodes.indexOf(last) >= before)
-    Object.assign(last, { name, isNamed: true });
+  const { name, location, hasOuterFilter } = project;
+  if (name === undefined) return stream;
+  const [outlet, other] = stream.outlets;
+  const last =
+    hasOuterFilter && outlet && "type" in outlet && outlet.type === "filter"
+      ? outlet.inputs[0]?.from
+      : outlet;
+  if (last && "type" in last) {
+    last.locations.push(location);
+    const isOwn = !other && !last.isNamed && context.sketch.nodes.indexOf(last) >= before;
+    if (isOwn && name !== stream.name) Object.assign(last, { name, isNamed: true });
+  }
   return { ...stream, name };
 }
 

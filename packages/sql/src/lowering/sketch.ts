@@ -46,7 +46,10 @@ export class Sketch {
 
   finish(takenIds: string[]): { nodes: Map<TopologyNode, SketchNode>; edges: TopologyEdge[] } {
     const taken = new Set(takenIds);
-    const namedFirst = this.nodes.toSorted((a, b) => Number(b.isNamed ?? false) - Number(a.isNamed ?? false));
+    // Commands name sources and sinks, so those choose first.
+    const rank = ({ type, isNamed }: SketchNode) =>
+      type === "source" || type === "sink" ? 0 : isNamed ? 1 : 2;
+    const namedFirst = this.nodes.toSorted((a, b) => rank(a) - rank(b));
     const ids = new Map(namedFirst.map((node) => [node, claim(idFor(node.name), taken)]));
     const idOf = (outlet: Outlet) => ("id" in outlet ? outlet.id : (ids.get(outlet) ?? outlet.name));
     const edges = this.nodes.flatMap((node) =>

@@ -6,8 +6,8 @@ export const sqlLimits = {
   /** Levels of a statement's parse tree, of which an operator takes two. */
   treeDepth: 500,
   /** Parts of an expression, with each repeat that its translation needs. */
-  expressionParts: 50_000,
-  /** Tables, views and subqueries that are named in all FROM clauses together. */
+  expressionParts: 20_000,
+  /** Queries, subqueries, and uses of a table or view, all together. */
   references: 500,
   /** Of one table, view or query. */
   columns: 1000,

@@ -43,8 +43,9 @@ export class FilterPusher {
       plan.input,
       moved.filter((condition) => condition !== undefined),
     );
+    const outer = plan.op === "project" && moved.some(Boolean) && { hasOuterFilter: true };
     return filtered(
-      { ...plan, input },
+      { ...plan, ...outer, input },
       conditions.filter((_, index) => !moved[index]),
     );
   }

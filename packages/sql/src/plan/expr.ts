@@ -93,7 +93,7 @@ export function substitute(expr: Expr, values: ReadonlyMap<Column, Expr>): Expr 
 }
 
 /** Past this size a substitution is left undone, as a chain of them can double an expression with each link. */
-export const MAX_INLINED_SIZE = 400;
+export const MAX_INLINED_SIZE = 200;
 
 export function usesOnly({ uses }: Expr, columns: Pick<ReadonlySet<Column>, "has">): boolean {
   return [...uses].every((column) => columns.has(column));

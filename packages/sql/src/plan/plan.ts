@@ -53,6 +53,8 @@ export interface Project extends Step {
   values: Map<Column, Expr>;
   /** Of the view or subquery that it reads. */
   name?: string;
+  /** The filter in front of it has conditions of the query that reads it. */
+  hasOuterFilter?: boolean;
 }
 
 export interface Join extends Step {

@@ -86,6 +86,9 @@ class Rewriter {
     if (windowFunctions.has(this.#word(at)) && this.#has(at + 1, "( table")) {
       this.#put(at + 2, "");
       if (this.#has(at + 4, "partition by")) this.#put(at + 4, ",", "partition_by =>");
+      // In Flink's spelling, no PARTITION BY means that all rows share their sessions.
+      else if (this.#has(at, "session") && this.#has(at + 4, ","))
+        this.#put(at + 4, ", partition_by => ROW(),");
     }
     if (this.#has(at, ", descriptor (")) this.#put(at + 1, "");
     if (this.#has(at, "for system_time as of")) this.#takeAsOf(at);
@@ -110,7 +113,7 @@ class Rewriter {
     const column = isNow ? null : parts.filter(({ text }) => text !== ".").map(foldedName);
     // The table's name may have a schema and an alias.
     let name = at - 1;
-    while (name > at - 6 && !/^(join|from|,)$/.test(this.#word(name - 1))) name--;
+    while (name > at - 6 && !/^(join|from|,)$/.test(this.#word(name - 1)) && this.#word(name) !== ")") name--;
     this.asOf.set(this.#tokens[name]?.from ?? -1, { location, column });
     this.texts.fill("", at, at + 4 + length);
   }

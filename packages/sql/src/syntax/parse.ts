@@ -19,7 +19,8 @@ export function parseStatement(written: Token[]): Statement {
   const { tokens, asOf } = rewriteDialects(written);
   const location = written[0]?.from ?? 0;
   const positions = new Map<number, number>();
-  let bytes = 0;
+  // The tree leaves out a position of 0, so the text starts with a space.
+  let bytes = 1;
   for (const { text, from } of tokens) {
     positions.set(bytes, from);
     bytes += byteLength(text) + 1;
@@ -48,11 +49,11 @@ function parseTokens(tokens: Token[], written: Token[]): Node {
   let cursor = 0;
   let cause = "syntax error";
   try {
-    const node = parseSync(`${tokens.map(({ text }) => text).join(" ")} `).stmts?.[0]?.stmt;
+    const node = parseSync(` ${tokens.map(({ text }) => text).join(" ")} `).stmts?.[0]?.stmt;
     if (node) return node;
   } catch (error) {
     if (!hasSqlDetails(error)) throw error;
-    cursor = error.sqlDetails?.cursorPosition ?? 0;
+    cursor = (error.sqlDetails?.cursorPosition ?? 0) - 1;
     cause = error.message;
   }
   if (/^(stack depth|memory exhausted)/.test(cause)) throw tooDeep(written[0]?.from ?? 0);
