@@ -69,13 +69,13 @@ test.each([
   ["length", `SELECT k FROM e -- ${"x".repeat(sqlLimits.length)}`],
   ["nesting", `SELECT ${"(".repeat(5000)}k${")".repeat(5000)} FROM e`],
   ["treeDepth", `SELECT k${" + 1".repeat(20_000)} FROM e`],
-  ["expressionParts", `SELECT ${"(".repeat(40)}true${" IN (SELECT true FROM d))".repeat(40)} FROM e`],
+  ["expressionParts", `SELECT k FROM e WHERE k IN (${"1,".repeat(sqlLimits.expressionParts)}1)`],
   ["references", repeated(300, (index) => `CREATE VIEW v${index} AS SELECT k FROM e;`).join("")],
   ["columns", views(12, (earlier) => `SELECT *, * FROM ${earlier}`)],
   ["steps", `SELECT k FROM e WHERE ${repeated(600, (index) => `k <> ${index}`).join(" AND ")}`],
 ] as const)("SQL past the limit on its %s is refused", async (limit, sql) => {
   const messages = (await errorsOf(tables + sql)).map(({ message }) => message);
-  expect(messages).toContainEqual(expect.stringContaining(`limit of ${sqlLimits[limit]}`));
+  expect(messages).toContainEqual(expect.stringMatching(`limit of ${sqlLimits[limit]}\\b`));
 });
 
 test.each(["k + k", "coalesce(k, k)"])("a chain of views that each give %s stays small", async (value) => {
