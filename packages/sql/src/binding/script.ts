@@ -115,7 +115,7 @@ export class Script {
       ...views.map(({ name, plan, fields, location }) => ({
         // Its name goes to its sink, and not to the node in front of that.
         name,
-        plan: { ...plan, name: undefined },
+        plan: plan.op === "project" ? { ...plan, name: undefined } : plan,
         fields,
         locations: [location],
       })),
