@@ -4,7 +4,7 @@ import type { WebhookFormat } from "../../control/alerts/webhook.ts";
 import { DEFAULT_DATA_FOLDER } from "../../control/store/default-folder.ts";
 import { InputError, messageOf } from "../../platform/errors.ts";
 import { type ProviderFlags, takeProviderSettings } from "../../server/access/provider-settings.ts";
-import { parseTokens, type Token } from "../../server/access/tokens.ts";
+import { parseTokens, type Token, tokensIn } from "../../server/access/tokens.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../../server/default-address.ts";
 import type { AddCommand } from "./add-command.ts";
 import { repeated, wholeNumber } from "./flag-values.ts";
@@ -108,7 +108,7 @@ function readTokens(file: string | undefined): Token[] {
   } catch (error) {
     throw new InputError(`Can't read the file given as --tokens: ${messageOf(error)}`);
   }
-  return parseTokens(text, file);
+  return tokensIn(text, file);
 }
 
 function publicUrl(text: string): URL {

@@ -17,9 +17,15 @@ export interface AccessOptions extends Reach {
   log: Log;
 }
 
+/** A file that has been emptied counts too, as the tokens that were added to the runner go on without it. */
+function asksForSignIn({ tokens, tokensFile, oidc }: AccessOptions): boolean {
+  return tokens.length > 0 || tokensFile !== undefined || Boolean(oidc);
+}
+
 /** Refuses a start that would let strangers in, or that nobody could sign in to. */
-export function checkAccessOptions({ host, publicUrl, tokens, oidc }: AccessOptions): void {
-  if (tokens.length === 0 && !oidc && (!isLoopback(host) || publicUrl !== null)) {
+export function checkAccessOptions(options: AccessOptions): void {
+  const { host, publicUrl, oidc } = options;
+  if (!asksForSignIn(options) && (!isLoopback(host) || publicUrl !== null)) {
     throw new InputError(
       `Others could reach the runner at ${publicUrl?.origin ?? host}, so it needs tokens or --oidc-issuer. ` +
         "Set CASEMENT_TOKENS, or give --tokens FILE, with entries of the form name:editor:token " +
@@ -31,12 +37,9 @@ export function checkAccessOptions({ host, publicUrl, tokens, oidc }: AccessOpti
   }
 }
 
-export function openAccess(
-  dataFolder: string,
-  { tokens: given, oidc, log }: AccessOptions,
-  audit: AuditLog,
-): Access {
-  const needsSignIn = given.length > 0 || Boolean(oidc);
+export function openAccess(dataFolder: string, options: AccessOptions, audit: AuditLog): Access {
+  const { tokens: given, tokensFile, oidc, log } = options;
+  const needsSignIn = asksForSignIn(options);
   const tokens = new TokenStore(dataFolder, given, audit);
   if (!needsSignIn && tokens.list().length > 0) {
     throw new InputError(
@@ -46,7 +49,9 @@ export function openAccess(
   }
   if (needsSignIn && !oidc && tokens.list().length === 0) {
     throw new InputError(
-      "Every token that the runner is given has been withdrawn, so nobody could sign in. Give it a new one.",
+      given.length === 0
+        ? `${tokensFile} holds no tokens, so nobody could sign in. Write each as name:role:token.`
+        : "Every token that the runner is given has been withdrawn, so nobody could sign in. Give it a new one.",
     );
   }
   return new Access(needsSignIn, tokens, new Sessions(dataFolder, log), oidc ? new Provider(oidc) : null);

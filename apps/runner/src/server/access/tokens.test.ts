@@ -67,6 +67,15 @@ test("no change of the tokens opens a runner or shuts it, also after a restart",
   expect(await Promise.all([ADMIN, token, EDITOR].map((each) => statusWith(second, each)))).toEqual([
     401, 200, 200,
   ]);
+  await second.close();
+
+  const tokensFile = join(tempFolder(), "tokens.txt");
+  writeFileSync(tokensFile, "");
+  await expect(startRunner({ tokensFile })).rejects.toThrow("tokens.txt holds no tokens");
+  const third = await startRunner({ data, tokensFile });
+  expect(await Promise.all([undefined, token, EDITOR].map((each) => statusWith(third, each)))).toEqual([
+    401, 200, 401,
+  ]);
 });
 
 test("follows the tokens file, keeps its tokens while it is broken, and stays closed when it is empty", async () => {
