@@ -80,7 +80,15 @@ export type {
   TableQuery,
   TableRow,
 } from "./api/table-inspection.ts";
-export type { TileAnswer, TileBasis, TileContent, TileEntry, TileLine, TilePoint } from "./api/tile.ts";
+export type {
+  TileAnswer,
+  TileBasis,
+  TileContent,
+  TileEntry,
+  TileLine,
+  TilePoint,
+  TileQuery,
+} from "./api/tile.ts";
 export type {
   EndReason,
   NearMiss,

@@ -22,6 +22,7 @@ import { StoredDeployment } from "../stored/stored-deployment.ts";
 import { releaseClaims } from "./claims.ts";
 import { type FollowerHooks, FollowerSlot } from "./follower-slot.ts";
 import { describeLaunch, identityOfLaunch, type Launched, launchFollower } from "./launch.ts";
+import { sharedTile } from "./shared-tiles.ts";
 import { StartWatch } from "./start-watch.ts";
 import { StoppedView } from "./stopped-view.ts";
 import { Supervisor } from "./supervisor.ts";
@@ -230,7 +231,10 @@ export class Deployment extends StoredDeployment {
   /** The answer as JSON, to be passed on unread. */
   async inspectAsText(query: InspectionQuery): Promise<string> {
     const instance = this.#inspected();
-    return instance.inspectAsText?.(query) ?? stringifyJson(await instance.inspect(query));
+    const ask = async () => instance.inspectAsText?.(query) ?? stringifyJson(await instance.inspect(query));
+    if (query.type !== "tile") return ask();
+    const { report, since } = this.#supervisor;
+    return sharedTile(instance, query, `${since} ${report.metrics?.nodes[query.node]?.in}`, ask);
   }
 
   #inspected(): Instance {
