@@ -7,6 +7,7 @@ import type { Store } from "../store/store.ts";
 import { toDraft } from "../store/topologies.ts";
 import { asWritten, deployedWith } from "../store/versions.ts";
 import type { Deployments } from "./deployments.ts";
+import { followFile } from "./draft-from-file.ts";
 import type { Deployment } from "./lifecycle/deployment.ts";
 import { overridesSchema, requireOverrides } from "./overrides.ts";
 import { setOwnership } from "./ownership.ts";
@@ -194,15 +195,24 @@ async function deployOver(runner: Runner, id: string, request: Request): Promise
 
   const draftRevision = before?.draftDiffers === false ? revision : undefined;
   const reply = await attempt(runner, id, { ...request, draftRevision });
-  // A draft that is to follow the rebuild gets them then, and would not follow if it were saved now.
-  if (reply.outcome === "rebuilding" && draftRevision === undefined) takeOwnership();
-  if (reply.outcome !== "deployed") return reply;
+  if (reply.outcome !== "deployed" && reply.outcome !== "rebuilding") return reply;
   // Edits that someone made in the app and has not deployed are theirs to keep.
   const follows =
     before !== null && store.topologies.summary(id).revision === revision && wasDeployed(runner, id, before);
+  if (follows) takeName(runner, id, request);
   takeOwnership();
-  if (follows) store.topologies.save(id, asWritten(request), store.topologies.summary(id).revision);
+  if (follows && reply.outcome === "deployed")
+    followFile(store, id, asWritten(request), asWritten(store.versions.get(id, before.version.number)));
   return { ...reply, deployment: deployment.status() ?? reply.deployment };
+}
+
+/** A file that is deployed over an id may have another name. */
+function takeName({ store, audit }: Runner, id: string, request: Request): void {
+  const { topology: draft, revision } = store.topologies.get(id);
+  const { name } = request.topology;
+  if (name === draft.name) return;
+  store.topologies.save(id, { ...draft, name }, revision);
+  audit.record(request, { action: "rename", target: name, topology: id, detail: `It was "${draft.name}"` });
 }
 
 /** Whether the draft is safe in a version: the one that ran, or one that failed or was rolled back just before. */

@@ -5,6 +5,7 @@ import type { Backfill, FollowerKind } from "../../engines/interface/follower.ts
 import { messageOf } from "../../platform/errors.ts";
 import { Refusal } from "../../platform/refusal.ts";
 import { asWritten } from "../store/versions.ts";
+import { followFileLate } from "./draft-from-file.ts";
 import type { Deployment } from "./lifecycle/deployment.ts";
 import { behaviourOf } from "./plans.ts";
 import type { ReviewContext } from "./review/context.ts";
@@ -151,10 +152,10 @@ export async function switchTo(
     const outcome = await deployment.follower.handOver();
     if (outcome !== "done") throw new NotHandedOver(outcome);
   };
+  const ran = asWritten(store.versions.get(deployment.id, follower.follows));
   await takeOver(context, { ...reviewed, wanted: isPaused ? "paused" : "running" }, request, handOver);
   try {
-    if (store.topologies.summary(deployment.id).revision === request.draftRevision)
-      store.topologies.save(deployment.id, asWritten(request), request.draftRevision);
+    followFileLate(store, deployment.id, request, ran);
   } catch (error) {
     deployment.log.warn({ error: messageOf(error) }, "could not bring the draft up to date");
   }

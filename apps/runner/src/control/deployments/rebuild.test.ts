@@ -43,6 +43,23 @@ test("the command rebuilds a window of another size, and the open hour's minutes
   });
 });
 
+test("a name, an owner and tags that come with a rebuild hold at once, and the draft still follows", async () => {
+  const runner = await startRunner();
+  const id = await runner.deploy(postedCounts({ size: "1h" }));
+  await runner.post(id, at("a", 10));
+  await runner.until(id, { metrics: { read: 1 } });
+
+  const listing = { name: "Minutes", owner: "ada", tags: ["prod"] };
+  expect(await send(runner, id, { ...postedCounts({ size: "1m" }), ...listing })).toMatchObject({
+    outcome: "rebuilding",
+    deployment: { ...listing, version: { number: 1 } },
+  });
+  await runner.api.topologies.setOwnership.mutate({ id, owner: "grace" });
+  await runner.until(id, { ...listing, owner: "grace", draftDiffers: false, rebuild: { state: "done" } });
+  const { entries } = (await runner.http("GET", "/api/v1/audit?limit=3")).json();
+  expect(entries.map(({ action }) => action)).toEqual(["ownership", "ownership", "rename"]);
+});
+
 test("a rebuilt window is not taken for the earlier version's that had the same start", async () => {
   const runner = await startRunner();
   const id = await runner.deploy(postedCounts({ size: "1h" }));

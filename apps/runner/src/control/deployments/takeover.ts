@@ -19,7 +19,7 @@ export interface DeployRequest extends DeployChoices, Agreements {
   canary?: boolean;
   /** It is the shadow, which takes over with its state. */
   promotes?: boolean;
-  /** Once a rebuild or a shadow has taken over, the draft follows it, if that still has this revision. */
+  /** Set if the draft is to follow a rebuild or a shadow that takes over: the draft's revision when the file came. */
   draftRevision?: number;
 }
 

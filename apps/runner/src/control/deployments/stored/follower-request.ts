@@ -20,7 +20,7 @@ export interface FollowerRequest extends Backfill {
   allowLoss?: boolean;
   /** Set if files came with it: the paths of those that differ from the deployment's. */
   changedUploads?: string[];
-  /** Set if the draft is to become this topology, provided that it still has this revision by then. */
+  /** As in `DeployRequest`. */
   draftRevision?: number;
   /** A deploy starts what was paused before it, but not what was paused since. */
   wasPaused: boolean;
