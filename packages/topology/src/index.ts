@@ -20,7 +20,14 @@ export { type DeclaredColumns, writtenColumns } from "./columns/options.ts";
 export { componentNameRule, isComponentName } from "./compile/document/component-shape.ts";
 export { withInputs } from "./compile/document/inputs.ts";
 export { serializeComponent, serializeTopology } from "./compile/document/serialize.ts";
-export { type CheckResult, checkTopology, loadDraft, loadTopology, readDraft } from "./compile/load.ts";
+export {
+  type CheckResult,
+  checkTopology,
+  loadComponent,
+  loadDraft,
+  loadTopology,
+  readDraft,
+} from "./compile/load.ts";
 export type { AggregateChange } from "./compile/versions/carry-aggregates.ts";
 export {
   type CarryOver,

@@ -1,5 +1,6 @@
+import { checkComponent } from "../components/check.ts";
 import type { Plan } from "../model/plan.ts";
-import type { Topology } from "../model/topology.ts";
+import type { Component, Topology } from "../model/topology.ts";
 import { isError, type Problem } from "../problems/problem.ts";
 import type { Json } from "../values/json/json.ts";
 import { parseJson } from "../values/json/text.ts";
@@ -34,17 +35,22 @@ export function readDraft(document: unknown): CheckResult {
 
 /** `checkTopology` for the text of a file. */
 export function loadTopology(text: string, options: CheckOptions = {}): CheckResult {
-  return load(text, (document) => checkTopology(document, options));
+  return load(text, "topology", (document) => checkTopology(document, options));
 }
 
 /** `readDraft` for the text of a file. */
 export function loadDraft(text: string): CheckResult {
-  return load(text, readDraft);
+  return load(text, "topology", readDraft);
 }
 
-function load(text: string, read: (document: Json) => CheckResult): CheckResult {
+/** `checkComponent` for the text of a file. */
+export function loadComponent(text: string): { component: Component | null; problems: Problem[] } {
+  return { component: null, ...load(text, "component", checkComponent) };
+}
+
+function load<Result>(text: string, noun: string, read: (document: Json) => Result): Result | CheckResult {
   if (text.length > limits.documentBytes) {
-    const message = `The topology is larger than the limit of ${limits.documentBytes / 1e6} MB.`;
+    const message = `The ${noun} is larger than the limit of ${limits.documentBytes / 1e6} MB.`;
     return refuse("limit", message, "Split it into several, and keep data in files of its own.");
   }
   const json = text.replace(/^\ufeff/, "");
@@ -54,7 +60,7 @@ function load(text: string, read: (document: Json) => CheckResult): CheckResult 
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const remedy = "Look for a missing or extra comma, quote or bracket.";
-    return refuse("bad-json", `The topology is not valid JSON: ${locate(error.message, json)}.`, remedy);
+    return refuse("bad-json", `The ${noun} is not valid JSON: ${locate(error.message, json)}.`, remedy);
   }
   return read(document);
 }

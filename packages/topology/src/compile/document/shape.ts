@@ -44,6 +44,14 @@ export function readDocument(given: unknown, problems: Problem[]): Topology | nu
   const report = reportTo(problems);
   const before = problems.length;
   const migrated = readTop(given, report);
+  if (migrated && "version" in migrated && ("inputs" in migrated || "outputs" in migrated)) {
+    report({
+      code: "bad-document",
+      message: "This is a component's file, not a topology.",
+      remedy: "Import it under Library in the editor's palette, or with casement components save.",
+    });
+    return null;
+  }
   const document = migrated && readProperties(migrated, documentProperties, "", report);
   if (!document || problems.length > before) return null;
   const parts = { ...readGraph(document, problems), ...readDrawing(document, problems) };

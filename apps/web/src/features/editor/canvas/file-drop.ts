@@ -3,6 +3,7 @@ import type { ComponentProps } from "react";
 import { useModel } from "../../../model/context.ts";
 import { showSql } from "../../../model/view.ts";
 import { isSqlFile } from "../../../shared/topology-actions.ts";
+import { toast } from "../../../widgets/index.ts";
 import { usePlacing } from "./placing.ts";
 
 const fileSource = presets.find(({ type, config }) => type === "source" && config.connector === "file");
@@ -20,6 +21,10 @@ export function useFileDrop(): Pick<ComponentProps<"section">, "onDragOver" | "o
       const [file, ...others] = event.dataTransfer.files;
       if (!file || !fileSource || editor.getState().readOnly) return;
       if (isSqlFile(file)) return showSql(view, file);
+      if (file.name.endsWith(".component.json")) {
+        toast(`${file.name} is a component's file. Import it under Library in the palette.`, "warning");
+        return;
+      }
       const id = drop(fileSource, { x: event.clientX, y: event.clientY });
       if (id === undefined) return;
       void uploads.upload(id, file);

@@ -1,11 +1,21 @@
 import { type Component, fileStem, serializeComponent } from "@casement/topology";
-import { useQuery } from "@tanstack/react-query";
-import { Download, Trash2 } from "lucide-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Download, Trash2, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "../../../api/index.ts";
 import { changingLibrary, useLibrary } from "../../../api/library.ts";
 import { ComponentIcon } from "../../../shared/nodes/node-icon.tsx";
-import { Badge, ConfirmDialog, Dialog, download, IconButton } from "../../../widgets/index.ts";
+import {
+  Badge,
+  ConfirmDialog,
+  Dialog,
+  download,
+  errorMessage,
+  FileButton,
+  IconButton,
+  Notice,
+} from "../../../widgets/index.ts";
+import { ImportDialog, readComponentFile } from "./import-dialog.tsx";
 
 function Entry({ component, onDelete }: { component: Component; onDelete(): void }): ReactNode {
   const { name, version, description } = component;
@@ -40,6 +50,8 @@ function Entry({ component, onDelete }: { component: Component; onDelete(): void
 export function LibraryDialog({ onClose }: { onClose(): void }): ReactNode {
   const library = useLibrary();
   const [doomed, setDoomed] = useState<string | null>(null);
+  const reading = useMutation({ mutationFn: readComponentFile });
+  if (reading.data) return <ImportDialog component={reading.data} onClose={reading.reset} />;
   if (doomed !== null) {
     return (
       <ConfirmDialog
@@ -56,10 +68,18 @@ export function LibraryDialog({ onClose }: { onClose(): void }): ReactNode {
     <Dialog
       title="Library"
       description="The components that this runner's topologies can use."
+      footer={
+        <FileButton icon={Upload} accept=".json,application/json" onFile={reading.mutate}>
+          Import…
+        </FileButton>
+      }
       onClose={onClose}
     >
+      {reading.error && <Notice tone="error">{errorMessage(reading.error)}</Notice>}
       {library.length === 0 && (
-        <p className="muted">There are none. Select nodes, and choose Save as component.</p>
+        <p className="muted">
+          There are none. Select nodes and choose Save as component, or import a component's file.
+        </p>
       )}
       <ul>
         {library.map((component) => (

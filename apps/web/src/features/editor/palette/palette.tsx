@@ -93,7 +93,7 @@ function Components(): ReactNode {
   const { view } = useModel();
   const library = useLibrary();
   const isOpen = useEditor((state) => state.level !== null);
-  if (isOpen || library.length === 0) return null;
+  if (isOpen) return null;
   return (
     <fieldset className="palette-group palette-components">
       <legend className="eyebrow">Components</legend>
