@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { laidOut, type Step, times, toLines } from "@casement/test-kit";
 import type { Locator } from "@playwright/test";
 import { centreOf } from "./support/editor.ts";
@@ -109,9 +110,30 @@ test("saves running nodes as a component, edits it in one topology, and updates 
   expect(Object.keys(topology.components ?? {})).toEqual(["Big sales@2"]);
 
   await editor.button("Library…").click();
+  const exporting = page.waitForEvent("download");
+  await inDialog("Export Big sales").click();
+  const exported = await readFile(await (await exporting).path(), "utf8");
   await inDialog("Delete Big sales").click();
   await inDialog("Delete").click();
   await expect(editor.dialog).toContainText("There are none");
+
+  // Its file brings it back, and a changed one is shown before it becomes the next version.
+  const choose = (text: string) =>
+    editor.dialog
+      .locator("input[type=file]")
+      .setInputFiles({ name: "big.json", mimeType: "application/json", buffer: Buffer.from(text) });
+  await choose(JSON.stringify(topology));
+  await expect(editor.dialog).toContainText("big.json is a topology");
+  await choose(exported.slice(0, -9));
+  await expect(editor.dialog).toContainText("The component is not valid JSON");
+  await choose(`\ufeff${exported}`);
+  await inDialog("Import").click();
+  await expect(editor.dialog.getByRole("listitem")).toContainText("Big sales v2");
+  await choose(exported.replace("qty >=", "qty <"));
+  await expect(editor.dialog).toContainText('is now "qty < $params.least"');
+  await inDialog("Save version 3").click();
+  await expect(editor.dialog.getByRole("listitem")).toContainText("Big sales v3");
+  await expect(api.topologies.import.mutate({ text: exported })).rejects.toThrow("a component's file");
 });
 
 async function boxOf(locator: Locator) {
@@ -180,7 +202,8 @@ test("writes notes and draws frames, which are saved and change nothing that run
   await expect(editor.settings).toContainText("Same as deployed");
 
   await note.dblclick();
-  await page.getByLabel("Text of the note").pressSequentially("!");
+  await page.keyboard.insertText("!\n\n\n\n\nlast");
+  await expect.poll(async () => (await draft()).notes?.[0]?.height).toBeGreaterThanOrEqual(7 * 17 + 18);
   await frame.getByText("Counting").click();
   await expect(note).toContainText("first!");
   await page.keyboard.press("Delete");

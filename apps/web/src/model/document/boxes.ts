@@ -48,6 +48,14 @@ export function overlap(a: Point & Size, b: Point & Size): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
+/** Where a note stands once it is higher. It grows upwards if it would cover something below. */
+export function heightened(drawing: Drawing, note: Box, height: number): Pick<Box, "y" | "height"> {
+  const covers = boxesAt(drawing, null).some(
+    (box) => !overlap(box, note) && overlap(box, { ...note, height }),
+  );
+  return { y: covers ? note.y + note.height - height : note.y, height };
+}
+
 /** A frame's margin, with room for its title at the top. */
 const margin = { side: 24, top: 48 };
 

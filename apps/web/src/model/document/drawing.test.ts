@@ -3,7 +3,7 @@ import { checkTopology, readDraft, withUse } from "@casement/topology";
 import { describe, expect, it } from "vitest";
 import { addNode, changeNodeId, connect, remove } from "../editor/actions.ts";
 import { createEditor, selectNode, undo } from "../editor/store.ts";
-import { boxesAt, holds, overlap, withCarried } from "./boxes.ts";
+import { boxesAt, heightened, holds, overlap, withCarried } from "./boxes.ts";
 import { fragmentOf } from "./graph.ts";
 import { itemId } from "./items.ts";
 import { tidied } from "./layout.ts";
@@ -107,6 +107,12 @@ describe("frames and notes", () => {
   it("a frame carries all that lies in it, and no more", () => {
     const moves = withCarried(drawn, new Map([[itemId("frames", { id: "inner" }), { x: b.x, y: b.y }]]));
     expect([moves.size, moves.get("b")]).toEqual([2, { x: b.x + 10, y: b.y + 40 }]);
+  });
+
+  it("a note grows upwards only where it would cover a card", () => {
+    const note = { id: "new", x: b.x, y: b.y - 60, width: 100, height: 40 };
+    expect(heightened(plain, note, 55)).toEqual({ y: b.y - 60, height: 55 });
+    expect(heightened(plain, note, 70)).toEqual({ y: b.y - 90, height: 70 });
   });
 
   it("tidying keeps what each frame holds and a note above its card, and is then at rest", () => {

@@ -18,12 +18,14 @@ export function addAnnotation(
 }
 
 export function changeAnnotation(editor: Editor, id: string, change: Partial<Omit<Annotation, "id">>): void {
+  // A note that grows as it is typed in is still one step to undo.
+  const what = "text" in change ? "text" : Object.keys(change);
   edit(
     editor,
     (topology) => withAnnotations(topology, (each, item) => (item === id ? { ...each, ...change } : each)),
     {
       layoutOnly: true,
-      mergeKey: `${id} ${Object.keys(change)}`,
+      mergeKey: `${id} ${what}`,
     },
   );
 }

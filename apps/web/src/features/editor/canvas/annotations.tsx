@@ -1,8 +1,8 @@
 import { type Annotation, limits, type Size } from "@casement/topology";
-import { type NodeProps, NodeResizeControl, type ReactFlowInstance } from "@xyflow/react";
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type NodeProps, NodeResizeControl, type ReactFlowInstance, useReactFlow } from "@xyflow/react";
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useState } from "react";
 import { useEditor, useModel, useView } from "../../../model/context.ts";
-import { boxesAt, frameAround } from "../../../model/document/boxes.ts";
+import { boxesAt, frameAround, heightened } from "../../../model/document/boxes.ts";
 import { type AnnotationKind, findAnnotation, kindOfAnnotation } from "../../../model/document/items.ts";
 import { freeSpot } from "../../../model/document/layout.ts";
 import { addAnnotation, changeAnnotation } from "../../../model/editor/annotation-actions.ts";
@@ -65,8 +65,20 @@ export function annotate(
   focusText(id);
 }
 
-function Text({ id, kind, text }: { id: string; kind: AnnotationKind; text: string }): ReactNode {
+/** As in the stylesheet: the height of a line, and what the border and padding take. */
+const LINE_PX = 17;
+const EDGES_PX = 18;
+
+interface TextProps {
+  id: string;
+  kind: AnnotationKind;
+  annotation: Annotation;
+}
+
+function Text({ id, kind, annotation }: TextProps): ReactNode {
+  const { text, height } = annotation;
   const { editor, view } = useModel();
+  const flow = useReactFlow();
   const isTyping = useView((state) => state.typingIn === id);
   const readOnly = useEditor((state) => state.readOnly);
   const traits = annotationTraits[kind];
@@ -78,10 +90,19 @@ function Text({ id, kind, text }: { id: string; kind: AnnotationKind; text: stri
     focusCard(id);
   }
 
+  function type({ value, scrollHeight, clientHeight }: HTMLTextAreaElement): void {
+    const lacks = kind === "notes" ? scrollHeight - clientHeight : 0;
+    const wanted = Math.min(height + lacks, limits.drawnSize);
+    const room = lacks > 0 && heightened(editor.getState().topology, { ...annotation, id }, wanted);
+    changeAnnotation(editor, id, { text: value, ...room });
+    if (room) reveal(editor, flow, id);
+  }
+
   if (!isTyping) {
+    const lines = { "--lines": Math.max(1, Math.floor((height - EDGES_PX) / LINE_PX)) } as CSSProperties;
     return (
-      <p className="annotation-text" data-empty={text === ""}>
-        {text || (readOnly ? "" : traits.empty)}
+      <p className="annotation-text" data-empty={text === ""} style={lines}>
+        <span>{text || (readOnly ? "" : traits.empty)}</span>
       </p>
     );
   }
@@ -91,7 +112,7 @@ function Text({ id, kind, text }: { id: string; kind: AnnotationKind; text: stri
       aria-label={`${traits.text} of the ${traits.name.toLowerCase()}`}
       maxLength={traits.most}
       value={text}
-      onChange={(event) => changeAnnotation(editor, id, { text: event.target.value })}
+      onChange={(event) => type(event.target)}
       onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
       onKeyDown={leave}
       onBlur={() => view.setState({ typingIn: null })}
@@ -117,7 +138,7 @@ export function AnnotationBox({ id, selected }: NodeProps): ReactNode {
   const { width, height } = inHand ?? annotation;
   return (
     <div className="annotation" data-kind={kind} style={{ width, height }}>
-      <Text id={id} kind={kind} text={annotation.text} />
+      <Text id={id} kind={kind} annotation={{ ...annotation, height }} />
       {selected && !readOnly && (
         <NodeResizeControl
           className="annotation-grip"
