@@ -36,6 +36,25 @@ function Problems({ use }: { use: ComponentUse }): ReactNode {
   ));
 }
 
+/** While a component is open, its nodes show the names of its parameters, and this shows their values. */
+export function OpenedSettings({ use }: { use: ComponentUse }): ReactNode {
+  const readOnly = useEditor((state) => state.readOnly);
+  const { used } = useStanding(use);
+  return (
+    <>
+      <h2 className="settings-header">
+        <span className="truncate">{use.label || used.name}</span>
+      </h2>
+      <div className="settings-body">
+        <p className="muted component-about">Select a node to look inside it.</p>
+        <fieldset className="node-form stack" disabled={readOnly}>
+          <ParameterFields use={use} />
+        </fieldset>
+      </div>
+    </>
+  );
+}
+
 export function ComponentSettings({ use }: { use: ComponentUse }): ReactNode {
   const { editor, view } = useModel();
   const readOnly = useEditor((state) => state.readOnly);
