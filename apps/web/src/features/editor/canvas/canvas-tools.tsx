@@ -21,6 +21,8 @@ export const fitUnderBar: FitViewOptions = {
 
 /** Above this many nodes, a drawing seldom fits the canvas at a size that can be read. */
 const minimapFromNodes = 9;
+/** In a smaller window it would cover much of the drawing. */
+const minimapFromPx = 1200;
 
 export function tidyAndFit(editor: Editor, flow: ReactFlowInstance): void {
   tidyLayout(editor, new Map(flow.getNodes().map(({ id, measured }) => [id, measured?.height ?? 0])));
@@ -33,7 +35,7 @@ export const CanvasTools = memo(function CanvasTools(): ReactNode {
   const readOnly = useEditor((state) => state.readOnly);
   const isLarge = useEditor((state) => state.topology.nodes.length >= minimapFromNodes);
   const [chosen, setChosen] = useState<boolean>();
-  const showMinimap = chosen ?? isLarge;
+  const showMinimap = chosen ?? (isLarge && window.innerWidth >= minimapFromPx);
   return (
     <>
       <Panel position="bottom-left" className="canvas-tools">
