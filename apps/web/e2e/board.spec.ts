@@ -87,6 +87,12 @@ test("a viewer follows a board from its link, on a wall and on a phone, through 
   await expect(tile("Best shops")).toContainText(/Highest \d+ of 40/);
   await expect(page.getByRole("navigation")).toHaveCount(0);
   await expect(tile("Results")).toBeInViewport({ ratio: 1 });
+  const noRoom = page.getByText(/No room for \d+ more tiles/);
+  await expect(noRoom).toHaveCount(0);
+  await page.setViewportSize({ width: 1280, height: 400 });
+  await expect(noRoom).toHaveText("No room for 2 more tiles");
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await expect(noRoom).toHaveCount(0);
 
   // A deploy that changes only a tile keeps the rows, and reaches the wall by itself.
   await api.topologies.save.mutate({ id, baseRevision: revision, topology: sales("Takings") });

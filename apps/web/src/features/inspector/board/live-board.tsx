@@ -1,13 +1,14 @@
+import type { Tile } from "@casement/topology";
 import { LayoutDashboard, Maximize, Minimize, Share2, Workflow } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { boardPath, topologyPath } from "../../../shared/paths.ts";
-import { Badge, Button, EmptyState, errorMessage, Notice, Pending } from "../../../widgets/index.ts";
+import { Badge, Button, EmptyState, errorMessage, Notice, Pending, plural } from "../../../widgets/index.ts";
 import { useZone } from "../../../widgets/zone.ts";
 import { ZoneSelect } from "../parts/zone-select.tsx";
 import { boardState, type Watched } from "./board-state.ts";
 import { LiveTiles } from "./live-tiles.tsx";
-import { WallContext } from "./room.ts";
+import { useTilesBeyond, WallContext } from "./room.ts";
 import { ShareDialog } from "./share-dialog.tsx";
 import { useDeployedBoard } from "./use-deployed-board.ts";
 import "./board.css";
@@ -41,7 +42,7 @@ export function LiveBoard({ id, watched, isWall }: LiveBoardProps): ReactNode {
             {label}
           </Badge>
         </span>
-        <div className="board-tools">{isWall ? <WallTools id={id} /> : <Tools id={id} />}</div>
+        <div className="board-tools">{isWall ? <WallTools id={id} tiles={tiles} /> : <Tools id={id} />}</div>
       </div>
       {message && <Notice tone={tone}>{message}</Notice>}
       {!tiles ? (
@@ -80,13 +81,17 @@ function Tools({ id }: { id: string }): ReactNode {
   );
 }
 
-function WallTools({ id }: { id: string }): ReactNode {
+function WallTools({ id, tiles }: { id: string; tiles: Tile[] | undefined }): ReactNode {
+  const beyond = useTilesBeyond(tiles);
   return (
     <>
       <Link href={boardPath(id)} className="button board-leave">
         <Minimize aria-hidden />
         Leave the wall
       </Link>
+      {beyond > 0 && (
+        <span className="tile-caution board-beyond">No room for {plural(beyond, "more tile")}</span>
+      )}
       <span className="muted">Times in {useZone().replaceAll("_", " ")}</span>
     </>
   );

@@ -1,8 +1,12 @@
-import { createContext, useContext } from "react";
+import type { Tile } from "@casement/topology";
+import { createContext, useContext, useEffect, useState } from "react";
 import { useSize } from "../parts/use-size.ts";
 
 /** Nobody scrolls a wall, so there a tile shows only what fits, and says what it leaves out. */
 export const WallContext = createContext(false);
+
+/** Just under 1, as sizes are rounded. */
+const WHOLE = 0.98;
 
 export interface Room {
   ref(element: HTMLElement | null): (() => void) | undefined;
@@ -17,6 +21,27 @@ export function useRoom(): Room {
   const [{ width, height }, ref] = useSize();
   const emPx = boardTextPx();
   return { ref, widthEm: width / emPx || Infinity, heightEm: (isWall && height / emPx) || Infinity };
+}
+
+/** How many of the tiles that are drawn don't lie wholly on the screen. */
+export function useTilesBeyond(tiles: Tile[] | undefined): number {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    if (!tiles) return;
+    const beyond = new Set<Element>();
+    const observer = new IntersectionObserver(
+      (entries) => {
+        for (const { target, intersectionRatio } of entries)
+          if (intersectionRatio < WHOLE) beyond.add(target);
+          else beyond.delete(target);
+        setCount(beyond.size);
+      },
+      { threshold: WHOLE },
+    );
+    for (const tile of document.querySelectorAll(".tile")) observer.observe(tile);
+    return () => observer.disconnect();
+  }, [tiles]);
+  return count;
 }
 
 export function boardTextPx(): number {

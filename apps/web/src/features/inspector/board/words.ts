@@ -23,7 +23,8 @@ const combinedWords: Record<Combination, string> = {
 };
 
 /** What the numbers are: "Sum of volume". */
-export function measureWords({ field, combined }: TileAnswer): string {
+export function measureWords({ content, field, combined }: TileAnswer): string {
+  if (content.show === "table") return content.isSorted && field ? `Sorted by ${field}` : "";
   return [combined && combinedWords[combined], field].filter(Boolean).join(" ");
 }
 
