@@ -30,6 +30,16 @@ test("a draft that follows a file keeps the notes that are in no version", async
   });
 });
 
+test("refuses a file that would give a topology the name of another", async () => {
+  const { api, http } = await startRunner();
+  const create = (name) => api.topologies.create.mutate({ topology: { ...postedCounts(), name } });
+  const [{ id }] = [await create("First"), await create("Second")];
+  const body = JSON.stringify({ id, topology: { ...postedCounts(), name: "Second" } });
+  const reply = await http("POST", "/api/v1/deployments", { body });
+  expect(reply.status).toBe(409);
+  expect((await reply.json()).error).toBe('There is already a topology named "Second". Choose another name.');
+});
+
 test("deploys the same document again after its rollout failed", async () => {
   let report = null;
   const launch = (_, onReport) => {

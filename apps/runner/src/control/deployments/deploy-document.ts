@@ -108,6 +108,9 @@ export async function deployDocument(
     planOf(topology);
     const known = topologies.find(id ?? topology.name);
     if (known === null && id !== undefined) throw new Refusal("NOT_FOUND", `No topology has the id "${id}".`);
+    // A plan of `apply` is reviewed before the topology that has the name is renamed or removed.
+    if (known !== null && known.name !== topology.name && !choices.dryRun)
+      topologies.requireFreeName(topology.name);
     const isMeant = separate || name !== undefined || id !== undefined || choices.sinksOff;
     if (!isMeant && !hasSent(known && runner.deployments.get(known.id))) refuseIfRenamed(runner, topology);
     // Made at once, so that a second deploy of the same name finds it.

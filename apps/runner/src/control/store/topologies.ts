@@ -110,10 +110,14 @@ export class TopologyStore {
 
   rename(id: string, name: string): SavedTopology {
     const { topology, revision } = this.get(id);
-    if (name !== topology.name && this.list().some((other) => other.name === name)) {
+    if (name !== topology.name) this.requireFreeName(name);
+    return this.save(id, { ...topology, name }, revision);
+  }
+
+  requireFreeName(name: string): void {
+    if (this.list().some((other) => other.name === name)) {
       throw new Refusal("CONFLICT", `There is already a topology named "${name}". Choose another name.`);
     }
-    return this.save(id, { ...topology, name }, revision);
   }
 
   /** The first of "Name", "Name 2", "Name 3" that no topology has. `ending` goes before the number. */
