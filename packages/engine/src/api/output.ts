@@ -1,6 +1,10 @@
 import type { Json, Surprise } from "@casement/topology";
 import type { Header } from "./input.ts";
 
+export interface ByteRange {
+  setRange(bytes: Uint8Array, start: number, end: number): void;
+}
+
 /** A record as a sink gets it. It never changes, and may be kept. */
 export interface OutputRecord {
   readonly key: string | null;
@@ -14,6 +18,8 @@ export interface OutputRecord {
   readonly raw: Uint8Array | null;
   /** The key's bytes as they came in, if the batch had `KeyRanges` and nothing has replaced the key. */
   readonly rawKey: Uint8Array | null;
+  /** Points `into` at what `rawKey` would give, with no view made. False if that is null. */
+  pointAtRawKey(into: ByteRange): boolean;
   /** Where the value is at hand as UTF-8 JSON, it is `bytes[start, end)`, which can be copied without a view. */
   readonly bytes: Uint8Array | null;
   readonly start: number;

@@ -71,8 +71,13 @@ describe("a Kafka record", () => {
       { id: "out", type: "sink", config: { connector: "kafka", topicFrom: '"to-" + $headers.trace' } },
     ];
     const written = [];
-    const out = ({ key, rawKey, raw, headers, value }, topic) =>
+    const out = (record, topic) => {
+      const { key, rawKey, raw, headers, value } = record;
+      let pointedAt = null;
+      record.pointAtRawKey({ setRange: (bytes, start, end) => (pointedAt = bytes.subarray(start, end)) });
+      expect(pointedAt).toEqual(rawKey);
       written.push({ key, rawKey: decode(rawKey), raw: decode(raw), headers, value, topic });
+    };
     const driver = new Driver(topology(nodes, ["in>node", "node>out"]), { sinks: { out } });
     const bytes = encode(`42${text ?? ""}`);
     const value = { starts: [text === null ? -1 : 2], ends: [bytes.length] };

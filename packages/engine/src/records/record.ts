@@ -1,6 +1,6 @@
 import type { Json } from "@casement/topology";
 import type { Header } from "../api/input.ts";
-import type { OutputRecord, PlainRecord } from "../api/output.ts";
+import type { ByteRange, OutputRecord, PlainRecord } from "../api/output.ts";
 import { isSpace } from "../decoding/ascii.ts";
 import { noFields } from "../decoding/scanner.ts";
 import { parseBytes } from "../decoding/text.ts";
@@ -90,6 +90,14 @@ export class StreamRecord implements OutputRecord {
     const ranges = this.ownKey ? this.origin?.keyRanges : null;
     const start = ranges?.starts[this.index] ?? -1;
     return ranges && start >= 0 ? ranges.bytes.subarray(start, ranges.ends[this.index]) : null;
+  }
+
+  pointAtRawKey(into: ByteRange): boolean {
+    const ranges = this.ownKey && this.compactKey !== null ? this.origin?.keyRanges : null;
+    const start = ranges?.starts[this.index] ?? -1;
+    if (!ranges || start < 0) return false;
+    into.setRange(ranges.bytes, start, ranges.ends[this.index] as number);
+    return true;
   }
 
   get sizeBytes(): number {

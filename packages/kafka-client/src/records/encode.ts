@@ -10,10 +10,6 @@ export class Slice {
   start = 0;
   /** -1 is null. */
   length = -1;
-  /** Asking an array for its buffer costs as much as copying a record, and most records share one. */
-  private viewed = this.bytes;
-  private buffer = this.bytes.buffer;
-  private byteOffset = 0;
 
   set(bytes: Uint8Array | null): this {
     if (bytes) this.bytes = bytes;
@@ -30,13 +26,7 @@ export class Slice {
 
   view(): Uint8Array {
     const { bytes } = this;
-    if (this.length === bytes.length) return bytes;
-    if (bytes !== this.viewed) {
-      this.viewed = bytes;
-      this.buffer = bytes.buffer;
-      this.byteOffset = bytes.byteOffset;
-    }
-    return new Uint8Array(this.buffer, this.byteOffset + this.start, this.length);
+    return this.length === bytes.length ? bytes : bytes.subarray(this.start, this.start + this.length);
   }
 }
 
@@ -156,7 +146,7 @@ function contentSize({ key, value, headers }: OutgoingRecord): number {
 }
 
 /** Below this, a loop is faster than making a view to copy from. */
-const shortCopyBytes = 32;
+const shortCopyBytes = 40;
 
 function writeSlice(target: Buffer, position: number, slice: Slice): number {
   const { bytes, start, length } = slice;

@@ -16,6 +16,15 @@ export function writerOf({ connector }: SinkPlan, sink: Sink): Sink["write"] {
 
 /** A record that has no bytes of its own. */
 export function toOutput(record: PlainRecord): OutputRecord {
-  const made = { headers: [], rawFormat: null, raw: null, rawKey: null, bytes: null, start: 0, end: 0 };
+  const made = {
+    headers: [],
+    rawFormat: null,
+    raw: null,
+    rawKey: null,
+    pointAtRawKey: () => false,
+    bytes: null,
+    start: 0,
+    end: 0,
+  };
   return { ...record, ...made, jsonBytes: () => Buffer.from(stringifyJson(record.value)) };
 }

@@ -26,15 +26,11 @@ export function keyEncoder(format: KafkaKeyFormat): KeyEncoder {
 function textKeyEncoder(): KeyEncoder {
   const text = new TextWriter();
   return (record, into) => {
+    // That is quicker, and bytes that weren't UTF-8 don't survive as text.
+    if (record.pointAtRawKey(into)) return;
     const { key } = record;
-    if (key === null) {
-      into.set(null);
-      return;
-    }
-    text.write(key, into);
-    // Bytes that weren't UTF-8 don't survive as text, so any key beyond ASCII goes out as it came in.
-    const raw = into.length === key.length ? null : record.rawKey;
-    if (raw) into.set(raw);
+    if (key === null) into.set(null);
+    else text.write(key, into);
   };
 }
 

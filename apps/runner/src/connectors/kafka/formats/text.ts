@@ -1,14 +1,16 @@
 import type { Slice } from "@casement/kafka-client";
 
+const encoder = new TextEncoder();
 /** Below this, a loop over ASCII is faster than a call into Node's encoder. */
-const shortText = 32;
+const shortText = 48;
 
 /** Encodes text as UTF-8 into room that it uses again, so each result lasts only until the next. */
 export class TextWriter {
-  #room = Buffer.allocUnsafeSlow(1024);
+  /** No Buffer, as the engine gives none, and the loops behind stay fastest with one class of array. */
+  #room = new Uint8Array(1024);
 
   write(text: string, into: Slice): void {
-    if (text.length * 3 > this.#room.length) this.#room = Buffer.allocUnsafeSlow(text.length * 3);
+    if (text.length * 3 > this.#room.length) this.#room = new Uint8Array(text.length * 3);
     const room = this.#room;
     let length = 0;
     if (text.length < shortText) {
@@ -16,6 +18,6 @@ export class TextWriter {
         room[length] = text.charCodeAt(length);
       }
     }
-    into.setRange(room, 0, length === text.length ? length : room.write(text));
+    into.setRange(room, 0, length === text.length ? length : encoder.encodeInto(text, room).written);
   }
 }

@@ -109,7 +109,8 @@ export class DebeziumSource extends SourceOperator {
       );
       const key = readChangeKey(envelope.key, this.assumedSchema);
       const row = (event?.op === "delete" ? event.before : event?.after) ?? this.keyColumns(key.columns);
-      const record = new RowRecord(toKey(key.value), Number.NaN, row).standingFor(origin, index);
+      const record = new RowRecord(null, Number.NaN, row).standingFor(origin, index);
+      record.replaceKey(toKey(key.value));
       record.event = event;
       return record;
     } catch (error) {
