@@ -80,9 +80,11 @@ function findRows(present: PresentRows, query: TableQuery) {
           compareValues(a.by, b.by, descending) || compareValues(a.row.key, b.row.key, descending && byKey),
       )
       .slice(0, wanted);
+  const hasConditions = key !== undefined || prefix !== "" || after !== undefined || !!query.search;
+  const mostCounted = hasConditions || present.size === null ? MOST_COUNTED : 0;
   let [examined, matched, isWhole] = [0, 0, true];
   for (const row of present.scan({ ...range, reverse: descending && byKey })) {
-    isWhole = examined < (isInOrder && matched > wanted ? MOST_COUNTED : offset + MOST_EXAMINED);
+    isWhole = examined < (isInOrder && matched > wanted ? mostCounted : offset + MOST_EXAMINED);
     if (!isWhole) break;
     examined++;
     if (row !== null && meets(row) && (matched++ < wanted || !isInOrder))
@@ -91,7 +93,6 @@ function findRows(present: PresentRows, query: TableQuery) {
     if (isInOrder && key !== undefined) break;
   }
 
-  const hasConditions = key !== undefined || prefix !== "" || after !== undefined || !!query.search;
   const counted = isWhole ? matched : null;
   const size = present.size ?? (hasConditions ? null : counted);
   const rows = sortKept()
