@@ -18,10 +18,12 @@ export class Arena {
   start = 0;
   end = 0;
 
+  constructor(private readonly chunkBytes = CHUNK_BYTES) {}
+
   /** Starts a value of at most this length. */
   private begin(maxBytes: number): void {
     if (this.end + maxBytes > this.chunk.length) {
-      this.chunk = new Uint8Array(Math.max(CHUNK_BYTES, maxBytes));
+      this.chunk = new Uint8Array(Math.max(this.chunkBytes, maxBytes));
       this.end = 0;
     }
     this.start = this.end;
@@ -33,3 +35,9 @@ export class Arena {
     this.end += end - start;
   }
 }
+
+/** A row that outlives its step, such as one in the history of changes, holds a chunk of this size in memory. */
+export const ROW_CHUNK_BYTES = 8 * 1024;
+
+/** For the rows that a step hands from node to node. */
+export const passingRows = new Arena(ROW_CHUNK_BYTES);

@@ -1,6 +1,8 @@
 import { jsonEqual } from "@casement/topology";
+import { passingRows } from "./arena.ts";
 import type { CompactKey } from "./keys.ts";
 import { StreamRecord } from "./record.ts";
+import { type JsonRange, surelyDiffer } from "./surely-differ.ts";
 
 /**
  * A table's row is a record whose key and value are all that counts: expressions on a table can read nothing else.
@@ -40,9 +42,19 @@ export function copyOfRow(row: Row, key = row.compactKey, timestamp = row.timest
   return new StreamRecord(key, timestamp, bytes === null ? row.value : undefined, bytes, row.start, row.end);
 }
 
+/** The row that a record sets under a key. It holds no batch in memory, and a store may take it. */
+export function rowOfRecord(record: StreamRecord, key: CompactKey): Row {
+  const { bytes, timestamp } = record;
+  if (bytes === null) return copyOfRow(record, key);
+  passingRows.add(bytes, record.start, record.end);
+  return new StreamRecord(key, timestamp, undefined, passingRows.chunk, passingRows.start, passingRows.end);
+}
+
 export function isSameRow(a: Row | null, b: Row | null): boolean {
   if (a === null || b === null || a === b) return a === b;
-  return hasSameBytes(a, b) || jsonEqual(a.value, b.value);
+  if (hasSameBytes(a, b)) return true;
+  const areBytes = a.bytes !== null && b.bytes !== null;
+  return !(areBytes && surelyDiffer(a as JsonRange, b as JsonRange)) && jsonEqual(a.value, b.value);
 }
 
 function hasSameBytes(a: Row, b: Row): boolean {

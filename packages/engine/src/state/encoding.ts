@@ -2,10 +2,24 @@ import { type Json, parseJson, stringifyJson } from "@casement/topology";
 import { viewOf } from "../decoding/bytes.ts";
 import { decodeText } from "../decoding/text.ts";
 import { type Arena, copyBytes } from "../records/arena.ts";
+import { JsonBytes, literal } from "../records/json-bytes.ts";
 import type { CompactKey } from "../records/keys.ts";
 
 const encoder = new TextEncoder();
 const NUMBER_KEY = 2 ** 31;
+/** A list of up to so many numbers, such as a group's counts and sums, is written quicker without the two built-ins. */
+const SHORT_LIST = 16;
+const [OPENING, COMMA, CLOSING, EMPTY_LIST] = [literal("["), literal(","), literal("]"), literal("[]")];
+const isNumber = (value: Json) => typeof value === "number";
+
+class ListWriter extends JsonBytes {
+  moveTo(writer: StateWriter): void {
+    writer.bytes(this.chunk, this.start, this.end);
+    this.end = this.start;
+  }
+}
+
+const listWriter = new ListWriter(1024);
 
 /** Writes a checkpoint's rows: little-endian doubles, and bytes or UTF-8 after a 32-bit length. */
 export class StateWriter {
@@ -44,6 +58,10 @@ export class StateWriter {
   /** JSON text is well formed, so that even half a surrogate pair comes back as it was. */
   json(value: Json): void {
     if (typeof value === "string" && this.plainText(value)) return;
+    if (Array.isArray(value) && value.length <= SHORT_LIST && value.every(isNumber)) {
+      this.numbers(value);
+      return;
+    }
     const text = stringifyJson(value);
     this.reserve(4 + text.length * 3);
     const { written } = encoder.encodeInto(text, this.buffer.subarray(this.length + 4));
@@ -67,6 +85,15 @@ export class StateWriter {
     const written = this.buffer.subarray(0, this.length);
     this.length = 0;
     return written;
+  }
+
+  private numbers(list: number[]): void {
+    for (let index = 0; index < list.length; index++) {
+      listWriter.literal(index === 0 ? OPENING : COMMA);
+      listWriter.number(list[index] as number);
+    }
+    listWriter.literal(list.length === 0 ? EMPTY_LIST : CLOSING);
+    listWriter.moveTo(this);
   }
 
   /** Writes text that needs no escapes, as nearly all keys are, without the cost of the two built-ins. */

@@ -31,6 +31,8 @@ const SEGMENT_ROWS = 1024;
 const SEGMENT_BYTES = 256 * 1024;
 /** A segment with fewer live rows than this share is written again, which bounds the store's size. */
 const LEAST_LIVE_SHARE = 0.25;
+/** With this share of the rows changed, all are looked at in turn. */
+const LEAST_SWEPT_SHARE = 0.25;
 
 const UNLISTED = 0;
 const CHANGED = 1;
@@ -74,9 +76,7 @@ export class Journal implements Checkpointed {
   }
 
   flush(newKey: () => string, changes: Changes): void {
-    const rows = this.changed.filter((row) => this.marks[row] === CHANGED);
-    for (const row of this.changed) this.marks[row] = UNLISTED;
-    this.changed = [];
+    const rows = this.takeChanged();
     for (const row of rows) this.retire(row);
 
     for (const segment of this.thinned) {
@@ -120,6 +120,21 @@ export class Journal implements Checkpointed {
     this.segmentOf.forEach((segment, row) => {
       if (segment !== undefined) this.touch(row);
     });
+  }
+
+  /** If they are many, in the order in which they lie in memory, which is several times quicker to read. */
+  private takeChanged(): number[] {
+    const { marks, changed } = this;
+    this.changed = [];
+    if (changed.length < Math.max(SEGMENT_ROWS, marks.length * LEAST_SWEPT_SHARE)) {
+      const rows = changed.filter((row) => marks[row] === CHANGED);
+      for (const row of changed) marks[row] = UNLISTED;
+      return rows;
+    }
+    changed.length = 0;
+    for (let row = 0; row < marks.length; row++) if (marks[row] === CHANGED) changed.push(row);
+    marks.fill(UNLISTED);
+    return changed;
   }
 
   private write(rows: readonly number[], newKey: () => string, changes: Changes): void {

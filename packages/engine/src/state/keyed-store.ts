@@ -2,6 +2,7 @@ import type { Json } from "@casement/topology";
 import type { CompactKey } from "../records/keys.ts";
 import { estimateBytes } from "../records/size.ts";
 import type { StateReader, StateWriter } from "./encoding.ts";
+import type { Slots } from "./slots.ts";
 
 export interface ValueCodec<Value> {
   /** Raise it when the encoding changes, and go on reading the older ones by `reader.version`. Default: 1. */
@@ -11,6 +12,8 @@ export interface ValueCodec<Value> {
   read(reader: StateReader): Value;
   /** Roughly the memory that a value takes. */
   bytes(value: Value): number;
+  /** Default: the values are kept as they are. */
+  slots?(): Slots<Value>;
 }
 
 export const jsonCodec: ValueCodec<Json> = {

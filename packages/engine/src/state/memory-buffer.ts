@@ -1,8 +1,10 @@
 import type { Json } from "@casement/topology";
+import { GROUP_RECORDS } from "../decoding/group.ts";
 import { Arena } from "../records/arena.ts";
 import { StreamRecord } from "../records/record.ts";
 import { estimateBytes } from "../records/size.ts";
 import type { StateReader, StateWriter } from "./encoding.ts";
+import { FEWEST_PREFETCHED_KEYS } from "./int-map.ts";
 import { Journal } from "./journal.ts";
 import type { RecordBuffer } from "./record-buffer.ts";
 import type { RefCountedKeys } from "./ref-counted-keys.ts";
@@ -17,6 +19,10 @@ const MATCHED = 3;
 const START = 4;
 const END = 5;
 const ROW_OVERHEAD_BYTES = 60;
+const REMOVED_AHEAD = 64;
+
+const keysAhead = new Int32Array(REMOVED_AHEAD);
+const rowsAhead = new Int32Array(Math.max(GROUP_RECORDS, REMOVED_AHEAD));
 
 /** Keeps its rows in typed arrays, and their values as bytes in shared chunks. */
 export class MemoryBuffer implements RecordBuffer {
@@ -30,6 +36,9 @@ export class MemoryBuffer implements RecordBuffer {
   private readonly arena = new Arena();
   private valueBytes = 0;
   private highest = -Infinity;
+  private removed = 0;
+  /** Keeps the compiler from leaving out the reads of `fetchOldest`. */
+  sumOfReads = 0;
 
   constructor(
     private readonly keys: RefCountedKeys,
@@ -94,6 +103,19 @@ export class MemoryBuffer implements RecordBuffer {
     return this.lists.around(key, time);
   }
 
+  fetch(keys: Int32Array, count: number, withValues: boolean): number {
+    const { rows, values } = this;
+    let sum = 0;
+    this.lists.fetch(keys, count, "last", rowsAhead);
+    for (let at = 0; at < count; at++) sum += rows.peek(rowsAhead[at] as number);
+    for (let at = 0; at < count && withValues; at++) {
+      const row = rowsAhead[at] as number;
+      const [bytes, start] = [values[row] as Uint8Array | null | undefined, rows.getId(row, START)];
+      if (start >= 0 && bytes) sum += (bytes[start] as number) + (bytes[rows.getId(row, END) - 1] as number);
+    }
+    return sum;
+  }
+
   add(key: number, record: StreamRecord, arrival: number, matched: boolean): number {
     const row = this.store(key, record, arrival, matched);
     const isLatest = record.timestamp >= this.highest;
@@ -116,6 +138,17 @@ export class MemoryBuffer implements RecordBuffer {
     this.journal.remove(row);
     this.rows.free(row);
     this.keys.unref(key);
+    if (++this.removed % REMOVED_AHEAD === 0 && this.keys.size >= FEWEST_PREFETCHED_KEYS) this.fetchOldest();
+  }
+
+  /** Reads what removing the next rows will, a step at a time, so that the waits for memory overlap. */
+  private fetchOldest(): void {
+    const oldest = this.byTime.coming(REMOVED_AHEAD);
+    let sum = 0;
+    for (let at = 0; at < oldest.length; at++) keysAhead[at] = this.keyOf(oldest[at] as number);
+    for (let at = 0; at < oldest.length; at++) sum += this.keys.columns.peek(keysAhead[at] as number);
+    this.lists.fetch(keysAhead, oldest.length, "first", rowsAhead);
+    this.sumOfReads = sum;
   }
 
   resume(waitingFrom: number): number {

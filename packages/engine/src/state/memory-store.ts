@@ -2,6 +2,7 @@ import type { CompactKey } from "../records/keys.ts";
 import { Journal } from "./journal.ts";
 import { KEY_OVERHEAD_BYTES, KeyTable } from "./key-table.ts";
 import { GROUP_ROWS, type KeyedStore, type KeyRange, type RowGroup, type ValueCodec } from "./keyed-store.ts";
+import { ObjectSlots, type Slots } from "./slots.ts";
 import { SortedMap } from "./sorted-map.ts";
 
 const VALUE_BYTES = 0;
@@ -10,7 +11,7 @@ const VALUE_BYTES = 0;
 export class MemoryStore<Value> implements KeyedStore<Value> {
   readonly journal: Journal;
   private readonly table = new KeyTable([0]);
-  private readonly values: (Value | undefined)[] = [];
+  private readonly values: Slots<Value>;
   private sorted: SortedMap<number> | null = null;
   private valueBytes = 0;
   private hand = 0;
@@ -19,12 +20,14 @@ export class MemoryStore<Value> implements KeyedStore<Value> {
     private readonly codec: ValueCodec<Value>,
     checkpoints: boolean,
   ) {
+    this.values = codec.slots?.() ?? new ObjectSlots();
     this.journal = new Journal(
       {
         version: codec.version,
         write: (row, writer) => {
-          writer.key(this.table.compactNameOf(row));
-          codec.write(this.values[row] as Value, writer);
+          const key = this.table.compactNameOf(row);
+          writer.key(key);
+          codec.write(this.values.lend(row, key), writer);
         },
         read: (reader) => this.place(reader.key(), codec.read(reader)),
       },
@@ -42,17 +45,14 @@ export class MemoryStore<Value> implements KeyedStore<Value> {
 
   get(key: CompactKey): Value | undefined {
     const row = this.table.find(key);
-    return row === undefined ? undefined : this.values[row];
+    return row === undefined ? undefined : this.values.get(row, key);
   }
 
   guess(codes: Int32Array, count: number, found: (Value | undefined)[]): number {
     const { table, values } = this;
     let sum = table.guess(codes, count);
-    for (let at = 0; at < count; at++) {
-      found[at] = values[codes[at] as number];
-      sum += table.columns.get(codes[at] as number, VALUE_BYTES);
-    }
-    return sum;
+    for (let at = 0; at < count; at++) sum += table.columns.get(codes[at] as number, VALUE_BYTES);
+    return sum + values.guess(codes, count, found);
   }
 
   put(key: CompactKey, value: Value): void {
@@ -68,7 +68,7 @@ export class MemoryStore<Value> implements KeyedStore<Value> {
     if (row === undefined) return;
     this.sorted?.delete(String(key));
     this.valueBytes -= this.table.columns.get(row, VALUE_BYTES);
-    this.values[row] = undefined;
+    this.values.clear(row);
     this.journal.remove(row);
     this.table.release(row);
   }
@@ -78,7 +78,7 @@ export class MemoryStore<Value> implements KeyedStore<Value> {
       this.sorted = new SortedMap();
       for (const row of this.table.all()) this.sorted.set(this.table.nameOf(row), row);
     }
-    for (const [key, row] of this.sorted.scan(range)) yield [key, this.values[row] as Value];
+    for (const [key, row] of this.sorted.scan(range)) yield [key, this.values.get(row, key)];
   }
 
   *inGroups(): Generator<RowGroup<Value>> {
@@ -98,11 +98,11 @@ export class MemoryStore<Value> implements KeyedStore<Value> {
 
   /** Keys of rows that take about `bytes` together, or all. Calls go round the table, so the oldest rows tend to come first. */
   oldestKeys(bytes: number): string[] {
-    const { table, values } = this;
+    const { table } = this;
     const keys: string[] = [];
     for (let left = bytes; left > 0 && keys.length < table.size; this.hand++) {
-      if (this.hand >= values.length) this.hand = 0;
-      if (values[this.hand] === undefined) continue;
+      if (this.hand >= table.columns.limit) this.hand = 0;
+      if (table.compactNameOf(this.hand) === undefined) continue;
       const key = table.nameOf(this.hand);
       keys.push(key);
       left -= KEY_OVERHEAD_BYTES + key.length + table.columns.get(this.hand, VALUE_BYTES);
@@ -118,7 +118,7 @@ export class MemoryStore<Value> implements KeyedStore<Value> {
     const bytes = this.codec.bytes(value);
     this.valueBytes += bytes - table.columns.get(row, VALUE_BYTES);
     table.columns.set(row, VALUE_BYTES, bytes);
-    this.values[row] = value;
+    this.values.set(row, key, value);
     return row;
   }
 }

@@ -31,6 +31,8 @@ export interface RecordBuffer {
   between(key: number, from: number, to: number): readonly number[];
   /** The key's last row at or before a time and its first after it, as far as there are any. */
   around(key: number, time: number): number[];
+  /** For reading ahead: reads what records of these keys will. Gives a number, as `KeyTable.guess` does. */
+  fetch(keys: Int32Array, count: number, withValues: boolean): number;
   keyOf(row: number): number;
   timeOf(row: number): number;
   arrivalOf(row: number): number;

@@ -1,5 +1,6 @@
 import { StreamRecord } from "../records/record.ts";
 import type { ValueCodec } from "./keyed-store.ts";
+import { RecordSlots } from "./record-slots.ts";
 
 /** Saves a record's key, timestamp and value. Bytes are copied as they are, without being decoded. */
 export const recordCodec: ValueCodec<StreamRecord> = {
@@ -16,4 +17,5 @@ export const recordCodec: ValueCodec<StreamRecord> = {
     return new StreamRecord(key === null ? null : String(key), timestamp, undefined, bytes, 0, bytes.length);
   },
   bytes: (record) => record.sizeBytes,
+  slots: () => new RecordSlots(),
 };

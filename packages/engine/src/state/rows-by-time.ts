@@ -75,6 +75,16 @@ export class RowsByTime {
       .map((index) => lists.at(key, index));
   }
 
+  /** For reading ahead: fills `rows` with the first or last row of each key, or 0. */
+  fetch(keys: Int32Array, count: number, end: "first" | "last", rows: Int32Array): void {
+    const { lists } = this;
+    for (let at = 0; at < count; at++) rows[at] = lists.size(keys[at] as number);
+    for (let at = 0; at < count; at++) {
+      const size = rows[at] as number;
+      if (size > 0) rows[at] = lists.at(keys[at] as number, end === "first" ? 0 : size - 1);
+    }
+  }
+
   /** After a restore, which adds all rows as the latest, in any order. */
   sort(): void {
     this.lists.sort((a, b) => this.arrivalOf(a) - this.arrivalOf(b));

@@ -83,6 +83,11 @@ export class TimerQueue {
     ];
   }
 
+  /** For reading ahead: most of the ids that fall due next. */
+  coming(count: number): Int32Array {
+    return this.queue.ids.subarray(this.head, Math.min(this.tail, this.head + count));
+  }
+
   private firstQueued(): number {
     return this.head < this.tail ? this.queue.timeAt(this.head) : Infinity;
   }

@@ -17,7 +17,10 @@ export const rowOrNullCodec: ValueCodec<Row | null> = {
  * for goes to a keyed store. It is empty between steps.
  */
 export class StepMap<Value> {
-  private readonly first = new Map<string, Value>();
+  /** Most steps note one key, which needs no map. */
+  firstKey: string | null = null;
+  private firstValue: Value | undefined;
+  private readonly next = new Map<string, Value>();
   private readonly rest: KeyedStore<Value>;
   private readonly capacity: number;
 
@@ -27,11 +30,12 @@ export class StepMap<Value> {
   }
 
   get size(): number {
-    return this.first.size + this.rest.size;
+    return (this.firstKey === null ? 0 : 1) + this.next.size + this.rest.size;
   }
 
   get(key: string): Value | undefined {
-    const value = this.first.get(key);
+    if (key === this.firstKey) return this.firstValue;
+    const value = this.next.size === 0 ? undefined : this.next.get(key);
     return value !== undefined || this.rest.size === 0 ? value : this.rest.get(key);
   }
 
@@ -41,18 +45,28 @@ export class StepMap<Value> {
 
   /** The key must be new. */
   add(key: string, value: Value): void {
-    if (this.first.size < this.capacity) this.first.set(key, value);
+    if (this.firstKey === null && this.capacity > 0) {
+      this.firstKey = key;
+      this.firstValue = value;
+    } else if (this.next.size + 1 < this.capacity) this.next.set(key, value);
     else this.rest.put(key, value);
   }
 
   /** Those of the plain map as they came, and then the rest by key, wherever they lie. */
   *entries(): Generator<[string, Value]> {
-    yield* this.first;
+    if (this.firstKey !== null) yield [this.firstKey, this.firstValue as Value];
+    yield* this.next;
     if (this.rest.size > 0) for (const [key, value] of entriesOf(this.rest)) yield [String(key), value];
   }
 
+  clearFirst(): void {
+    this.firstKey = null;
+    this.firstValue = undefined;
+  }
+
   *clear(): Generator<void> {
-    this.first.clear();
+    this.clearFirst();
+    if (this.next.size > 0) this.next.clear();
     if (this.rest.size > 0) for (const [key] of entriesOf(this.rest)) yield this.rest.delete(key);
   }
 }

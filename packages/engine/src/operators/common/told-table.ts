@@ -1,6 +1,7 @@
 import type { OperatorContext, OperatorState } from "../../operator-interface/operator.ts";
 import type { ChangeReceiver, PresentRows, TableOperator } from "../../operator-interface/table.ts";
 import { Change, copyOfRow, isSameRow, type Row } from "../../records/change.ts";
+import { JsonWriter } from "../../records/json-writer.ts";
 import type { CompactKey } from "../../records/keys.ts";
 import { KeyTable } from "../../state/key-table.ts";
 import { jsonCodec, type KeyedStore } from "../../state/keyed-store.ts";
@@ -8,6 +9,7 @@ import { recordCodec } from "../../state/record-codec.ts";
 
 /** The copy catches up once it lags by this many keys, which bounds the work of a checkpoint, or else just the memory. */
 const MOST_STALE_KEYS = { checkpointed: 100_000, otherwise: 500_000 };
+/** NaN for a key that is up to date. */
 const CHANGED_AT = 0;
 
 /** How many tables of stale keys there have been, which gives each a name for `KeyNote`. */
@@ -23,9 +25,11 @@ export class ToldTable implements TableOperator {
   private readonly met: KeyedStore<unknown>;
   /**
    * Keys whose copy is out of date. Writing it with every event would cost a busy aggregate as much again, so where
-   * the table in front can give a row, the copy is written once for many changes.
+   * the table in front can give a row, the copy is written once for many changes. Keys that keep changing stay here.
    */
-  private stale = new KeyTable([0]);
+  private stale = new KeyTable([Number.NaN]);
+  private staleCount = 0;
+  private readonly writer = new JsonWriter();
   private staleId = ++staleTables;
   private lags: boolean | undefined;
 
@@ -46,13 +50,13 @@ export class ToldTable implements TableOperator {
   };
 
   protected get isEmpty(): boolean {
-    return this.stale.size === 0 && this.told.size === 0;
+    return this.staleCount === 0 && this.told.size === 0;
   }
 
   changes(): ChangeReceiver {
     return (change) => {
       this.lags ??= this.context.rowsAt().get !== undefined;
-      if (this.lags) this.stale.columns.set(this.fileStale(change), CHANGED_AT, change.timestamp);
+      if (this.lags) this.markStale(change);
       else this.copy(change.compactKey, change.after, change.timestamp);
       this.tell(change);
     };
@@ -65,10 +69,26 @@ export class ToldTable implements TableOperator {
     return index;
   }
 
+  private markStale(change: Change): void {
+    const { stale } = this;
+    const index = this.fileStale(change);
+    if (!this.isStale(index)) this.staleCount++;
+    stale.columns.set(index, CHANGED_AT, change.timestamp);
+  }
+
+  private isStale(index: number): boolean {
+    return !Number.isNaN(this.stale.columns.get(index, CHANGED_AT));
+  }
+
   settle(): boolean {
-    const most = this.context.checkpoints ? MOST_STALE_KEYS.checkpointed : MOST_STALE_KEYS.otherwise;
-    if (this.stale.size >= most) this.beforeCheckpoint();
+    if (this.isFull) this.beforeCheckpoint();
     return false;
+  }
+
+  private get isFull(): boolean {
+    return (
+      this.stale.size >= (this.context.checkpoints ? MOST_STALE_KEYS.checkpointed : MOST_STALE_KEYS.otherwise)
+    );
   }
 
   beforeCheckpoint(): void {
@@ -76,11 +96,24 @@ export class ToldTable implements TableOperator {
     if (stale.size === 0) return;
     const table = this.context.rowsAt();
     for (const index of stale.all()) {
+      if (!this.isStale(index)) continue;
       const key = stale.compactNameOf(index);
-      this.copy(key, table.get?.(key) ?? null, stale.columns.get(index, CHANGED_AT));
+      const row = table.get?.(key) ?? null;
+      this.copy(key, row && this.asBytes(row), stale.columns.get(index, CHANGED_AT));
+      stale.columns.set(index, CHANGED_AT, Number.NaN);
     }
-    this.stale = new KeyTable([0]);
-    this.staleId = ++staleTables;
+    if (this.isFull || this.staleCount * 2 < stale.size) {
+      this.stale = new KeyTable([Number.NaN]);
+      this.staleId = ++staleTables;
+    }
+    this.staleCount = 0;
+  }
+
+  /** The checkpoint needs its bytes anyway, and those cost the collector nothing. */
+  private asBytes(row: Row): Row {
+    if (row.bytes !== null || !this.context.checkpoints) return row;
+    this.writer.value(row.value);
+    return this.writer.toRecord(row.compactKey, row.timestamp);
   }
 
   private copy(key: CompactKey, row: Row | null, timestamp: number): void {
@@ -94,10 +127,12 @@ export class ToldTable implements TableOperator {
 
   rows(): PresentRows {
     const { told, stale } = this;
-    const ahead = stale.size > 0 ? this.context.rowsAt() : null;
+    const ahead = this.staleCount > 0 ? this.context.rowsAt() : null;
     const changedAt = (key: CompactKey) => {
       const index = stale.find(key);
-      return index === undefined ? told.get(key)?.timestamp : stale.columns.get(index, CHANGED_AT);
+      return index === undefined || !this.isStale(index)
+        ? told.get(key)?.timestamp
+        : stale.columns.get(index, CHANGED_AT);
     };
     return {
       size: (ahead ?? told).size,

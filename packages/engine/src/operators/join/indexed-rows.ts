@@ -30,6 +30,10 @@ export class IndexedRows {
     return this.rows.bytes + (this.index?.bytes ?? 0);
   }
 
+  get isByOwnKey(): boolean {
+    return this.index === null;
+  }
+
   get keys(): HeldKeys {
     return this.index === null ? keysOfStore(this.rows) : keysOfIndex(this.index);
   }

@@ -1,5 +1,6 @@
 import type { JoinPlan } from "@casement/topology";
 import type { OperatorContext } from "../../operator-interface/operator.ts";
+import { ROW_CHUNK_BYTES } from "../../records/arena.ts";
 import { JsonWriter, literal } from "../../records/json-writer.ts";
 import type { CompactKey } from "../../records/keys.ts";
 import { StreamRecord } from "../../records/record.ts";
@@ -13,13 +14,14 @@ const [LEFT, RIGHT, NULL, CLOSING] = [
 
 /** Makes a join's results. Values that are still bytes are joined as bytes, without being decoded. */
 export class PairMaker {
-  private readonly writer = new JsonWriter();
+  private readonly writer: JsonWriter;
   private readonly scans: boolean;
 
   constructor(
     node: JoinPlan,
     private readonly context: OperatorContext,
   ) {
+    this.writer = new JsonWriter(node.gives === "table" ? ROW_CHUNK_BYTES : undefined);
     this.scans = node.reads.fields.length > 0 && !node.ignoreCase;
   }
 
@@ -45,14 +47,6 @@ export class PairMaker {
       pair.fields = this.context.scanner().scan(batch, 0)[0] ?? pair.fields;
     }
     return pair;
-  }
-
-  /** A row may be stored for good, so it gets bytes of its own and holds no shared chunk in memory. */
-  row(key: string, timestamp: number, left: StreamRecord | null, right: StreamRecord | null): StreamRecord {
-    const pair = this.pair(key, timestamp, left, right);
-    const row = pair.detached();
-    row.fields = pair.fields;
-    return row;
   }
 
   private copy(record: StreamRecord | null): void {

@@ -1,4 +1,5 @@
 import { type Counter, type JoinPlan, type Json, joinCounters } from "@casement/topology";
+import type { ScannedGroup } from "../../decoding/scanned-group.ts";
 import type { KeyReader } from "../../expressions/reader.ts";
 import type {
   Answers,
@@ -10,6 +11,7 @@ import type {
 } from "../../operator-interface/operator.ts";
 import type { CompactKey } from "../../records/keys.ts";
 import type { StreamRecord } from "../../records/record.ts";
+import { FEWEST_PREFETCHED_KEYS } from "../../state/int-map.ts";
 import { savedNumber, savedObject } from "../../state/saved.ts";
 import { StreamClock } from "../../state/stream-clock.ts";
 import { type Condition, compileCondition } from "./condition.ts";
@@ -45,6 +47,8 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
   private readonly late: Counter;
   private readonly passes: Condition | null;
   private pairs = 0;
+  /** Keeps the compiler from leaving out what `prefetch` reads. */
+  sumOfReads = 0;
 
   constructor(
     node: JoinPlan & { with: "stream" },
@@ -101,7 +105,19 @@ export class StreamJoin implements Operator, StreamTime, OperatorState {
   input(port: string): Receiver {
     const [own, other] = port === "left" ? [this.left, this.right] : [this.right, this.left];
     const keyOf = this.keyReaders[own.name];
-    return (record) => this.receive(record, keyOf === null ? record.compactKey : keyOf(record), own, other);
+    return (record) =>
+      this.receive(record, keyOf === null ? record.keyToLookUp() : keyOf(record), own, other);
+  }
+
+  /** The side with fewer records is mostly the partner, and so its values are read too. */
+  prefetch(codes: Int32Array, { count }: ScannedGroup): void {
+    const { keys } = this;
+    if (keys.size < FEWEST_PREFETCHED_KEYS || this.keyReaders.left || this.keyReaders.right) return;
+    const [left, right] = [this.left.buffer, this.right.buffer];
+    let sum = keys.guess(codes, count);
+    for (let at = 0; at < count; at++) sum += keys.columns.peek(codes[at] as number);
+    sum += left.fetch(codes, count, left.size < right.size);
+    this.sumOfReads = sum + right.fetch(codes, count, right.size < left.size);
   }
 
   moveTo(time: number): void {

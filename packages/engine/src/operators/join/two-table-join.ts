@@ -8,7 +8,14 @@ import type {
   Receiver,
 } from "../../operator-interface/operator.ts";
 import type { TableOperator } from "../../operator-interface/table.ts";
-import { type Change, copyOfRow, isSameRow, type Row, recordOfChange } from "../../records/change.ts";
+import {
+  type Change,
+  copyOfRow,
+  isSameRow,
+  type Row,
+  recordOfChange,
+  rowOfRecord,
+} from "../../records/change.ts";
 import { keyText } from "../../records/keys.ts";
 import { keyOnlyCodec } from "../../state/keyed-store.ts";
 import { recordCodec } from "../../state/record-codec.ts";
@@ -60,7 +67,7 @@ export class TwoTableJoin implements Operator {
       alone: context.derivedStore("alone", keyOnlyCodec),
       out: context.tableOutput(),
       arePartners: partnerTest(node, context, this.noMatch),
-      resultOf: (key, left, right) => pairMaker.row(key, context.step.timestamp, left, right),
+      resultOf: (key, left, right) => pairMaker.pair(key, context.step.timestamp, left, right),
     };
     // Only the plan's own expressions are watched, and no copy of them.
     this.inspected = { ...this.sides, arePartners: partnerTest(structuredClone(node), context, null) };
@@ -113,7 +120,7 @@ export class TwoTableJoin implements Operator {
     return (record) => {
       const key = keyText(this.keyOf.right(record));
       if (key === null) return this.context.drop(record.withKey(null), "no-key", NO_KEY);
-      const row = record.isTombstone ? null : copyOfRow(record.detached(), key);
+      const row = record.isTombstone ? null : rowOfRecord(record, key);
       if (!isSameRow(right.rows.get(key), row)) this.set(right, key, row);
     };
   }
@@ -136,7 +143,15 @@ export class TwoTableJoin implements Operator {
 
   private settle(): boolean {
     const { left, right } = this.sides;
-    if (this.work === null && left.changed.size + right.changed.size === 0) return false;
+    const changed = left.changed.size + right.changed.size;
+    if (this.work === null && changed === 0) return false;
+    // A dozen generators would cost such a step more than its work does.
+    if (this.work === null && changed === 1 && this.matching.settleSole?.()) {
+      left.changed.clearFirst();
+      right.changed.clearFirst();
+      if (this.matching.pairs > 0) this.noMatch.matched();
+      return false;
+    }
     this.work ??= this.sendChanges();
     if (this.work.next().done) this.work = null;
     return this.work !== null;

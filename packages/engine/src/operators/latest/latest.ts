@@ -1,4 +1,5 @@
 import { type Counter, outdatedCounter, type PlanNodeOf } from "@casement/topology";
+import type { ScannedGroup } from "../../decoding/scanned-group.ts";
 import type { KeyReader, Reader } from "../../expressions/reader.ts";
 import type {
   Operator,
@@ -7,9 +8,10 @@ import type {
   Receiver,
 } from "../../operator-interface/operator.ts";
 import type { TableOperator, TableOutput } from "../../operator-interface/table.ts";
-import { copyOfRow, isSameRow, type Row } from "../../records/change.ts";
+import { copyOfRow, isSameRow, type Row, rowOfRecord } from "../../records/change.ts";
 import { keyText } from "../../records/keys.ts";
 import type { StreamRecord } from "../../records/record.ts";
+import { FEWEST_PREFETCHED_KEYS } from "../../state/int-map.ts";
 import { type KeyedStore, numberCodec } from "../../state/keyed-store.ts";
 import { recordCodec } from "../../state/record-codec.ts";
 import { Expiry, keysOf } from "../common/expiry.ts";
@@ -28,6 +30,8 @@ export class Latest implements Operator {
   private readonly keyOf: KeyReader;
   private readonly isDelete: Reader<boolean> | null;
   private readonly outdated: Counter;
+  /** Keeps the compiler from leaving out what `prefetch` reads. */
+  sumOfReads = 0;
 
   constructor(
     private readonly node: PlanNodeOf<"latest">,
@@ -61,6 +65,10 @@ export class Latest implements Operator {
     }),
   };
 
+  prefetch(codes: Int32Array, records: ScannedGroup): void {
+    if (this.rows.size >= FEWEST_PREFETCHED_KEYS) this.sumOfReads = this.rows.guess(codes, records.count, []);
+  }
+
   input(): Receiver {
     return (record) => {
       const key = keyText(this.keyOf(record));
@@ -90,7 +98,7 @@ export class Latest implements Operator {
       this.pending.note(key, before, null);
       return;
     }
-    const after = copyOfRow(record.detached(), key);
+    const after = rowOfRecord(record, key);
     // An equal row may be spelt otherwise. The nodes behind have the first spelling, and will take that one back.
     const isRenewed = isSameRow(before, after);
     rows.put(key, copyOfRow(isRenewed ? (before as Row) : after, key, timestamp));

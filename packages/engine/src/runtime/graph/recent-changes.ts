@@ -1,4 +1,4 @@
-import type { Change } from "../../records/change.ts";
+import { Change, type Row } from "../../records/change.ts";
 
 /** Both are powers of two. */
 const CAPACITY = 4096;
@@ -28,7 +28,7 @@ export class RecentChanges {
       if (fits) bytes += (before?.sizeBytes ?? 0) + (after?.sizeBytes ?? 0);
       return fits;
     });
-    this.keep(fitting, this.added < BUSY_FROM ? CAPACITY : BUSY_CAPACITY);
+    this.keep(fitting.map(withOwnBytes), this.added < BUSY_FROM ? CAPACITY : BUSY_CAPACITY);
     this.added = 0;
     this.keptBytes = Math.min(bytes, budgetBytes);
   }
@@ -49,4 +49,12 @@ export class RecentChanges {
     this.changes = Array.from({ length: capacity }, (_, slot) => newestFirst[capacity - 1 - slot]);
     this.newest = capacity - 1;
   }
+}
+
+/** A row may share its bytes with many that are gone. */
+function withOwnBytes(change: Change): Change {
+  const { compactKey, before, after, timestamp } = change;
+  const shares = (row: Row | null) => row?.bytes != null && row.bytes.length > row.end - row.start;
+  if (!shares(before) && !shares(after)) return change;
+  return new Change(compactKey, before?.detached() ?? null, after?.detached() ?? null, timestamp);
 }

@@ -16,16 +16,18 @@ export const TRAILER_BYTES = 8;
 const CHANGE_HEADER_BYTES = 8;
 const BLOCK_BYTES = 256 * 1024;
 
-/** Packs changes into blocks of about `BLOCK_BYTES`. A larger change gets a block to itself. */
+/** Packs changes into blocks of about `BLOCK_BYTES`. A larger change gets a block to itself. Each lasts only until the next is asked for. */
 export function* encodeBlocks(changes: Iterable<Change>): Generator<Buffer> {
   let block = Buffer.alloc(0);
   let length = 0;
+  let limit = 0;
   for (const [key, value] of changes) {
     // A UTF-16 unit takes at most 3 bytes, and this bound spares measuring each key.
     const room = CHANGE_HEADER_BYTES + key.length * 3 + (value?.length ?? 0) + TRAILER_BYTES;
-    if (length + room > block.length) {
+    if (length + room > limit) {
       if (length > 0) yield seal(block, length);
-      block = Buffer.allocUnsafe(Math.max(BLOCK_BYTES, room));
+      limit = Math.max(BLOCK_BYTES, room);
+      if (limit > block.length) block = Buffer.allocUnsafe(limit);
       length = 0;
     }
     const keyBytes = block.write(key, length + CHANGE_HEADER_BYTES);

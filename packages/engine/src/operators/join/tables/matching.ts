@@ -20,5 +20,7 @@ export interface Matching {
   readonly bytes: number;
   /** Sends each changed result once, and yields after each row that it looks at. */
   settle(): Generator<void>;
+  /** As `settle`, for a step that has changed one row. False, with nothing done, unless that has at most one result. */
+  settleSole?(): boolean;
   rows(): PresentRows;
 }

@@ -19,17 +19,26 @@ export class OnePartner implements Matching {
 
   *settle(): Generator<void> {
     const { left, right } = this.tables;
-    for (const row of left.changes()) {
-      const [from, to] = [this.joinKeyOf(row.key, row.before), this.joinKeyOf(row.key, row.after)];
-      const was = from === null ? null : right.stepOf(from);
-      const is = to === from ? was : to === null ? null : right.stepOf(to);
-      yield this.send(row, was?.before ?? null, is?.after ?? null);
-    }
+    for (const row of left.changes()) yield this.sendLeft(row);
     for (const { key, before, after } of right.changes()) {
       if (!right.isKept) for (const row of left.unchangedUnder(key)) yield this.send(row, before, after);
       else if (!left.changed.has(key)) this.send(left.stepOf(key), before, after);
       yield;
     }
+  }
+
+  settleSole(): boolean {
+    const { left, right } = this.tables;
+    const [leftKey, rightKey] = [left.changed.firstKey, right.changed.firstKey];
+    if (leftKey !== null) {
+      this.sendLeft(left.soleStep(leftKey));
+      return true;
+    }
+    if (rightKey === null || !(right.isKept || left.rows.isByOwnKey)) return false;
+    const { before, after } = right.soleStep(rightKey);
+    const partner = left.stepOf(rightKey);
+    if (right.isKept || partner.after !== null) this.send(partner, before, after);
+    return true;
   }
 
   rows(): PresentRows {
@@ -51,6 +60,14 @@ export class OnePartner implements Matching {
 
   private joinKeyOf(rowKey: string, row: Row | null): string | null {
     return this.tables.right.isKept ? rowKey : (row?.key ?? null);
+  }
+
+  private sendLeft(row: RowStep): void {
+    const { right } = this.tables;
+    const [from, to] = [this.joinKeyOf(row.key, row.before), this.joinKeyOf(row.key, row.after)];
+    const was = from === null ? null : right.stepOf(from);
+    const is = to === from ? was : to === null ? null : right.stepOf(to);
+    this.send(row, was?.before ?? null, is?.after ?? null);
   }
 
   private send({ key, before, after }: RowStep, rightBefore: Row | null, rightAfter: Row | null): void {

@@ -16,6 +16,7 @@ export interface RowStep {
 export class TableSide {
   /** By row key: the row as the step found it. */
   readonly changed: StepMap<Row | null>;
+  private lastSet: Row | null = null;
 
   constructor(
     context: OperatorContext,
@@ -31,6 +32,12 @@ export class TableSide {
     const present = this.rows.get(key);
     if (!this.changed.has(key)) this.changed.add(key, present);
     this.rows.replace(key, present, after);
+    this.lastSet = after;
+  }
+
+  /** For a step that has changed just this key. */
+  soleStep(key: string): RowStep {
+    return { key, before: this.changed.get(key) ?? null, after: this.lastSet };
   }
 
   stepOf(key: string): RowStep {
