@@ -50,6 +50,13 @@ it("keeps a topology's name when another has the one that is typed", async () =>
   expect(name().value).toBe("Ord");
   await userEvent.type(name(), "ers 2 {Enter}");
   await expect.poll(() => saved.topology.name).toBe("Orders 2");
+
+  // The page's list doesn't have this one yet.
+  saveTopology({ name: "Billing" });
+  fireEvent.change(name(), { target: { value: "Billing" } });
+  fireEvent.keyDown(name(), { key: "Enter" });
+  expect(name().value).toBe("Billing");
+  await waitFor(() => expect(name().value).toBe("Orders 2"));
 });
 
 it("acts once on a double click, on a held Enter and while it works, unless a button repeats", async () => {
