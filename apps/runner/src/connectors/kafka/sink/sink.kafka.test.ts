@@ -32,6 +32,8 @@ describe("what it writes", () => {
       ]);
       await catchUp(
         writing(kafkaSource(input, { format }), kafkaSink(output, { format, compression: "lz4" })),
+        // One transaction, as a commit's marker between the records would shift their offsets.
+        { checkpointIntervalMs: 600_000 },
       );
       expect(await committed(output)).toEqual(await committed(input));
     },
