@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { drawSql, formatSqlProblem, type SqlProblem } from "@casement/sql";
 import type { Topology } from "@casement/topology";
 import { InputError } from "../../platform/errors.ts";
@@ -15,7 +16,7 @@ export interface SqlFileOptions {
 /** Draws the SQL of a file and prints its problems. It throws if one of those is an error. */
 export async function drawSqlFile(path: string, text: string, options: SqlFileOptions): Promise<Topology> {
   const { name = basename(path).replace(/\.sql$/i, ""), validation } = options;
-  const { topology, problems } = await drawSql(text, { name });
+  const { topology, problems } = await withoutOptimising(() => drawSql(text, { name }));
   const shown = problems.filter(
     ({ node, severity }) =>
       node === undefined || validation === "all" || (validation === "errors" && severity === "error"),
@@ -26,6 +27,16 @@ export async function drawSqlFile(path: string, text: string, options: SqlFileOp
   const errors = shown.filter(({ severity }) => severity === "error").length;
   if (topology && errors === 0) return topology;
   throw new InputError(`${path} has ${errors} ${errors === 1 ? "error" : "errors"}.`);
+}
+
+/** V8 would go on to optimise the parser's huge WebAssembly functions, for longer than the rest of the start takes. */
+async function withoutOptimising<Result>(work: () => Promise<Result>): Promise<Result> {
+  setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
+  try {
+    return await work();
+  } finally {
+    setFlagsFromString("--wasm-dynamic-tiering --wasm-tier-up");
+  }
 }
 
 /** The problem's line, with a mark below its column. */
