@@ -7,6 +7,18 @@ function twoDigits(text: string, at: number): number {
   return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : Number.NaN;
 }
 
+/** Times in a row mostly share their date. */
+const last = { date: Number.NaN, start: Number.NaN };
+
+function startOfDateIn(text: string): number {
+  const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
+  const month = twoDigits(text, 5);
+  const day = twoDigits(text, 8);
+  const date = (year * 100 + month) * 100 + day;
+  if (date !== last.date) [last.date, last.start] = [date, startOfDate(year, month, day)];
+  return last.start;
+}
+
 /**
  * The fast path for `2024-01-31T10:15:00`, with any fraction, and with `Z`, `+01:00` or no zone. It gives NaN
  * for all else, which the general reader then tries.
@@ -25,8 +37,7 @@ export function readIsoTime(text: string, zone: Zone, near?: number): number {
     if (at === 20) return Number.NaN;
   }
   const local =
-    startOfDate(twoDigits(text, 0) * 100 + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8)) +
-    timeOfDay(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17), milli);
+    startOfDateIn(text) + timeOfDay(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17), milli);
   const left = text.length - at;
   if (left === 1 && text[at] === "Z") return local;
   if (left === 0) return zone.toInstant(local, near);

@@ -1,6 +1,7 @@
 import { RE2JS } from "re2js";
 import { type DateContext, type DateFields, instantOf, noContext } from "./date-fields.ts";
 import { type Letter, letters } from "./pattern-letters.ts";
+import { patternWriter, type Written } from "./pattern-writer.ts";
 import type { Zone } from "./zone.ts";
 
 export interface TimePattern {
@@ -67,6 +68,10 @@ export function compilePattern(pattern: string): TimePattern {
     const packed = [parts[index - 1], parts[index + 1]].some((part) => part?.shape.startsWith("\\d"));
     return `(${packed && shape.startsWith("\\d{1,") && token.run.length > 1 ? `\\d{${token.run.length}}` : shape})`;
   });
+  const written = tokens.map((token, index): Written => {
+    const letter = parts[index];
+    return "run" in token && letter ? { run: token.run, letter } : "literal" in token ? token.literal : "";
+  });
   const match = matcherFor(shapes.join(""), groups.length);
   return {
     parse(text, zone, context = noContext) {
@@ -81,15 +86,7 @@ export function compilePattern(pattern: string): TimePattern {
       if (fields.hour > 12 && /^p/i.test(fields.half ?? "")) fields.half = undefined;
       return instantOf(fields, zone, context);
     },
-    format(time, zone) {
-      const offset = zone.offsetAt(time);
-      const local = new Date(time + offset);
-      return tokens
-        .map((token, index) =>
-          "literal" in token ? token.literal : parts[index]?.write(local, offset, zone),
-        )
-        .join("");
-    },
+    format: patternWriter(written),
   };
 }
 
