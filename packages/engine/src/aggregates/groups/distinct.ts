@@ -2,7 +2,7 @@ import { canonicalJson, type Json } from "@casement/topology";
 import type { CompactKey } from "../../records/keys.ts";
 import { MOST_HASHES } from "../approx-distinct.ts";
 import { estimateOf, HIGHEST_RANK, hashOf, REGISTERS, rankOf, registerOf } from "../hyperloglog.ts";
-import type { Entries, Reducer } from "./reducer.ts";
+import { type Entries, owned, type Reducer } from "./reducer.ts";
 
 /** Each value is an entry, with how many members have it. */
 export function exactDistinct(entries: Entries): Reducer<number> {
@@ -17,6 +17,48 @@ export function exactDistinct(entries: Entries): Reducer<number> {
     blank: () => 0,
     add: (distinct, input, _, group) => change(distinct, input, group, 1),
     remove: (distinct, input, _, group) => change(distinct, input, group, -1),
+    result: (distinct) => distinct,
+  };
+}
+
+const MOST_RECENT = 16_384;
+
+/** Numbers that are known to have an entry, which spares making its key. It starts afresh when it is full. */
+class RecentNumbers {
+  private readonly byGroup = new Map<CompactKey, Set<number>>();
+  private size = 0;
+  private deletes = 0;
+
+  constructor(private readonly entries: Entries) {}
+
+  /** False if it is there already. */
+  add(group: CompactKey, value: number): boolean {
+    const { byGroup, entries } = this;
+    if (this.size >= MOST_RECENT || this.deletes !== entries.deletes) {
+      byGroup.clear();
+      [this.size, this.deletes] = [0, entries.deletes];
+    }
+    const numbers = byGroup.get(group);
+    if (numbers?.has(value)) return false;
+    if (numbers) numbers.add(value);
+    else byGroup.set(owned(group) as CompactKey, new Set([value]));
+    this.size++;
+    return true;
+  }
+}
+
+/** Where no member ever leaves, a value that comes again need not be counted. */
+export function growingDistinct(entries: Entries): Reducer<number> {
+  const recent = new RecentNumbers(entries);
+  return {
+    blank: () => 0,
+    add(distinct, input, _, group) {
+      if (typeof input === "number" && !recent.add(group, input)) return distinct;
+      const key = canonicalJson(input);
+      if (entries.get(group, key) !== undefined) return distinct;
+      entries.put(group, key, 1);
+      return distinct + 1;
+    },
     result: (distinct) => distinct,
   };
 }

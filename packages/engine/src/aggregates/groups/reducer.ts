@@ -24,6 +24,11 @@ export interface Reducer<State extends Json = Json> {
 /** One aggregate's ordered entries, by group. Each call costs O(log n). */
 export class Entries {
   readonly prefix: string;
+  /** How many there have been. While it stands still, an entry that was there still is. */
+  deletes = 0;
+  /** Calls in a row are mostly for one group. */
+  private lastGroup: CompactKey | null = null;
+  private lastPrefix = "";
 
   constructor(
     private readonly store: KeyedStore<Json>,
@@ -41,6 +46,7 @@ export class Entries {
   }
 
   delete(group: CompactKey, key: string): void {
+    this.deletes++;
     this.store.delete(this.prefixOf(group) + key);
   }
 
@@ -53,7 +59,11 @@ export class Entries {
   }
 
   private prefixOf(group: CompactKey): string {
-    return this.prefix + compositeKey(String(group));
+    if (group !== this.lastGroup) {
+      this.lastGroup = group;
+      this.lastPrefix = this.prefix + compositeKey(String(group));
+    }
+    return this.lastPrefix;
   }
 }
 

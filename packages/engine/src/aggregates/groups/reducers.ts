@@ -7,7 +7,7 @@ import {
 } from "@casement/topology";
 import type { Rank } from "../extreme-by.ts";
 import { firstValues, presentValues } from "./collect.ts";
-import { approximateDistinct, exactDistinct } from "./distinct.ts";
+import { approximateDistinct, exactDistinct, growingDistinct } from "./distinct.ts";
 import { percentile } from "./percentile.ts";
 import { bestOfPresent, bestSoFar, type Picker } from "./picks.ts";
 import type { Entries, Reducer } from "./reducer.ts";
@@ -67,7 +67,7 @@ export const reducers: Record<AggregateFunction, Factory> = {
   maxBy: extremeBy(true),
   first: firstOrLast(false),
   last: firstOrLast(true),
-  countDistinct: ({ entries }) => exactDistinct(entries),
+  countDistinct: ({ entries, removes }) => (removes ? exactDistinct(entries) : growingDistinct(entries)),
   approxDistinct: ({ entries, removes }) => (removes ? exactDistinct(entries) : approximateDistinct(entries)),
   percentile: ({ aggregate, entries }) => percentile(aggregate.p ?? 50, entries),
   collect: ({ aggregate: { limit, distinct }, entries, removes }) =>
