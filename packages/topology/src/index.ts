@@ -124,7 +124,7 @@ export { weighedParts, workPerItem } from "./expressions/evaluation/work.ts";
 export { typeOf } from "./expressions/functions/function.ts";
 export { expressionFunctions, functionSignature } from "./expressions/functions/index.ts";
 export { regexFault, textReplacer } from "./expressions/functions/regex.ts";
-export { toKey } from "./expressions/operators.ts";
+export { boundedValue, toKey } from "./expressions/operators.ts";
 export { parseExpression } from "./expressions/parser/parse.ts";
 export { parser as expressionParser } from "./expressions/parser/parser.generated.ts";
 export { type Demand, sharedType } from "./expressions/shapes/demands.ts";

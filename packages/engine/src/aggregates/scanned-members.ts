@@ -8,6 +8,11 @@ interface Grouping {
   groupFields: readonly { value: Expression }[] | null;
 }
 
+/** With one named group, its value is the key. */
+export function onlyGroupField({ groupFields }: Grouping): Expression | undefined {
+  return groupFields?.length === 1 ? groupFields[0]?.value : undefined;
+}
+
 /** Reads a scanned record's key, and what `compileInput` would give its aggregates. */
 export class ScannedMembers {
   private constructor(

@@ -72,6 +72,23 @@ export class ExpressionCompiler {
     return compileExpression(...this.prepare(expression));
   }
 
+  /** The entries of a written-out object, to be read in turn. Null if the object as a whole is watched. */
+  entries(expression: Expression): Reader<Json>[] | null {
+    const [prepared, access] = this.prepare(expression);
+    const { ast } = prepared;
+    const readers = new Map<Ast, Reader<Json>>();
+    let isWatched = false;
+    const watch = (part: Ast, read: Reader<Json>) => {
+      const watched = access.watch?.(part, read) ?? read;
+      isWatched ||= part === ast && watched !== read;
+      readers.set(part, watched);
+      return watched;
+    };
+    compileExpression(prepared, { ...access, watch });
+    if (ast.kind !== "object" || isWatched) return null;
+    return ast.entries.map(({ value }) => readers.get(value) as Reader<Json>);
+  }
+
   /** `match` gives the value of `$match`. */
   condition(expression: Expression, match?: Reader<Json>): Reader<boolean> {
     const [prepared, access] = this.prepare(expression);
@@ -88,7 +105,7 @@ export class ExpressionCompiler {
   /** As `value`, for a value that is about to be looked up as a key. */
   keyValue(expression: Expression): Reader<Json> {
     const read = this.value(expression);
-    const field = this.fieldOf(expression);
+    const field = this.keyFieldOf(expression);
     if (field === null) return read;
     const [slot, codeSlot] = [field.slot, this.slots.codeSlotOf(field)];
     return (record) => {
@@ -104,6 +121,13 @@ export class ExpressionCompiler {
   fieldOf(expression: Expression): WantedField | null {
     const path = pathOf(expression.ast);
     return path && this.slots.of(path);
+  }
+
+  /** As `fieldOf`, and also for a list of that field alone, which is how a key lets null be a group. */
+  keyFieldOf(expression: Expression): WantedField | null {
+    const { ast } = expression;
+    const only = ast.kind === "list" && ast.items.length === 1 ? ast.items[0] : undefined;
+    return this.fieldOf({ ...expression, ast: only ?? ast });
   }
 
   /** Has a top-level field scanned that no expression may name, and gives its slot. */

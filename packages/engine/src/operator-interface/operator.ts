@@ -1,6 +1,7 @@
 import type {
   AggregateChange,
   Counter,
+  Expression,
   Finding,
   Json,
   JsonObject,
@@ -112,6 +113,8 @@ export interface Operator {
   passesValues?: boolean;
   /** Is shown records that may soon reach it, to get their state into the cache. It may overwrite their keys' codes. */
   prefetch?(codes: Int32Array, records: ScannedGroup, keySlot: number): void;
+  /** The key whose codes `prefetch` takes, if that is not the one which the node requires. */
+  readonly prefetchKey?: Expression;
   /** What it has guessed or met that the user should hear of. Called for every `metrics`, so keep it quick. */
   surprises?(inputEnded: boolean): Finding[];
   /** Called after every `advance`, for upkeep that changes no result. */

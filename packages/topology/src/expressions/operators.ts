@@ -33,8 +33,13 @@ function roomAfter(value: Json, room: number, depth: number): number {
   if (isDecimal(value)) return room - value.digits.length;
   if (depth === 0) return -1;
   let left = room - 2;
-  for (const part of Array.isArray(value) ? value : Object.values(value)) {
-    left = roomAfter(part, left, depth - 1);
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length && left >= 0; at++)
+      left = roomAfter(value[at] as Json, left, depth - 1);
+    return left;
+  }
+  for (const name in value) {
+    left = roomAfter(value[name] as Json, left, depth - 1);
     if (left < 0) break;
   }
   return left;

@@ -1,7 +1,7 @@
 import { type Counter, forgottenCounter, type Json, type PlanNodeOf } from "@casement/topology";
 import { GroupAggregates } from "../../aggregates/groups/group-aggregates.ts";
 import { owned, type Position } from "../../aggregates/groups/reducer.ts";
-import { ScannedMembers } from "../../aggregates/scanned-members.ts";
+import { onlyGroupField, ScannedMembers } from "../../aggregates/scanned-members.ts";
 import type { ScannedGroup } from "../../decoding/scanned-group.ts";
 import type {
   Operator,
@@ -28,6 +28,7 @@ const ALL = "all";
 /** Aggregates by group, over all events so far or over a table's present rows. Its rows are worked out, not stored. */
 export class Aggregation implements Operator {
   readonly scannedInput: Operator["scannedInput"];
+  readonly prefetchKey: Operator["prefetchKey"];
   private readonly groups: KeyedStore<Group>;
   private readonly entries: KeyedStore<Json>;
   private readonly aggregates: GroupAggregates;
@@ -57,6 +58,7 @@ export class Aggregation implements Operator {
       expire: (key) => this.forget(key),
     });
     this.prefetcher = new GroupPrefetcher(this.groups);
+    this.prefetchKey = onlyGroupField(node);
     this.reader = memberReader(node, context.compile);
     const members = ScannedMembers.of(node, node.aggregates, context.compile);
     if (members !== null) this.scannedInput = (record) => this.receiveScanned(record, members);

@@ -27,6 +27,17 @@ export class GroupPrefetcher {
       const last = states?.[states.length - 1];
       if (typeof last === "number") sum += last;
     }
-    this.sumOfReads = sum;
+    this.sumOfReads = sum + this.fetchNames(count);
+  }
+
+  /** The values of named groups, which each changed row holds. */
+  private fetchNames(count: number): number {
+    const { found } = this;
+    let names = 0;
+    for (let at = 0; at < count; at++) names += found[at]?.fields.length ?? 0;
+    if (names === 0) return 0;
+    let texts = 0;
+    for (let at = 0; at < count; at++) if (typeof found[at]?.fields[0] === "string") texts++;
+    return names + texts;
   }
 }

@@ -20,12 +20,14 @@ import {
 } from "../common/dotted-names.ts";
 import { changingLineage } from "../common/lineage/stateless.ts";
 import { rowByRow } from "../common/row-by-row.ts";
+import { projectionOf } from "./projection.ts";
 
 const createMap: OperatorFactory<"map"> = (node, context) => {
   const { ignoreCase } = node;
   const isPlain = (name: string) => !ignoreCase && !name.includes(".");
   const keyOf = node.key && context.compile.key(node.key);
   const newValue = node.value && context.compile.value(node.value);
+  const project = projectionOf(node, context.compile);
   const assignments = node.set.map(({ name, value }) => ({
     name,
     plain: isPlain(name),
@@ -78,7 +80,8 @@ const createMap: OperatorFactory<"map"> = (node, context) => {
     input: () => (record) => {
       const key = newKey(record);
       const isKept = passesValues || (keepsTombstones && record.isTombstone);
-      out.send(isKept ? record.withKey(key) : record.withValue(changedValue(record), key));
+      if (isKept) out.send(record.withKey(key));
+      else out.send(project ? project(record, key) : record.withValue(changedValue(record), key));
     },
   };
 };

@@ -16,13 +16,17 @@ export class GroupNames {
   private values = new KeyTable([NO_CODE]);
   private names: string[] = [];
 
+  /** `areListed`: every group is a list of one value, and is remembered by that. */
+  constructor(private readonly areListed = false) {}
+
   /** For a name that is about to be looked up. */
-  of(value: Json): string {
+  of(group: Json): string {
+    const value = this.areListed ? ((group as Json[])[0] as Json) : group;
     const key = typeof value === "string" || typeof value === "number" ? keyFromValue(value) : null;
     // As keys, 7 and "7" are one. As groups they are two, so only one of them is remembered.
-    if (key === null || smallestKey(key) !== value) return groupName(value);
+    if (key === null || smallestKey(key) !== value) return groupName(group);
     const known = this.values.find(key);
-    if (known === undefined) return this.add(key, ownText(groupName(value)));
+    if (known === undefined) return this.add(key, ownText(groupName(group)));
     const name = this.names[known] as string;
     noteCode(name, this.values.columns.getId(known, CODE));
     return name;

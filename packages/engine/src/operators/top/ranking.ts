@@ -1,4 +1,4 @@
-import type { PlanNodeOf } from "@casement/topology";
+import { isJsonObject, type PlanNodeOf } from "@casement/topology";
 import { copyOfRow, type Row } from "../../records/change.ts";
 import { StreamRecord } from "../../records/record.ts";
 import type { KeyedStore, ValueCodec } from "../../state/keyed-store.ts";
@@ -113,7 +113,9 @@ export class Ranking {
     const { rankAs, ignoreCase } = this.node;
     if (rankAs === null) return copyOfRow(wholeRow(row), key);
     return new StreamRecord(key, row.timestamp, () => {
-      const value = copyOfFields(row instanceof TextRow ? row.value : copyOfRow(row).value);
+      const given = row instanceof TextRow ? row.value : copyOfRow(row).value;
+      // What has just been parsed is shared with nothing.
+      const value = row instanceof TextRow && isJsonObject(given) ? given : copyOfFields(given);
       setNamed(value, rankAs, rank, ignoreCase);
       return value;
     });

@@ -75,7 +75,8 @@ export class Top implements Operator {
     this.forgotten = context.counter(forgottenCounter);
 
     const groupBy = node.groupBy ? context.compile.keyValue(node.groupBy) : () => "all";
-    const names = new GroupNames();
+    const ast = node.groupBy?.ast;
+    const names = new GroupNames(ast?.kind === "list" && ast.items.length === 1);
     this.groupOf = (record) => {
       const group = groupBy(record);
       return group === null ? null : names.of(group);

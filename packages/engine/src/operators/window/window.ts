@@ -1,5 +1,5 @@
 import { groupNames, type Json, type WindowPlan } from "@casement/topology";
-import { ScannedMembers } from "../../aggregates/scanned-members.ts";
+import { onlyGroupField, ScannedMembers } from "../../aggregates/scanned-members.ts";
 import type { ScannedGroup } from "../../decoding/scanned-group.ts";
 import type { KeyReader } from "../../expressions/reader.ts";
 import type {
@@ -39,6 +39,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
   readonly state = this;
   readonly answers: Answers;
   readonly scannedInput: Operator["scannedInput"];
+  readonly prefetchKey: Operator["prefetchKey"];
   readonly closeAfterIdleMs: number | null;
   readonly streamClock: StreamClock;
   /** Both are set if each key has its own clock. `streamClock` is then that of the key in focus. */
@@ -90,6 +91,7 @@ export class WindowOperator implements Operator, StreamTime, OperatorState, Wind
       ? null
       : ScannedMembers.of(node, node.aggregates.filter(hasState), context.compile);
     if (members !== null) this.scannedInput = (record) => this.receiveScanned(record, members);
+    this.prefetchKey = onlyGroupField(node);
     this.makeResult = createResultMaker(node);
     this.out = context.output();
     this.givesUpdates = node.emit === "updates";

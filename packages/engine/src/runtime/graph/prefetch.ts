@@ -19,8 +19,8 @@ const LEAST_SHARE = 0.5;
 /** Shows the keys of each group that a source scans to the nodes downstream that prefetch, if they are fields or its own. */
 export function prefetchFor(source: CountedNode, downstream: CountedNode[]): (group: ScannedGroup) => void {
   const targets = downstream.flatMap((node) => {
-    const key = node.keyExpression ?? source.keyExpression;
-    const field = key && node.compile.fieldOf(key);
+    const key = node.operator.prefetchKey ?? node.keyExpression ?? source.keyExpression;
+    const field = key && node.compile.keyFieldOf(key);
     return node.operator.prefetch && (key === null || field) ? [{ node, field, receivedBefore: 0 }] : [];
   });
   const codes = new Int32Array(GROUP_RECORDS);

@@ -95,8 +95,10 @@ function compilePart<R>(ast: Ast, scope: Scope<R>): Reader<R> {
     }
     case "object": {
       const entries = ast.entries.map(({ name, value }) => ({ name, read: inner(value) }));
+      // A copy of this is quicker than adding the fields one by one.
+      const template: JsonObject = Object.fromEntries(entries.map(({ name }) => [name, null]));
       return (record) => {
-        const object: JsonObject = {};
+        const object = { ...template };
         for (const { name, read } of entries) setField(object, name, read(record));
         return boundedValue(object);
       };

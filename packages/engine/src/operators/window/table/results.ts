@@ -26,8 +26,15 @@ export function namedResults(
 export function createResultMaker(node: WindowPlan): ResultMaker {
   const names = [...groupNames(node), ...node.aggregates.map((aggregate) => aggregate.as)];
   if (node.reads.whole || node.reads.fields.length > 0) {
-    return (key, timestamp, windowStart, windowEnd, results) =>
-      new StreamRecord(key, timestamp, namedResults(names, results, { windowStart, windowEnd }));
+    // A copy of this is quicker than adding the fields one by one.
+    const blanks = names.map(() => null);
+    const template = namedResults(names, blanks, { windowStart: null, windowEnd: null });
+    return (key, timestamp, start, end, results) => {
+      const value = { ...template };
+      value.windowStart = start;
+      value.windowEnd = end;
+      return new StreamRecord(key, timestamp, namedResults(names, results, value));
+    };
   }
 
   const writer = new JsonWriter();
