@@ -18,6 +18,7 @@ export type Job = (scale: Scale) => Step[];
 const aggregates: Record<AggregateFunction, JsonObject> = {
   count: {},
   sum: { of: "v" },
+  sumOrNull: { of: "v" },
   avg: { of: "v" },
   min: { of: "id" },
   max: { of: "id" },

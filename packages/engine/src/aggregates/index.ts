@@ -8,7 +8,7 @@ import { ExtremeBy } from "./extreme-by.ts";
 import { FirstOrLast } from "./first-last.ts";
 import { Count, Extreme } from "./numbers.ts";
 import { Percentile } from "./percentile.ts";
-import { Average, Sum } from "./sums.ts";
+import { Average, Sum, SumOrNull } from "./sums.ts";
 
 const extreme = (highest: boolean): AggregateDefinition => ({
   blank: [highest ? -Infinity : Infinity],
@@ -19,6 +19,7 @@ const extreme = (highest: boolean): AggregateDefinition => ({
 export const aggregateDefinitions: Record<AggregateFunction, AggregateDefinition> = {
   count: { blank: [0], create: (table, column) => new Count(table, column) },
   sum: { blank: [0], create: (table, column) => new Sum(table, column) },
+  sumOrNull: { blank: [0, 0], create: (table, column) => new SumOrNull(table, column) },
   avg: { blank: [0, 0], create: (table, column) => new Average(table, column) },
   min: extreme(false),
   max: extreme(true),

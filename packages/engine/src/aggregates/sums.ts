@@ -96,7 +96,7 @@ export class Sum implements Accumulator, Extras {
 }
 
 /** A sum, and in the next column a count. */
-export class Average extends Sum {
+export class SumOrNull extends Sum {
   override add(row: number, value: Json): void {
     super.add(row, value);
     if (isNumeric(value)) this.table.add(row, this.column + 1, 1);
@@ -107,6 +107,12 @@ export class Average extends Sum {
     this.table.add(into, this.column + 1, this.table.get(from, this.column + 1));
   }
 
+  override result(row: number): Numeric | null {
+    return this.table.get(row, this.column + 1) === 0 ? null : super.result(row);
+  }
+}
+
+export class Average extends SumOrNull {
   override result(row: number): number | null {
     const sum = super.result(row);
     return sum === null ? null : divide(sum, this.table.get(row, this.column + 1));

@@ -40,6 +40,7 @@ export const modelAggregates = {
     const pairs = tenths.flatMap((a, index) => tenths.slice(index + 1).map((b) => (a - b) ** 2));
     return tenths.length < 2 ? null : Math.sqrt(sum(pairs) / 100 / (tenths.length * (tenths.length - 1)));
   },
+  sumOrNull: (records) => (numbers(records).length === 0 ? null : modelAggregates.sum(records)),
   approxDistinct: (records) => modelAggregates.countDistinct(records),
 };
 
@@ -85,7 +86,7 @@ export class WindowModel {
   resultOf(aggregate, records) {
     const { fn } = aggregate;
     const isSummed = this.config.aggregates.some((other) =>
-      ["sum", "avg", "percentile", "stddev"].includes(other.fn),
+      ["sum", "sumOrNull", "avg", "percentile", "stddev"].includes(other.fn),
     );
     const skipsText = isSummed && (fn === "min" || fn === "max");
     return modelAggregates[fn](

@@ -51,6 +51,7 @@ function aggregates(dice: Dice, order: string | null) {
   const choices: Record<string, [object, string][]> = {
     a: [
       [{ fn: "sum", of: "a" }, "coalesce(sum(a) filter (#), 0)"],
+      [{ fn: "sumOrNull", of: "a" }, "sum(a) filter (#)"],
       [{ fn: "min", of: "a" }, "min(a) filter (#)"],
       [{ fn: "max", of: "a" }, "max(a) filter (#)"],
       [{ fn: "maxBy", of: "a", by: "b" }, pick("a", "b desc").replace("#", "b is not null and #")],

@@ -42,6 +42,15 @@ export const aggregateFunctions = {
     picksValue: false,
     dependsOnOrder: false,
   },
+  sumOrNull: {
+    label: "Sum, or null",
+    help: "As sum, but null instead of 0 where there are no numbers, as in SQL.",
+    takes: "numbers",
+    gives: numberOrNull,
+    countsRepeats: true,
+    picksValue: false,
+    dependsOnOrder: false,
+  },
   avg: {
     label: "Average",
     help: "The mean of the numbers.",

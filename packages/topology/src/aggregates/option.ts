@@ -189,6 +189,7 @@ function summarizeFunction(row: JsonObject): string {
   }
   if (fn === "percentile" && typeof row.p === "number") return `p${row.p}${of}`;
   if (fn === "collect") return `${row.distinct === true ? "distinct list" : "list"}${of}`;
+  if (fn === "sumOrNull") return `sum${of}`;
   if (fn === "approxDistinct") return `approximate distinct count${of}`;
   return (fn === "countDistinct" ? "distinct count" : fn) + of;
 }

@@ -46,6 +46,7 @@ export interface Tile extends Pick<TileSettings, "columns" | "unit" | "decimals"
 const naturalCombinations: Partial<Record<AggregateFunction, Combination>> = {
   count: "sum",
   sum: "sum",
+  sumOrNull: "sum",
   min: "min",
   max: "max",
 };

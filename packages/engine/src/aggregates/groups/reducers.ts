@@ -11,7 +11,7 @@ import { approximateDistinct, exactDistinct, growingDistinct } from "./distinct.
 import { percentile } from "./percentile.ts";
 import { bestOfPresent, bestSoFar, type Picker } from "./picks.ts";
 import type { Entries, Reducer } from "./reducer.ts";
-import { average, count, deviation, sum } from "./totals.ts";
+import { average, count, deviation, sum, sumOrNull } from "./totals.ts";
 
 export interface ReducerSetup {
   aggregate: Aggregate;
@@ -59,6 +59,7 @@ const firstOrLast = (isLast: boolean) =>
 export const reducers: Record<AggregateFunction, Factory> = {
   count: () => count,
   sum: () => sum,
+  sumOrNull: () => sumOrNull,
   avg: () => average,
   stddev: () => deviation,
   min: extreme(false),

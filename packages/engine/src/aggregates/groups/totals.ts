@@ -53,14 +53,20 @@ export const count: Reducer<number> = {
 
 export const sum = summing<Total>(() => 0, plus, resultOf);
 
-export const average = summing<[number, Total]>(
-  () => [0, 0],
-  ([terms, total], number, sign) => [terms + sign, plus(total, number, sign)],
-  ([terms, total]) => {
-    const exact = resultOf(total);
-    return exact === null ? null : divide(exact, terms);
-  },
-);
+/** A total with the number of its terms. Without any, the result is null. */
+const counted = (finish: (total: Numeric, terms: number) => Numeric | null) =>
+  summing<[number, Total]>(
+    () => [0, 0],
+    ([terms, total], number, sign) => [terms + sign, plus(total, number, sign)],
+    ([terms, total]) => {
+      const exact = resultOf(total);
+      return exact === null || terms === 0 ? null : finish(exact, terms);
+    },
+  );
+
+export const sumOrNull = counted((total) => total);
+
+export const average = counted(divide);
 
 export const deviation = summing<[number, Total, Total]>(
   () => [0, 0, 0],

@@ -55,11 +55,15 @@ public record Aggregate(String name, Expression input, Maker accumulator, int id
   }
 
   public static Aggregate sum(String name, Expression of) {
-    return new Aggregate(name, of, Keeps.FIGURES, (entries, removes) -> new Sum(false));
+    return new Aggregate(name, of, Keeps.FIGURES, (entries, removes) -> new Sum(Sum.Gives.TOTAL));
+  }
+
+  public static Aggregate sumOrNull(String name, Expression of) {
+    return new Aggregate(name, of, Keeps.FIGURES, (entries, removes) -> new Sum(Sum.Gives.TOTAL_OR_NULL));
   }
 
   public static Aggregate avg(String name, Expression of) {
-    return new Aggregate(name, of, Keeps.FIGURES, (entries, removes) -> new Sum(true));
+    return new Aggregate(name, of, Keeps.FIGURES, (entries, removes) -> new Sum(Sum.Gives.MEAN));
   }
 
   public static Aggregate stddev(String name, Expression of) {

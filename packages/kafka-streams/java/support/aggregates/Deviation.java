@@ -9,8 +9,8 @@ import pipeline.support.values.Values;
 
 /** The sample standard deviation. The sums are exact, so nothing cancels when the numbers lie far from zero. */
 final class Deviation implements Accumulator {
-  private final Sum sum = new Sum(false);
-  private final Sum squares = new Sum(false);
+  private final Sum sum = new Sum(Sum.Gives.TOTAL);
+  private final Sum squares = new Sum(Sum.Gives.TOTAL);
 
   @Override
   public void add(Object value, Member member) {

@@ -16,11 +16,13 @@ final class Sum implements Accumulator {
   /** The total while it is short, and NaN from then on. */
   private double total;
   private BigDecimal longTotal;
-  private final boolean averages;
+  private final Gives gives;
   private long count;
 
-  Sum(boolean averages) {
-    this.averages = averages;
+  enum Gives { TOTAL, TOTAL_OR_NULL, MEAN }
+
+  Sum(Gives gives) {
+    this.gives = gives;
   }
 
   @Override
@@ -46,8 +48,9 @@ final class Sum implements Accumulator {
 
   @Override
   public Object result() {
+    if (count == 0 && gives == Gives.TOTAL_OR_NULL) return null;
     Number sum = longTotal == null ? (Number) total : Decimals.toResult(longTotal);
-    return averages && sum != null ? Decimals.divide(sum, (double) count) : sum;
+    return gives == Gives.MEAN && sum != null ? Decimals.divide(sum, (double) count) : sum;
   }
 
   @Override

@@ -30,6 +30,16 @@ class TotalsTest {
   }
 
   @Test
+  void aSumOrNullIsNullOnlyWithoutNumbers() {
+    Aggregates sums = new Aggregates(List.of(Aggregate.sumOrNull("sum", Event::value)), true, store, serials::incrementAndGet);
+    Totals totals = sums.empty();
+    totals.add(sums.inputsOf(Event.of("k", 0, 0.0)), Member.row("k"));
+    assertEquals("{\"sum\":0}", resultsOf(totals));
+    totals.remove(sums.inputsOf(Event.of("k", 0, 0.0)), Member.row("k"));
+    assertEquals("{\"sum\":null}", resultsOf(totals));
+  }
+
+  @Test
   void aRowThatIsTakenBackLeavesNoTrace() {
     Aggregates all = new Aggregates(
         List.of(

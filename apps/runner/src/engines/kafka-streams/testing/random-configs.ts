@@ -3,7 +3,7 @@ import { randomExpression, zones } from "./random-expressions.ts";
 import { randomScript } from "./script-cases.ts";
 
 const firstFunctions = ["count", "sum", "avg", "min", "max", "countDistinct", "first", "last", "percentile"];
-const laterFunctions = ["stddev", "minBy", "maxBy", "collect", "approxDistinct"];
+const laterFunctions = ["stddev", "minBy", "maxBy", "collect", "approxDistinct", "sumOrNull"];
 const values = [
   "n",
   "x",
