@@ -9,6 +9,13 @@ export interface NamedTable {
   processingTimes?: string[];
 }
 
+/** What to write for the columns that ksqlDB adds by itself. */
+const ksqlColumns = new Map([
+  ["rowtime", "Declare a TIMESTAMP column, and name it in WITH (time = 'at')."],
+  ["windowstart", "Write window_start, which TUMBLE, HOP and SESSION add."],
+  ["windowend", "Write window_end, which TUMBLE, HOP and SESSION add."],
+]);
+
 /** Those that have exactly this name, or else those that have it in another letter case. */
 export function named<Item extends { name: string }>(items: readonly Item[], name: string): Item[] {
   const exact = items.filter((item) => item.name === name);
@@ -80,7 +87,10 @@ export class Names {
       const remedy = suggest(qualifier ?? "", this.tables, "Add it there.");
       return new Refusal(location, `${quote(qualifier ?? "")} isn't in FROM.`, remedy);
     }
-    const remedy = suggest(name, table.fields, "Add a FROM clause.");
+    const listed = ksqlColumns.get(name.toLowerCase()) ?? suggest(name, table.fields, "Add a FROM clause.");
+    // Only double quotes keep capitals, and other dialects put text in those.
+    const mayBeText = qualifier === undefined && name !== name.toLowerCase();
+    const remedy = mayBeText ? `${listed} Text goes in single quotes.` : listed;
     return new Refusal(location, `There is no column ${quote(words.join("."))}.`, remedy);
   }
 }

@@ -91,7 +91,10 @@ export class Script {
           "Add a LIMIT, or sort where the rows are read.",
         );
     } else {
-      const remedy = "Use CREATE TABLE, CREATE VIEW, INSERT INTO or SELECT.";
+      const remedy =
+        "DropStmt" in node
+          ? "Leave it out. Each script starts with no tables."
+          : "Use CREATE TABLE, CREATE VIEW, INSERT INTO or SELECT.";
       throw new Refusal(location, "This kind of statement can't be drawn.", remedy);
     }
   }

@@ -58,6 +58,7 @@ describe("the drawing", () => {
     ["SELECT c + 1 AS d FROM (SELECT b * 2 AS c FROM (SELECT price - 1 AS b FROM bid) x) y", 1],
     ["SELECT item, t FROM bid UNION ALL SELECT item, t FROM sale", 2],
     ["SELECT item, max(price) AS highest FROM bid GROUP BY item", 0],
+    ["SELECT item, sum(price) AS total FROM bid GROUP BY item", 0],
   ])("has no idle map in %s", async (query, maps) => {
     const { nodes } = await topologyOf(tables + query);
     expect(nodes.filter(({ type }) => type === "map")).toHaveLength(maps);
@@ -78,6 +79,13 @@ describe("the drawing", () => {
 });
 
 describe("other dialects", () => {
+  test("a versioned join names the table that lacks a grace", async () => {
+    const { problems } = await drawSql(`${tables}
+      CREATE TABLE rate (id INT PRIMARY KEY, since TIMESTAMP) ${file(", time = 'since'")}
+      SELECT price FROM bid JOIN rate FOR SYSTEM_TIME AS OF t ON item = id`);
+    expect(problems).toMatchObject([{ message: expect.stringContaining('"rate" has no grace') }]);
+  });
+
   test("Flink's spellings give the same nodes", async () => {
     const flink = await topologyOf(`
       CREATE TABLE \`bid\` (item INT, price INT, t TIMESTAMP(3), WATERMARK FOR t AS t - INTERVAL '5' SECOND)
@@ -89,6 +97,17 @@ describe("other dialects", () => {
     expect(configOf(flink, "window")).toMatchObject({ size: "1h", advance: "2m", grace: "5s" });
     expect(await topologyOf(tables + own)).toEqual(flink);
     expect(await topologyOf(tables + grouped)).toEqual(flink);
+  });
+
+  test("Flink's and ksqlDB's types, comments and streams are taken", async () => {
+    const topology = await topologyOf(`CREATE STREAM s (user STRING COMMENT 'who', x DOUBLE, n TINYINT,
+      a TIMESTAMP_LTZ(3), b TIMESTAMP(3) WITH LOCAL TIME ZONE, tags ARRAY<STRING>) COMMENT 'all' ${file()}
+      CREATE STREAM shown AS SELECT user, round(x, 1) AS x, CAST(n AS DOUBLE) / 2 AS half, a < b AS early,
+      CAST(n AS STRING) || tags[1] AS tag FROM s EMIT CHANGES`);
+    const s = [{ user: "ann", x: 1.25, n: 3, a: at(0), b: at(1), tags: ["z"] }];
+    expect(finalRows(topology, { s }, "shown")).toEqual([
+      { user: "ann", x: 1.3, half: 1.5, early: true, tag: "3z" },
+    ]);
   });
 
   test("a row that WHERE removes still holds its session together", async () => {
@@ -243,5 +262,18 @@ describe("for an editor", () => {
     expect(topology.nodes[0]).toBe(base.nodes[0]);
     expect(topology.nodes[1]?.position).toEqual({ x: 330, y: 70 });
     expect(finalRows(topology, { result: orders }, "result_2")).toEqual([{ sum: 5 }]);
+
+    const stamped = { ...relation, time: { field: "event_time", graceMs: 0 } };
+    const onStamp = (value: string) =>
+      topologyOf(
+        `SELECT ${value} AS x FROM TUMBLE(orders, event_time, INTERVAL '1 minute') GROUP BY window_end`,
+        {
+          onto: { topology: base, relations: [stamped] },
+        },
+      );
+    const [counted, timed] = [await onStamp("count(*)"), await onStamp("max(event_time)")];
+    expect(outline(counted)).toBe(outline(topology));
+    expect(finalRows(counted, { result: orders }, "result_2")).toEqual([{ x: 2 }]);
+    expect(finalRows(timed, { result: orders }, "result_2")).toEqual([{ x: at(2) }]);
   });
 });

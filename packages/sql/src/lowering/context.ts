@@ -1,4 +1,4 @@
-import type { JsonObject, NodeType } from "@casement/topology";
+import { type JsonObject, type NodeType, quote } from "@casement/topology";
 import type { Remark } from "../model/range.ts";
 import { Refusal } from "../model/refusal.ts";
 import type { Column } from "../plan/expr.ts";
@@ -17,7 +17,7 @@ export interface Context {
   isShared(plan: Plan): boolean;
 }
 
-export interface NewNode {
+export interface NewNode extends Pick<SketchNode, "onlyAdds"> {
   type: NodeType;
   name: string;
   config: JsonObject;
@@ -104,7 +104,10 @@ export function graceOf(
     throw new Refusal(location, `${what} must go by the time column of its rows.`, remedy);
   }
   if (stream.time.graceMs === null) {
-    const message = `${what} takes rows in the order of their time, and the table has no grace. A row that is out of order is dropped as late.`;
+    const lacking = [...stream.tables].flatMap((table) =>
+      typeof table !== "string" && table.time && table.graceMs === null ? table.name : [],
+    );
+    const message = `${what} takes rows in the order of their time, and ${quote(lacking[0] ?? stream.name)} has no grace. A row that is out of order is dropped as late.`;
     context.remark(location, message, "Say how far out of order rows may be, as in WITH (grace = '10s').");
   }
   return stream.time.graceMs ?? 0;

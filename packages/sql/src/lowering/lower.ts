@@ -30,6 +30,7 @@ export function lower({ outputs, needed }: Optimised, remark: Remark): Sketch {
     },
   };
   for (const output of outputs) lowerOutput(output, context);
+  context.sketch.dropIdle();
   return context.sketch;
 }
 

@@ -14,6 +14,21 @@ const elsewhere: [RegExp, string][] = [
   [/^timestamp$/, "Write time = 'column'."],
 ];
 
+const postgres = "Write connector = 'postgres', connection = 'db', table = '…'.";
+const tableSink = "Leave WITH out. The rows then go to a table sink.";
+
+/** By Flink's names for connectors and formats. */
+const valuesElsewhere = new Map([
+  ["filesystem", "Write connector = 'file'. A CSV file has its columns' names in its first line."],
+  ["upsert-kafka", "Write connector = 'kafka', and keep the primary key."],
+  ["jdbc", postgres],
+  ["postgres-cdc", postgres],
+  ["datagen", "Write connector = 'generator', stream = 'orders'."],
+  ["print", tableSink],
+  ["blackhole", tableSink],
+  ["debezium-json", "Write envelope = 'debezium'."],
+]);
+
 /** SQL has only text and numbers for options. What can't be converted is left for validation to name. */
 function valueFor(option: Option, value: Json): Json {
   if (typeof value === "number" && option.control === "integers") return [value];
@@ -55,6 +70,8 @@ export function readOptions(
       const remedy = elsewhere.find(([pattern]) => pattern.test(key))?.[1] ?? didYouMean(written, names);
       throw new Refusal(location, `${quote(written)} is no option of this table.`, remedy);
     }
+    const instead = /^(connector|format)$/.test(key) && valuesElsewhere.get(String(value));
+    if (instead) throw new Refusal(location, `There is no ${key} ${quote(String(value))}.`, instead);
     config[option.name] = valueFor(option, value);
     optionLocations.set(option.name, location);
   }

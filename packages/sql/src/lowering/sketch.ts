@@ -22,6 +22,8 @@ export interface SketchNode {
   locations: number[];
   /** Of single options, by name. */
   optionLocations?: Map<string, number>;
+  /** All that it does is to add this field. */
+  onlyAdds?: string;
 }
 
 /** A new node, or a port of one that is there already. */
@@ -42,6 +44,19 @@ export class Sketch {
     if (this.nodes.push(node) <= limits.nodes) return node;
     const cause = `The drawing has more nodes than the limit of ${limits.nodes}.`;
     throw new Refusal(node.locations[0] ?? 0, cause, "Split the SQL into several topologies.");
+  }
+
+  /** Takes out each node that only adds a field which no other node names. */
+  dropIdle(): void {
+    const isNamed = (field: string) =>
+      this.nodes.some(({ onlyAdds, config }) => !onlyAdds && JSON.stringify(config).includes(field));
+    for (const idle of this.nodes.filter(({ onlyAdds }) => onlyAdds && !isNamed(onlyAdds))) {
+      this.nodes.splice(this.nodes.indexOf(idle), 1);
+      for (const node of this.nodes)
+        node.inputs = node.inputs.flatMap((input) =>
+          input.from === idle ? idle.inputs.map(({ from }) => ({ ...input, from })) : input,
+        );
+    }
   }
 
   finish(takenIds: string[]): { nodes: Map<TopologyNode, SketchNode>; edges: TopologyEdge[] } {

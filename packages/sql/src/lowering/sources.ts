@@ -177,5 +177,7 @@ export function lowerTap({ name, node, port, kind, columns, time }: Tap, context
   if (!stamp || !context.needed.has(stamp)) return stream;
   // Only in a field does the timestamp last through a join.
   const config = { set: { [stamp.field]: "$time" } };
-  return through(stream, { type: "map", name: `${name}_timed`, config, locations: [] }, context);
+  // A name that needs quotes is spelt otherwise in expressions, so it can't be looked for there.
+  const onlyAdds = quoteField(stamp.field) === stamp.field ? stamp.field : undefined;
+  return through(stream, { type: "map", name: `${name}_timed`, config, locations: [], onlyAdds }, context);
 }

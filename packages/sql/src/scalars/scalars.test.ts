@@ -141,7 +141,7 @@ test.each([
   ["lenght(s)", "lenght", /length/],
   ["ts > now()", "now", /column/],
   ["ts > CURRENT_TIMESTAMP", "CURRENT_TIMESTAMP", /column/],
-  ["s::STRING", "STRING", /TEXT/],
+  ["s::UUID", "UUID", /TEXT/],
   ["p AND s LIKE u", "LIKE", /strpos/],
   ["p AND i", "i", /<> 0/],
   ["'a' || x", "||", /round/],

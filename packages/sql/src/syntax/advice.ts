@@ -16,6 +16,17 @@ const advice: [RegExp, string][] = [
   [/\bcreate sink\b/, "Declare the sink with CREATE TABLE, and fill it with INSERT INTO."],
   [/\bstatement set\b/, "Write the INSERT statements one after the other. They make one topology."],
   [/(?<!primary) key [,)]/, "Leave KEY out, and set the option key, or write PRIMARY KEY for a table."],
+  [
+    /\bto (second|minute|hour|day|week|month|quarter|year) \)/,
+    "Write date_trunc('hour', time), with your unit.",
+  ],
+  [/=> table\b/, "Leave the names out, as in TUMBLE(TABLE t, DESCRIPTOR(at), INTERVAL '1' HOUR)."],
+  [
+    /^set '/,
+    "Leave SET out. Options belong in a table's WITH, and times are in UTC unless you write AT TIME ZONE.",
+  ],
+  [/\bpartitioned by\b/, "Leave it out. Joins and groups bring their keys together by themselves."],
+  [/\bgroup by all\b/, "List the groups, as in GROUP BY 1, 2."],
   [/[‘’“”]/, "Use straight quotes: ' around text, and \" around names."],
 ];
 
@@ -26,6 +37,10 @@ export function adviceAt(tokens: Token[], index: number): string {
   if (known) return known[1];
   const word = tokens[index]?.word;
   if (word === undefined) return "Finish it.";
+  if (word === "as" && tokens.slice(0, index).some((token) => token.word === "try_cast"))
+    return "Write CAST. One that fails gives null, and is counted.";
+  if (/^(year|month|day|hour|minute|second)$/.test(word) && tokens[index - 1]?.word !== "(")
+    return `To use it as a name, write AS ${word}.`;
   if (word === "create" || word === "insert") return "End the statement before it with a semicolon.";
   if (tokens[index - 1]?.word === ",") return "Remove the comma before it, or put a name in double quotes.";
   if (word === "as" && tokens[0]?.word === "create" && /^[,(]$/.test(tokens[index - 2]?.word ?? ""))

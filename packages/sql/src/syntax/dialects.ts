@@ -60,10 +60,12 @@ class Rewriter {
   }
 
   definition(at: number): void {
+    if (at === 0 && /^create (stream|source)$/.test(`${this.#word(0)} ${this.#word(1)}`))
+      this.#put(1, "table");
     if (!this.#isTable) return;
     const [before, token] = [this.#word(at - 1), this.#tokens[at]];
     const startsItem = before === "(" || before === ",";
-    if (at === 1 && (this.#has(at, "stream") || this.#has(at, "source"))) this.#put(at, "table");
+    if (this.#has(at, "comment") && this.#word(at + 1).startsWith("'")) this.#put(at, "", "");
     if (this.#has(at, "not enforced")) this.#put(at, "", "");
     if (this.#has(at, "as proctime ( )")) this.#put(at, "", processingTimeType, "", "");
     if (token && startsItem && token.text.startsWith("'") && this.#has(at + 1, "="))
@@ -79,6 +81,9 @@ class Rewriter {
   }
 
   query(at: number): void {
+    // To Postgres it is who has logged in. Here nobody has, and many streams have such a column.
+    if (this.#has(at, "user")) this.#put(at, quoted("user"));
+    if (this.#has(at, "with local time zone")) this.#put(at + 1, "");
     if (this.#has(at, "table (") && windowFunctions.has(this.#word(at + 2))) {
       this.#put(at, "", "");
       this.#put(this.#closers.get(at + 1) ?? at, "");

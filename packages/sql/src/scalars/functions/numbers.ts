@@ -56,16 +56,11 @@ export const numberFunctions: Definition[] = [
         ? giving(double, roundToEven)
         : sameAs("round", x.type.name === "numeric" ? whole : double))(x),
   ),
-  define(
-    "round(numeric, digits)",
-    ["numeric", "integer"],
-    "Rounds to this many decimals.",
-    toDigits("round"),
-  ),
+  define("round(number, digits)", ["double", "integer"], "Rounds to this many decimals.", toDigits("round")),
   forBoth("trunc(number)", "The number without its fraction.", (type) => sameAs("trunc", type)),
   define(
-    "trunc(numeric, digits)",
-    ["numeric", "integer"],
+    "trunc(number, digits)",
+    ["double", "integer"],
     "Cuts off after this many decimals.",
     toDigits("trunc"),
   ),

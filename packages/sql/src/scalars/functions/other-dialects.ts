@@ -34,11 +34,16 @@ export const postgresSpellings = new Map(
     count_char: "length(text) - length(replace(text, character, ''))",
     "ifnull nvl": "coalesce(value, otherwise)",
     "if iff": "CASE WHEN condition THEN a ELSE b END",
-    truncate: "trunc(numeric, digits)",
+    truncate: "trunc(number, digits)",
     "extractjsonfield get_json_object json_extract": "json -> 'a' ->> 'b'",
     array_contains: "value = ANY (array)",
     array_join: "array_to_string(array, separator)",
     "element_at elt": "array[position]",
+    count_distinct: "count(DISTINCT value)",
+    topk: "ROW_NUMBER in a subquery, and filter its place",
+    "first_value last_value":
+      "it with OVER (ORDER BY time), or SELECT DISTINCT ON (key) … ORDER BY key, time",
+    regexp_split_to_array: "string_to_array(regexp_replace(text, regex, ',', 'g'), ',')",
     size: "cardinality(array)",
   }).flatMap(([names, spelling]) => names.split(" ").map((name) => [name, spelling])),
 );

@@ -67,6 +67,6 @@ export const agreeing = {
 
 /** Postgres refuses these too. */
 export const mistyped = cases`
-  s + 1; s = 1; i = 'a'; i = '1.5'; p + 1; i AND p; NOT s; i || j; i LIKE 'a'; length(i); round(f, 2); f % 2; ts + 1; ts + ts; ts > 5; d * 2; -s; s + u
+  s + 1; s = 1; i = 'a'; i = '1.5'; p + 1; i AND p; NOT s; i || j; i LIKE 'a'; length(i); round(s, 2); f % 2; ts + 1; ts + ts; ts > 5; d * 2; -s; s + u
   CASE WHEN i THEN 1 END; CASE WHEN p THEN 1 ELSE s END; coalesce(i, s); i IN (s); ts::int; i::date; '2024-02-30'::date; s -> 'a'; i[1]; lower(s, s)
   extract(hour FROM d); nope(1); i::nope; i = ANY (i); (i, j) = (1, 2, 3); s ~ '('; '99999'::smallint; js = 'text'; lower(DISTINCT s)`;

@@ -37,18 +37,20 @@ const byName = new Map<string, SqlType>(
     interval: types.interval,
     json: types.json,
     jsonb: types.json,
+    // Flink's and ksqlDB's names.
+    string: types.text,
+    double: types.double,
+    tinyint: { name: "integer", bits: 16 },
+    timestamp_ltz: types.timestamptz,
   } as const),
 );
 
 const nearest = new Map(
   Object.entries({
-    TEXT: "string bpchar char uuid bytea bytes binary varbinary inet time timetz",
-    "DOUBLE PRECISION": "double",
-    SMALLINT: "tinyint",
+    TEXT: "bpchar char uuid bytea bytes binary varbinary inet time timetz",
     BIGINT: "long serial bigserial",
     NUMERIC: "money number",
     TIMESTAMP: "datetime timestamp_ntz",
-    TIMESTAMPTZ: "timestamp_ltz",
     JSONB: "map struct row variant",
   }).flatMap(([name, others]) => others.split(" ").map((other) => [other, name])),
 );
