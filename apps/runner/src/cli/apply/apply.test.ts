@@ -94,3 +94,16 @@ test("passes over other JSON and data, and refuses a folder with a broken or dou
   write("b.json", postedCounts());
   await expect(read()).rejects.toThrow(/a.json and b.json are both named "Test"/);
 });
+
+test("takes SQL under its file's name, and refuses a folder with SQL that can't be drawn", async () => {
+  const { folder, write } = repository();
+  write("counts.json", postedCounts());
+  write("big.sql", "CREATE TABLE t (n INT) WITH (connector = 'http'); SELECT n FROM t WHERE n > 9");
+  const { topologies } = await readFolder(folder, new Map());
+  expect(topologies.map(({ file, plan }) => [file, plan.name])).toEqual([
+    ["big.sql", "big"],
+    ["counts.json", "Test"],
+  ]);
+  write("broken.sql", "SELECT n FROM nowhere");
+  await expect(readFolder(folder, new Map())).rejects.toThrow(/Nothing was changed.*broken.sql has 1 error/);
+});

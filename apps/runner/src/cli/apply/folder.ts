@@ -12,7 +12,7 @@ import {
 import { filesOf, inputFilesOf } from "../../control/deployments/review/file-uses.ts";
 import { CasementError, InputError, messageOf } from "../../platform/errors.ts";
 import { relativeTo } from "../../platform/paths.ts";
-import { checkVaried, readDocumentFile } from "../run/topology-file.ts";
+import { checkVaried, draftOfSql, isSqlFile, readDocumentFile } from "../run/topology-file.ts";
 
 export interface TopologyFile {
   /** From the folder, with forward slashes. */
@@ -35,7 +35,7 @@ export interface Folder {
 export async function readFolder(folder: string, set: ReadonlyMap<string, string>): Promise<Folder> {
   const topologies: TopologyFile[] = [];
   const faults = new Map<string, string>();
-  const files = jsonFilesIn(folder, "");
+  const files = filesIn(folder, "");
   for (const file of files) {
     try {
       const topology = await readIfTopology(folder, file, set);
@@ -61,7 +61,7 @@ export async function readFolder(folder: string, set: ReadonlyMap<string, string
   return { topologies, others: files.filter((file) => !read.has(file)) };
 }
 
-function jsonFilesIn(folder: string, within: string): string[] {
+function filesIn(folder: string, within: string): string[] {
   let entries: Dirent[];
   try {
     entries = readdirSync(join(folder, within), { withFileTypes: true });
@@ -72,8 +72,8 @@ function jsonFilesIn(folder: string, within: string): string[] {
     .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
     .flatMap((entry) => {
       const file = posix.join(within, entry.name);
-      if (entry.isDirectory()) return jsonFilesIn(folder, file);
-      return /(?<!\.test)\.json$/i.test(file) ? [file] : [];
+      if (entry.isDirectory()) return filesIn(folder, file);
+      return /(?<!\.test)\.json$/i.test(file) || isSqlFile(file) ? [file] : [];
     })
     .sort();
 }
@@ -85,8 +85,8 @@ async function readIfTopology(
 ): Promise<TopologyFile | null> {
   const path = join(folder, file);
   const text = await readDocumentFile(path, "topology");
-  if (isOtherJson(file, text)) return null;
-  const draft = loadDraft(text);
+  if (!isSqlFile(file) && isOtherJson(file, text)) return null;
+  const draft = isSqlFile(file) ? await draftOfSql(path, text, false) : loadDraft(text);
   const written = draft.topology;
   const own = new Map([...set].filter(([name]) => Object.hasOwn(written?.parameters ?? {}, name)));
   const { topology, plan, problems } = written ? checkVaried(written, { set: own }) : draft;

@@ -38,7 +38,7 @@ export async function readTopologyFile(
   { input, ...variation }: Variation & { input?: ReadonlyMap<string, string> } = {},
 ): Promise<CheckResult & { written: Topology | null }> {
   const text = await readDocumentFile(path, "topology");
-  const draft = /\.sql$/i.test(path) ? await draftOfSql(path, text, input !== undefined) : loadDraft(text);
+  const draft = isSqlFile(path) ? await draftOfSql(path, text, input !== undefined) : loadDraft(text);
   const written = draft.topology;
   return written === null ? { ...draft, written } : { ...checkVaried(written, variation), written };
 }
@@ -52,8 +52,12 @@ export function checkVaried(written: Topology, { set = new Map(), name, from, to
   return checkTopology({ ...varied, name: name ?? written.name });
 }
 
+export function isSqlFile(path: string): boolean {
+  return /\.sql$/i.test(path);
+}
+
 /** Only SQL loads its parser. A file of `--input` may mend what is wrong with a source, so validation then waits. */
-async function draftOfSql(path: string, text: string, hasInputs: boolean): Promise<CheckResult> {
+export async function draftOfSql(path: string, text: string, hasInputs: boolean): Promise<CheckResult> {
   const { drawSqlFile } = await import("./sql-file.ts");
   return readDraft(await drawSqlFile(path, text, { validation: hasInputs ? "none" : "errors" }));
 }
