@@ -7,7 +7,8 @@ import { isJsonObject, type Json, type JsonObject, matchField, setField } from "
 import { isDecimalText, parseNumber, toExact } from "../values/json/numbers.ts";
 import { nestingOf, parseJson, stringifyJson } from "../values/json/text.ts";
 import { limits } from "../values/limits.ts";
-import { latest as latestTime, TimeReader } from "../values/time/reader.ts";
+import { isCalendarTime } from "../values/time/calendar.ts";
+import { TimeReader } from "../values/time/reader.ts";
 import type { Column, ColumnType, DeclaredColumns } from "./options.ts";
 
 const DAY_MS = 86_400_000;
@@ -82,7 +83,7 @@ export class ColumnConverter {
     const { plain, convert } = this.columns[index] as (typeof this.columns)[number];
     if (typeof given === "number") {
       if (plain === "number") return given;
-      const isInRange = plain === "whole" || (plain === "time" && Math.abs(given) <= latestTime);
+      const isInRange = plain === "whole" || (plain === "time" && isCalendarTime(given));
       if (isInRange && Number.isInteger(given)) return given;
     } else if (plain === "text" && typeof given === "string") return given;
     return convert(given);
@@ -119,7 +120,10 @@ export class ColumnConverter {
 
 function misfit(name: string, type: ColumnType, given: Json): Misfit {
   const shown = shortened(stringifyJson(given), SHOWN_LENGTH);
-  const remedy = type === "timestamp" || type === "date" ? " For an unusual date, set timeFormat." : "";
+  const remedy =
+    type === "timestamp" || type === "date"
+      ? " For an unusual date, set timeFormat, and for a number its timeUnit."
+      : "";
   return new Misfit(
     `The column ${JSON.stringify(name)} holds ${shown}, which is not ${nouns[type]}.${remedy}`,
   );
@@ -165,7 +169,8 @@ function timestampOf(options: DeclaredColumns["times"]): (value: Json) => number
   return (value) => {
     let time = own.readAlone(value);
     if (Number.isNaN(time) && usual !== null && toNumber(value) === undefined) time = usual.readAlone(value);
-    return Number.isNaN(time) ? undefined : time;
+    // Microseconds that are taken for milliseconds lie where no function could show them.
+    return isCalendarTime(time) ? time : undefined;
   };
 }
 

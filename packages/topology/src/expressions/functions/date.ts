@@ -1,19 +1,17 @@
 import { isNumeric, toDouble } from "../../values/json/decimal.ts";
 import type { Json } from "../../values/json/json.ts";
-import { lastTime } from "../../values/time/calendar.ts";
+import { isCalendarTime } from "../../values/time/calendar.ts";
 import { parseDuration } from "../../values/time/duration.ts";
 import { compilePattern } from "../../values/time/pattern.ts";
 import { readUsualDate } from "../../values/time/spellings.ts";
 import { type Zone, zoneNamed } from "../../values/time/zone.ts";
 import type { ExpressionFunction } from "./function.ts";
 
-const firstTime = Date.UTC(1000, 0);
-
 /** Epoch milliseconds from the year 1000 to 9999, from a number of them or from date text; otherwise NaN. */
 export function toTime(value: Json, zone: Zone): number {
   const read = typeof value === "string" ? readUsualDate(value, zone, null) : value;
   const time = isNumeric(read) ? toDouble(read) : Number.NaN;
-  return time >= firstTime && time <= lastTime ? Math.floor(time) : Number.NaN;
+  return isCalendarTime(time) ? Math.floor(time) : Number.NaN;
 }
 
 function datePart(

@@ -2,6 +2,12 @@ export const dayMs = 86_400_000;
 
 /** The end of the year 9999. */
 export const lastTime = 253_402_300_799_999;
+const firstTime = Date.UTC(1000, 0);
+
+/** From the year 1000 to 9999, which is what the functions of times take. */
+export function isCalendarTime(time: number): boolean {
+  return time >= firstTime && time <= lastTime;
+}
 
 export const monthNames =
   "January February March April May June July August September October November December".split(" ");

@@ -33,11 +33,15 @@ public final class Columns {
   private record Times(TimeReader own, TimeReader usual) {
     Double read(Object value) {
       Double time = own.readAlone(value);
-      return time == null && own.pattern != null && toNumber(value) == MISFIT ? usual.readAlone(value) : time;
+      if (time == null && own.pattern != null && toNumber(value) == MISFIT) time = usual.readAlone(value);
+      // Microseconds that are taken for milliseconds lie where no function could show them.
+      return time != null && time >= YEAR_1000_MS && time < YEAR_10000_MS ? time : null;
     }
   }
 
   private static final Object MISFIT = new Object();
+  private static final double YEAR_1000_MS = -30_610_224_000_000.0;
+  private static final double YEAR_10000_MS = 253_402_300_800_000.0;
   private static final double DAY_MS = 86_400_000;
   private static final int SHOWN_LENGTH = 80;
   private static final Pattern WITH_TIME_OF_DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d");
@@ -166,7 +170,7 @@ public final class Columns {
   private static IllegalArgumentException misfit(Column column, Object given) {
     String shown = JsonText.of(given);
     if (shown.length() > SHOWN_LENGTH) shown = shown.substring(0, SHOWN_LENGTH) + "...";
-    String remedy = column.type == Type.TIMESTAMP || column.type == Type.DATE ? " For an unusual date, set timeFormat." : "";
+    String remedy = column.type == Type.TIMESTAMP || column.type == Type.DATE ? " For an unusual date, set timeFormat, and for a number its timeUnit." : "";
     return new IllegalArgumentException(
         "The column " + JsonText.of(column.name) + " holds " + shown + ", which is not " + column.type.noun + "." + remedy);
   }
