@@ -1,5 +1,5 @@
 export { type AggregateFunction, aggregateFunctions } from "./aggregates/functions.ts";
-export { type Grouping, groupKeyValue, groupNames } from "./aggregates/grouping.ts";
+export { type Grouping, groupKeyValue, groupNames, isKeyedAsList } from "./aggregates/grouping.ts";
 export { type Aggregate, isAmongNumbers, plainAggregate } from "./aggregates/option.ts";
 export { checkFields } from "./analysis/fields/check.ts";
 export { proposeKeyAndTime } from "./analysis/fields/propose.ts";

@@ -20,6 +20,7 @@ export class ScannedMembers {
     private readonly group: ScannedField | null,
     /** Null for a count of all records. */
     private readonly fields: (ScannedField | null)[],
+    private readonly isNamed: boolean,
   ) {}
 
   /** Null unless all are plain fields. Call it once their expressions have been compiled. */
@@ -36,7 +37,9 @@ export class ScannedMembers {
       ({ fn, of, where }, index) =>
         where === null && fn !== "minBy" && fn !== "maxBy" && (of === null || fields[index] !== null),
     );
-    return isPlain && (key === null || group !== null) ? new ScannedMembers(group, fields) : null;
+    return isPlain && (key === null || group !== null)
+      ? new ScannedMembers(group, fields, groupFields !== null)
+      : null;
   }
 
   /** Fills `inputs`. False if the record must be read as any other. */
@@ -53,7 +56,9 @@ export class ScannedMembers {
       else if (field.isText(record)) inputs[index] = record.text(field.slot);
       else return false;
     }
-    return group === null ? record.hasKey : group.isKey(record);
+    if (group === null) return record.hasKey;
+    // A named group's text may not be its own key, as `isKeyedAsList` says.
+    return group.isKey(record) && !(this.isNamed && record.isTextInBrackets(group.slot));
   }
 
   /** Where the key of a record that has been read stands. */

@@ -1,4 +1,5 @@
 export const ZERO = 0x30;
+export const OPEN_BRACKET = 0x5b;
 
 export function isDigit(byte: number): boolean {
   return (byte - ZERO) >>> 0 <= 9;

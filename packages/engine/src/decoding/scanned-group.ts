@@ -134,6 +134,11 @@ export class ScannedGroup {
     return textOf(this.dictionary, words[result] as number, this.batch.bytes, start, end);
   }
 
+  /** Of an empty text, its closing quote. */
+  firstByteOfText(result: number): number {
+    return this.batch.bytes[(this.words[result + START] as number) + this.shift + 1] as number;
+  }
+
   valueOf(result: number): Json {
     const found = this.foundIn(result);
     if (found >= Found.CodedText) return this.codedTextIn(result);

@@ -1,3 +1,4 @@
+import { OPEN_BRACKET } from "../decoding/ascii.ts";
 import { Found } from "../decoding/layout.ts";
 import type { ScannedGroup } from "../decoding/scanned-group.ts";
 import { NO_CODE, noteCode } from "../decoding/text-codes.ts";
@@ -49,6 +50,13 @@ export class ScannedRecord {
   isText(slot: number): boolean {
     const found = this.found(slot);
     return found >= Found.CodedText || found === Found.PlainText;
+  }
+
+  /** Whether the field `isText` that starts with "[". */
+  isTextInBrackets(slot: number): boolean {
+    return (
+      this.isText(slot) && this.group.firstByteOfText(this.group.resultAt(this.at, slot)) === OPEN_BRACKET
+    );
   }
 
   /** For a field that `isText`. */

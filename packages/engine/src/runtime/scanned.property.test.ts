@@ -13,6 +13,7 @@ const odd = fc.constantFrom(
   undefined,
   true,
   "7",
+  "[null]",
   "é\n",
   -1,
   0.5,

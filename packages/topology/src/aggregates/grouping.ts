@@ -45,10 +45,26 @@ export function groupingExpressions({ groupBy, groupFields }: Grouping): (Expres
   return groupFields?.map(({ value }) => value) ?? [groupBy];
 }
 
-/** What a named group's key is the text of: "all" for no names, the value of one unless it is null, or else the list. */
+/**
+ * Null's key is `[null]`, which the text `[null]` and a list of one null would have too. So those take the list of
+ * themselves, and so in turn does whatever would have that key.
+ */
+export function isKeyedAsList(value: Json): boolean {
+  if (typeof value !== "string") {
+    let inner: Json = value;
+    while (Array.isArray(inner) && inner.length === 1) inner = inner[0] as Json;
+    return inner === null;
+  }
+  if (value[0] !== "[") return false;
+  let key = "[null]";
+  while (key.length < value.length) key = JSON.stringify([key]);
+  return key === value;
+}
+
+/** What a named group's key is the text of: "all" for no names, the value of one unless `isKeyedAsList`, or else the list. */
 export function groupKeyValue(values: Json[]): Json {
   if (values.length === 0) return "all";
-  return values.length === 1 ? (values[0] ?? values) : values;
+  return values.length === 1 && !isKeyedAsList(values[0] ?? null) ? (values[0] as Json) : values;
 }
 
 /** For `KeyedInput.key`. For named groups it reads what they read, but is not what the engine works out. */

@@ -30,6 +30,21 @@ describe("named groups", () => {
     ]);
   });
 
+  test("null shares its key with no text or list, and nor do those that make way for it", () => {
+    const groups = [null, "[null]", '["[null]"]', "[nul]", [null], [[null]]];
+    const rows = run({ g: "a" }, ...groups.map((a) => ({ a })));
+    expect(new Map(rows.map(([key, { g }]) => [key, g]))).toEqual(
+      new Map([
+        ["[null]", null],
+        ['["[null]"]', "[null]"],
+        [JSON.stringify(['["[null]"]']), '["[null]"]'],
+        ["[nul]", "[nul]"],
+        ["[[null]]", [null]],
+        ["[[[null]]]", [[null]]],
+      ]),
+    );
+  });
+
   test("several give a list, and none gives one group", () => {
     expect(run({ g: "a", h: "b" }, { a: "x", b: 1 }, { a: "x" }, { a: "x", b: 1 })).toEqual([
       ['["x",1]', { g: "x", h: 1, n: 2 }],

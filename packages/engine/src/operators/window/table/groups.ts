@@ -1,4 +1,4 @@
-import { groupKeyValue, type Json, parseJson, type WindowPlan } from "@casement/topology";
+import { groupKeyValue, isKeyedAsList, type Json, parseJson, type WindowPlan } from "@casement/topology";
 import type { ExpressionCompiler } from "../../../expressions/compiler.ts";
 import type { KeyReader } from "../../../expressions/reader.ts";
 import { type CompactKey, keyFromValue } from "../../../records/keys.ts";
@@ -22,7 +22,10 @@ export function compileGroup(
 /** The values of a named group, from its key. */
 export function groupValues(names: number, key: CompactKey, isText: boolean): Json[] {
   if (names === 0) return [];
-  if (isText) return [String(key)];
+  if (isText)
+    return key !== "[null]" && isKeyedAsList(String(key))
+      ? (parseJson(String(key)) as Json[])
+      : [String(key)];
   const value = typeof key === "number" ? key : parseJson(key);
-  return names > 1 || key === "[null]" ? (value as Json[]) : [value];
+  return names > 1 || isKeyedAsList(value) ? (value as Json[]) : [value];
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import pipeline.support.aggregates.Member;
 import pipeline.support.aggregates.Totals;
+import pipeline.support.records.Group;
 import pipeline.support.values.Json;
 
 /** The state of one window of one key: its bounds and its aggregates so far, never its records. */
@@ -74,8 +75,9 @@ final class Window {
   Map<String, Object> describe(List<String> groupNames) {
     Map<String, Object> fields = Json.object("windowStart", (double) start, "windowEnd", (double) end);
     if (groupNames.isEmpty()) return fields;
-    Object group = hasTextGroup ? key : Json.parse(key);
-    boolean isList = groupNames.size() > 1 || !hasTextGroup && key.equals("[null]");
+    boolean isListedText = hasTextGroup && !key.equals("[null]") && Group.isKeyedAsList(key);
+    Object group = hasTextGroup && !isListedText ? key : Json.parse(key);
+    boolean isList = groupNames.size() > 1 || isListedText || !hasTextGroup && Group.isKeyedAsList(group);
     for (int i = 0; i < groupNames.size(); i++) fields.put(groupNames.get(i), isList ? ((List<?>) group).get(i) : group);
     return fields;
   }
