@@ -27,4 +27,6 @@ export interface Scalar {
   items?: string[];
   /** Of an interval on its way to a sum with a time: its months, which `code` leaves out. */
   months?: number;
+  /** Of a time that arithmetic gave: the same without the check of its year, which a comparison doesn't need. */
+  unchecked?: { code: string; isNullable: boolean };
 }

@@ -119,6 +119,7 @@ test.each([
 test.each([
   ["i", "nullif(@, j) / j"],
   ["i", "j / (@)"],
+  ["ts", "date_trunc('day', @ + INTERVAL '1 month 1 day')"],
   ["p", "NOT (@ AND q) = p"],
   ["p", "(@) BETWEEN SYMMETRIC p AND q"],
   ["p", "(@ OR q) IN (p, q)"],
@@ -177,6 +178,31 @@ test("in the engine, the only surprises are Postgres' errors", () => {
   expect(warnings).toContainEqual(
     expect.objectContaining({ message: "Division by zero in 1 record, so the result was null.", count: 1 }),
   );
+});
+
+test.each([
+  "TIMESTAMP '9999-12-31' + INTERVAL '1 day'",
+  "TIMESTAMP '1000-01-01' - INTERVAL '1 second'",
+  "TIMESTAMP '2024-01-01' + INTERVAL '9000 years'",
+  "TIMESTAMP '9999-12-31' + INTERVAL '2 days' - INTERVAL '1 day'",
+  "DATE '2024-01-01' - id * 0 - 400000",
+  "TIMESTAMP '2024-01-01' + (id * 0 + 4000000) * INTERVAL '1 day'",
+  "TIMESTAMPTZ '9999-12-31 23:00Z' AT TIME ZONE 'Asia/Tokyo'",
+  "extract(year FROM DATE '9999-12-31' + 1)",
+  "(TIMESTAMP '9999-12-31' + INTERVAL '1 day')::date",
+])("%s leaves the years 1000 to 9999, and is a counted null", (sql) => {
+  expect(run(scalarOf(sql).code)[0]).toEqual({ value: null, isCounted: true });
+});
+
+test("a time at the end of the years is kept, and one past it still compares", () => {
+  const first = (sql: string) => run(scalarOf(sql).code)[0];
+  const last = "TIMESTAMP '9999-12-31 23:59:58.999' + INTERVAL '1 second'";
+  expect(first(last)).toEqual({ value: Date.UTC(10_000, 0) - 1, isCounted: false });
+  expect(first(`${last} + INTERVAL '1 day' > '2024-01-01'`)).toEqual({ value: true, isCounted: false });
+  expect(first(`(${last} + INTERVAL '1 day')::date > '2024-01-01'`)).toEqual({
+    value: null,
+    isCounted: true,
+  });
 });
 
 test("an INSERT rounds to its column's type, and neither reads nor cuts text", () => {

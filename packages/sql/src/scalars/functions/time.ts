@@ -7,6 +7,7 @@ import { calendarFields, formatByTemplate, parseByTemplate } from "../patterns/t
 import { numericWith } from "../types/common.ts";
 import { describeType, types } from "../types/names.ts";
 import { unitNamed } from "../types/time-literals.ts";
+import { endMs, firstMs, movedBy } from "../types/time-range.ts";
 import { type Definition, define, giving, partial } from "./definition.ts";
 
 const { timestamp, timestamptz } = types;
@@ -61,16 +62,16 @@ function truncated(unit: Scalar, time: string): string {
   return call("startOf", time, quoteText(name));
 }
 
-function inZone(name: "toLocalTime" | "fromLocalTime", time: string, zone: Scalar): string {
+function inZone(name: "toLocalTime" | "fromLocalTime", time: Scalar, zone: Scalar, type: SqlType): Scalar {
   const written = writtenText(zone, "time zone");
-  if (/^(?:UTC|GMT)$/i.test(written)) return time;
+  if (/^(?:UTC|GMT)$/i.test(written)) return derived(time.code, type, [time]);
   // To Postgres, CET is a fixed offset, and '+02' lies west of Greenwich.
   if (!written.includes("/") || !isTimeZone(written))
     refuse(
       `The time zone ${quote(written)} isn't supported.`,
       "Use 'UTC', or an IANA name such as 'Europe/Berlin'.",
     );
-  return call(name, time, quoteText(written));
+  return movedBy((code) => call(name, code, quoteText(written)), time, type);
 }
 
 function dateBin(stride: Scalar, time: Scalar, origin: Scalar): Scalar {
@@ -81,7 +82,7 @@ function dateBin(stride: Scalar, time: Scalar, origin: Scalar): Scalar {
   return derived(infix(time.code, "-", past), hasZone(origin) ? timestamptz : likeTime(time), [time, origin]);
 }
 
-const [firstSecond, endSecond] = [Date.UTC(1000, 0) / 1000, Date.UTC(10_000, 0) / 1000];
+const [firstSecond, endSecond] = [firstMs / 1000, endMs / 1000];
 
 /** Milliseconds that are given by mistake lie past the year 9999, where no function could show them. */
 function fromSeconds(seconds: Scalar): Scalar {
@@ -160,7 +161,7 @@ export const timeFunctions: Definition[] = [
     "The same as time AT TIME ZONE zone.",
     (zone, time) =>
       hasZone(time)
-        ? derived(inZone("toLocalTime", time.code, zone), timestamp, [time])
-        : derived(inZone("fromLocalTime", time.code, zone), timestamptz, [time]),
+        ? inZone("toLocalTime", time, zone, timestamp)
+        : inZone("fromLocalTime", time, zone, timestamptz),
   ),
 ];

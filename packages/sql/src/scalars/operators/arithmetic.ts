@@ -6,6 +6,7 @@ import { cast, unify, widen } from "../types/casts.ts";
 import { isNumber, isTime, numericWith, scaleOf } from "../types/common.ts";
 import { describeType, types } from "../types/names.ts";
 import { dayMs, withoutMonths } from "../types/time-literals.ts";
+import { movedBy, unchecked, withinYears } from "../types/time-range.ts";
 import { refuseOperands } from "./comparison.ts";
 
 export const arithmeticOperators = new Set(["+", "-", "*", "/", "%", "^"]);
@@ -73,9 +74,15 @@ function onTimes(operator: string, a: Scalar, b: Scalar): Scalar | undefined {
   if (x.name === "interval" && isNumber(y)) return scaled(operator, a, b);
   if (operator !== "+" && operator !== "-") return undefined;
 
-  const result = (type: SqlType, left = a.code, right = b.code) =>
-    derived(right === "0" ? left : infix(left, operator, right), type, [a, b]);
-  const months = (b.months ?? 0) * (operator === "-" ? -1 : 1);
+  const result = (type: SqlType, left = a, right = b.code) =>
+    derived(right === "0" ? left.code : infix(left.code, operator, right), type, [left, b]);
+  const sign = operator === "-" ? -1 : 1;
+  const months = (b.months ?? 0) * sign;
+  const amount = numberIn(b);
+  const shifted = (type: SqlType, time: Scalar, by?: string) =>
+    amount === 0
+      ? result(type, time, by)
+      : withinYears(result(type, unchecked(time), by), time.unchecked ? undefined : amount && amount * sign);
   if (x.name === "interval" && y.name === "interval") {
     const [first, second] = [numberIn(a), numberIn(b)];
     const sum =
@@ -86,9 +93,9 @@ function onTimes(operator: string, a: Scalar, b: Scalar): Scalar | undefined {
   }
   if (isTime(x) && y.name === "interval") {
     const type = x.name === "timestamp" && x.hasZone ? types.timestamptz : types.timestamp;
-    return result(type, months === 0 ? a.code : call("addMonths", a.code, months));
+    return shifted(type, months === 0 ? a : movedBy((code) => call("addMonths", code, months), a));
   }
-  if (x.name === "date" && y.name === "integer") return result(x, a.code, infix(b.code, "*", dayMs));
+  if (x.name === "date" && y.name === "integer") return shifted(x, a, infix(b.code, "*", dayMs));
   if (operator === "+" || !isTime(x) || !isTime(y)) return undefined;
   if (x.name === "timestamp" || y.name === "timestamp") return result(types.interval);
   return derived(call("div", infix(a.code, "-", b.code), dayMs), types.integer, [a, b]);

@@ -6,6 +6,7 @@ import { arePresent, derived, sharing } from "../code/values.ts";
 import { unify, widen } from "../types/casts.ts";
 import { castAdvice, widerOf } from "../types/common.ts";
 import { describeType, types } from "../types/names.ts";
+import { unchecked } from "../types/time-range.ts";
 
 const opposites = { "=": "<>", "<>": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<" } as const;
 export type Comparison = keyof typeof opposites;
@@ -39,7 +40,7 @@ export function orderable(value: Scalar): Scalar {
 }
 
 export function compare(operator: Comparison, left: Scalar, right: Scalar): Scalar {
-  const operands = alike(operator, left, right);
+  const operands = alike(operator, unchecked(left), unchecked(right));
   return sharing(operator === "=" || operator === "<>" ? operands : operands.map(orderable), (a, b) =>
     strictTest([a, b], plainly(operator, a, b), {
       isTrue: holds(operator, a, b),
@@ -65,7 +66,7 @@ export function isNotDistinct(left: Scalar, right: Scalar): Scalar {
 }
 
 export function between(value: Scalar, low: Scalar, high: Scalar, isSymmetric: boolean): Scalar {
-  return sharing([value, low, high], (x, a, b) => {
+  return sharing([value, low, high].map(unchecked), (x, a, b) => {
     const within = (from: Scalar, to: Scalar) => conjunction([compare(">=", x, from), compare("<=", x, to)]);
     return isSymmetric ? disjunction([within(a, b), within(b, a)]) : within(a, b);
   });
