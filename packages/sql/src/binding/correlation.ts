@@ -1,3 +1,4 @@
+import { sqlLimits } from "../model/limits.ts";
 import { Refusal } from "../model/refusal.ts";
 import {
   type Column,
@@ -46,7 +47,13 @@ export class Correlation {
     if (plan.op === "join" && plan.kind === "inner" && !plan.asOf) {
       const [left, right] = [this.untie(plan.left), this.untie(plan.right)];
       const join = { ...plan, left: left.plan, right: right.plan, conditions: own };
-      return { plan: join, ties: [...left.ties, ...right.ties, ...tied] };
+      const ties = [...left.ties, ...right.ties, ...tied];
+      // Where both sides read the same rows, as for OVER (PARTITION BY …), each join doubles the ties and the work.
+      if (ties.length > sqlLimits.ties) {
+        const cause = `The subquery's joins read the outer query more often than the limit of ${sqlLimits.ties}.`;
+        throw new Refusal(culprit.location, cause, "Compare with the outer query after the joins and OVER.");
+      }
+      return { plan: join, ties };
     }
     if (tied.length > 0) throw tooDeep(tied[0] ?? culprit);
     if (plan.op === "project") return this.#untieProject(plan);
@@ -67,6 +74,10 @@ export class Correlation {
   /** With no groups of its own, an outer row that has no inner rows gets no row, which the caller must make up for. */
   untieAggregate(plan: Aggregate): Untied {
     const { plan: input, pairs, copies } = this.#partition(this.untie(plan.input), expressionsOf(plan));
+    if (pairs.length > 0 && readsSessions(plan)) {
+      const cause = "Sessions can't be made anew for each row of the outer query.";
+      throw new Refusal(plan.location, cause, "Group the sessions in a view, and read that in the subquery.");
+    }
     const own = (expr: Expr) => substitute(expr, copies);
     const groups = new Map([...plan.groups].map(([column, value]) => [column, own(value)]));
     const ties = pairs.map(({ inner, outer, tie }) => {
@@ -137,6 +148,13 @@ interface Partitioned {
   plan: Plan;
   pairs: { inner: Expr; outer: Expr; tie: Expr }[];
   copies: Map<Column, Expr>;
+}
+
+/** Sessions are those of the groups that read them, so one more group would make other sessions. */
+function readsSessions({ input }: Aggregate): boolean {
+  let plan = input;
+  while (plan.op === "filter" || plan.op === "project") plan = plan.input;
+  return plan.op === "windows" && plan.shape.kind === "session" && !plan.shape.partition;
 }
 
 function tooDeep({ location }: Expr): Refusal {

@@ -37,10 +37,17 @@ export function declareTable(
     const {
       colname = "",
       typeName,
+      collClause,
       location: at = startOf(element),
       constraints: own = [],
     } = "ColumnDef" in element ? element.ColumnDef : {};
     if (!typeName) throw new Refusal(at, "This is no column.", "Give each column a name and a type.");
+    if (collClause)
+      throw new Refusal(
+        startOf(collClause),
+        "COLLATE isn't supported.",
+        "Leave it out. Text is ordered by its characters' codes.",
+      );
     if (table.columns.some((column) => column.name === colname))
       throw new Refusal(at, `${quote(colname)} is declared twice.`, "Remove one.");
     if (table.columns.length >= sqlLimits.columns)

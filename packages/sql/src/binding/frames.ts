@@ -6,6 +6,7 @@ import { startOf, wholeNumberOf } from "../syntax/tree.ts";
 
 /** The bits of Postgres' `frameOptions`. */
 export const bits = {
+  written: 0x1,
   rows: 0x4,
   groups: 0x8,
   fromFirst: 0x20,

@@ -94,6 +94,8 @@ function bindWindowed(range: RangeFunction, environment: Environment): From {
     const remedy = "Use TUMBLE, HOP, SESSION or UNNEST.";
     throw new Refusal(location, `${quote(name ?? "This")} isn't supported in FROM.`, remedy);
   }
+  if (range.ordinality)
+    throw new Refusal(location, "Only UNNEST has an ordinality.", "Leave out WITH ORDINALITY.");
   const [table, ...args] = node.FuncCall.args ?? [];
   const relname = table && "ColumnRef" in table ? wordsOf(table.ColumnRef.fields).join(".") : undefined;
   const subquery = table && "SubLink" in table ? table.SubLink.subselect : undefined;

@@ -99,7 +99,7 @@ export class Grouping {
     const known = this.#known.get(signature);
     if (known || !isAggregate(node)) return known;
     const { call, result } = bindAggregate(node.FuncCall, this.#before.expressions);
-    this.#requireOwnColumn(node, call.of);
+    this.#requireOwnColumn(node, call.of ?? call.where);
     this.#plan.calls.push(call);
     this.#plan.input = this.#before.rows.plan;
     this.#known.set(signature, result);

@@ -63,7 +63,15 @@ export class OverCalls {
     const over = this.#definition(written, this.#named);
     const partition = (over.partitionClause ?? []).map((node) => requireKey(typed(expressions.value(node))));
     const order = sortItems(over.orderClause).map((item) => sortKeyOf(expressions.value(item.node), item));
-    if (name === "row_number" || name === "rank") {
+    const isRank = name === "row_number" || name === "rank";
+    const isPositional = /^(lag|first_value|last_value)$/.test(name);
+    if ((isRank || isPositional) && (call.agg_filter || call.agg_order || (isRank && call.args)))
+      throw new Refusal(
+        location,
+        `${name.toUpperCase()} is no aggregate, and takes ${isRank ? "nothing but OVER" : "no FILTER or order of its own"}.`,
+        "Filter the rows in WHERE, and order them in OVER.",
+      );
+    if (isRank) {
       const column = { name, type: integerType };
       const hasTies = name === "rank";
       this.#ranks.push((input) => ({ op: "rank", input, partition, order, hasTies, column, location }));
@@ -81,7 +89,6 @@ export class OverCalls {
     const options = over.frameOptions ?? 0;
     const isWhole =
       options & bits.fromFirst && (options & bits.toLast || (order.length === 0 && !(options & bits.rows)));
-    const isPositional = /^(lag|first_value|last_value)$/.test(name);
     if (isWhole && !isPositional && !(options & bits.excludes)) return this.#total(call, partition);
 
     const [key, other] = order;
@@ -121,6 +128,16 @@ export class OverCalls {
       );
     const base = this.#definition(found, earlier.slice(0, index));
     if (over.refname === undefined) return base;
+    if (
+      over.partitionClause ||
+      (over.orderClause && base.orderClause) ||
+      (base.frameOptions ?? 0) & bits.written
+    )
+      throw new Refusal(
+        over.location ?? 0,
+        `A window can add only an order and a frame to ${quote(name)}, which must have no frame itself.`,
+        `Write OVER ${name} without parentheses, or write the whole window out.`,
+      );
     return {
       ...over,
       partitionClause: base.partitionClause,
@@ -134,7 +151,9 @@ export class OverCalls {
     const signature = signatureOf([over.partitionClause, over.orderClause, step.frame], setting.names);
     const earlier = this.#running.get(signature);
     // A join that was added since may give what these calls read.
-    if (earlier && rows.plan.op === "running") {
+    let last = rows.plan;
+    while (last !== earlier && last.op === "running") last = last.input;
+    if (last === earlier) {
       earlier.calls.push(...step.calls);
       return;
     }

@@ -236,6 +236,9 @@ export class Script {
       insert.selectStmt ?? { SelectStmt: { valuesLists: [] } },
       environment,
     );
+    const part = insert.cols?.find((node) => "ResTarget" in node && node.ResTarget.indirection);
+    if (part)
+      throw new Refusal(startOf(part), "A part of a column can't be written.", "Name the whole column.");
     const listed = insert.cols?.map((node) =>
       columnOf(table, ("ResTarget" in node && node.ResTarget.name) || "", startOf(node)),
     );

@@ -64,6 +64,35 @@ describe("the drawing", () => {
     expect(nodes.filter(({ type }) => type === "map")).toHaveLength(maps);
   });
 
+  const counts =
+    "(SELECT window_start w, item, count(*) n FROM TUMBLE(bid, t, INTERVAL '1 s') GROUP BY 1, 2)";
+  test.each([
+    [`SELECT a.n FROM ${counts} a JOIN ${counts} b USING (w, item)`, "warning", /closed windows for good/],
+    [
+      `SELECT a.n FROM ${counts} a LEFT JOIN ${counts} b USING (w, item)`,
+      "warning",
+      /closed windows for good/,
+    ],
+    [`SELECT DISTINCT ON (w) item FROM ${counts} a ORDER BY w, n DESC`, "hint", /a top for every group/],
+    [`SELECT max(n) FROM ${counts} a GROUP BY w`, "hint", /a row for every group/],
+    [`SELECT name FROM ${counts} a JOIN item ON item = id`, "hint", /every (record|event)/],
+  ])("says that %s keeps closed windows for good", async (query, severity, words) => {
+    const live = tables.replaceAll("connector = 'file', path = 'in.jsonl'", "connector = 'http'");
+    const { problems } = await drawSql(live + query);
+    expect(problems).toContainEqual(
+      expect.objectContaining({ severity, message: expect.stringMatching(words) }),
+    );
+  });
+
+  test("tells the text [null] from null, in groups and in a join with them", async () => {
+    const declared = `CREATE TABLE e (s TEXT, n INT) ${file()}`;
+    const e = [null, "[null]", '["[null]"]'].map((s, index) => ({ s, n: 10 ** index }));
+    const groups = "SELECT s, sum(n) AS n FROM e GROUP BY s";
+    expect(finalRows(await topologyOf(declared + groups), { e })).toEqual(e);
+    const joined = await topologyOf(`${declared} SELECT e.s, g.n FROM e JOIN (${groups}) g ON e.s = g.s`);
+    expect(finalRows(joined, { e })).toEqual(e.slice(1));
+  });
+
   test("closes windows only where a grace says how late rows may be", async () => {
     const query = "SELECT window_start, count(*) FROM TUMBLE(bid, t, INTERVAL '10 s') GROUP BY 1";
     expect(configOf(await topologyOf(tables + query), "window")).toMatchObject({ size: "10s", grace: "5s" });

@@ -25,12 +25,31 @@ test.each([
   ["SELECT ‸sum(k) OVER (ORDER BY s) FROM d", "these rows can change"],
   ["SELECT ‸lead(s) OVER (ORDER BY t) FROM e", "Use LAG"],
   ["SELECT sum(k) OVER ‸(ORDER BY t ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) FROM e", "CURRENT ROW"],
+  ["SELECT ‸first_value(k) FILTER (WHERE k > 1) OVER (ORDER BY t) FROM e", "no FILTER"],
+  ["SELECT ‸rank(k) OVER (ORDER BY t) FROM e", "nothing but OVER"],
+  ["SELECT sum(k) OVER ‸(w PARTITION BY k) FROM e WINDOW w AS ()", "can add only"],
+  ["SELECT sum(k) OVER ‸(w ORDER BY t) FROM e WINDOW w AS (ORDER BY k)", "can add only"],
+  ["SELECT sum(k) OVER ‸(w) FROM e WINDOW w AS (ORDER BY t ROWS 1 PRECEDING)", "can add only"],
+  ["SELECT (SELECT count(*) FILTER (WHERE d.k ‸> 1) FROM e) FROM d", "only columns of the outer"],
+  [
+    "SELECT k FROM d WHERE EXISTS (SELECT 1 FROM SESSION(e, t, INTERVAL '1 s') WHERE e.k = d.k GROUP BY ‸window_end)",
+    "Sessions can't be made anew",
+  ],
+  ["SELECT 1 FROM ‸TUMBLE(e, t, INTERVAL '1 s') WITH ORDINALITY", "Only UNNEST"],
+  ['CREATE TABLE x (a TEXT ‸COLLATE "de_DE"); SELECT * FROM x', "COLLATE"],
+  ["INSERT INTO d (‸s[1]) SELECT s FROM e", "A part of a column"],
   ["SELECT ‸string_agg(s, ',') FROM e", "collect"],
   ["SELECT * FROM ‸SESSION(e, t, INTERVAL '1 s')", "only once it has closed"],
   [
     "SELECT 1 FROM SESSION(TABLE e PARTITION BY k, t, INTERVAL '1 s') GROUP BY ‸s, window_end",
     "PARTITION BY",
   ],
+  [
+    "SELECT 1 FROM SESSION(TABLE (SELECT * FROM e), DESCRIPTOR(t), INTERVAL '1 s') GROUP BY ‸s, window_end",
+    "PARTITION BY",
+  ],
+  // Postgres would take the unit for an alias, and add a second.
+  ["SELECT t ‸+ INTERVAL '1' QUARTER FROM e", "quarter"],
   ["SELECT 1 FROM ‸HOP(e, t, INTERVAL '1 h', INTERVAL '1 s')", "slide is longer"],
   ["SELECT 1 FROM e JOIN d FOR SYSTEM_TIME AS OF ‸t ON e.k = d.k", "keeps no versions"],
   ["SELECT 1 FROM e JOIN (SELECT * FROM d) x FOR SYSTEM_TIME AS OF ‸t ON true", "must follow the name"],
@@ -83,6 +102,10 @@ test.each([
   ["references", repeated(300, (index) => `CREATE VIEW v${index} AS SELECT k FROM e;`).join("")],
   ["columns", views(12, (earlier) => `SELECT *, * FROM ${earlier}`)],
   ["steps", `SELECT k FROM e WHERE ${repeated(600, (index) => `k <> ${index}`).join(" AND ")}`],
+  [
+    "ties",
+    `SELECT k FROM d WHERE EXISTS (SELECT ${repeated(30, () => "sum(k) OVER (PARTITION BY s)")} FROM e WHERE e.k = d.k)`,
+  ],
 ] as const)("SQL past the limit on its %s is refused", async (limit, sql) => {
   const messages = (await errorsOf(tables + sql)).map(({ message }) => message);
   expect(messages).toContainEqual(expect.stringMatching(`limit of ${sqlLimits[limit]}\\b`));

@@ -42,6 +42,7 @@ export function lowerAggregate(aggregate: Aggregate, context: Context): Stream {
     time: undefined,
     unique: [...groups.values.values()],
     isKeyed: true,
+    hasGroupKey: true,
     // The row over no input is there only after the first step, too late for an event that looks it up.
     pace: isTotal ? "mixed" : input.pace,
   };

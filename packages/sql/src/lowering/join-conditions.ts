@@ -47,7 +47,10 @@ export function hasOnePartner(parts: KeyPart[], right: Stream): boolean {
 export function isOwnKey(parts: KeyPart[], right: Stream): boolean {
   const isWhole =
     right.isKeyed === true && hasOnePartner(parts, right) && parts.length === right.unique?.length;
-  return isWhole && (parts.length !== 1 || !parts[0]?.isNullSafe);
+  const [only, second] = parts;
+  if (!only || second) return isWhole;
+  const mayDiffer = right.hasGroupKey && ["text", "array"].includes(only.right.type.name);
+  return isWhole && !only.isNullSafe && !mayDiffer;
 }
 
 export interface Interval {

@@ -6,6 +6,7 @@ import { quoteField } from "../scalars/index.ts";
 import { type Context, inputsFrom, through } from "./context.ts";
 import { hasOnePartner, isOwnKey, keyOf } from "./join-conditions.ts";
 import { methodOf } from "./join-methods.ts";
+import { remarkKeptWindows } from "./kept-windows.ts";
 import { combined, conditionCode, fieldValue, reader, remapped, type Stream, type Value } from "./stream.ts";
 
 /** A side's values as a join's result has them. Where the side may be missing, they are null then. */
@@ -30,6 +31,7 @@ export function lowerJoin(join: Join, context: Context): Stream {
     const remedy = "Select an aggregate such as max, add LIMIT 1, or compare its whole primary key with =.";
     throw new Refusal(join.location, "This subquery is used as a value, and may give several rows.", remedy);
   }
+  remarkKeptWindows([left, right], join.location, context);
   // A join within an interval can't be anti, but its left join says which rows found no partner.
   const isAntiByLeft = join.kind === "anti" && options.with === "stream";
   const kind = isAntiByLeft ? "left" : join.kind;

@@ -40,6 +40,8 @@ export interface Stream {
   unique?: Value[];
   /** Those are the row's key too. */
   isKeyed?: boolean;
+  /** The key is a named group's, in which a text or list such as `[null]` makes way for null. */
+  hasGroupKey?: boolean;
   tables: Set<DeclaredTable | string>;
   /** "static" if all of it comes from files without time, which can be read to their end before any event. */
   pace: "static" | "live" | "mixed";

@@ -13,4 +13,6 @@ export const sqlLimits = {
   columns: 1000,
   /** Operations on the longest way from a table to a result. */
   steps: 500,
+  /** Conditions on the outer query in a subquery's joins, each once for every way that leads to it. */
+  ties: 100,
 };

@@ -21,7 +21,9 @@ export const watermarkPrefix = "watermark for ";
 export const processingTimeType = "proctime";
 
 const windowFunctions = new Set(["tumble", "hop", "session", "cumulate"]);
-const units = /^(?:millisecond|second|minute|hour|day|week|month|year)s?$/;
+const units = /^(?:(?:nano|micro|milli)?second|minute|hour|day|week|month|quarter|year|decade|century)s?$/;
+/** Those that Postgres' grammar takes behind the quotes. */
+const ownUnits = /^(?:second|minute|hour|day|month|year)$/;
 
 /** Spells what Flink, ksqlDB and RisingWave write differently in a way that Postgres' parser takes. */
 export function rewriteDialects(tokens: Token[]): Rewritten {
@@ -90,18 +92,19 @@ class Rewriter {
     }
     if (windowFunctions.has(this.#word(at)) && this.#has(at + 1, "( table")) {
       this.#put(at + 2, "");
-      if (this.#has(at + 4, "partition by")) this.#put(at + 4, ",", "partition_by =>");
+      // The table is a subquery, or a name that may have a schema.
+      const after = (this.#closers.get(at + 3) ?? (this.#has(at + 4, ".") ? at + 5 : at + 3)) + 1;
+      if (this.#has(after, "partition by")) this.#put(after, ",", "partition_by =>");
       // In Flink's spelling, no PARTITION BY means that all rows share their sessions.
-      else if (this.#has(at, "session") && this.#has(at + 4, ","))
-        this.#put(at + 4, ", partition_by => ROW(),");
+      else if (this.#has(at, "session") && this.#has(after, ","))
+        this.#put(after, ", partition_by => ROW(),");
     }
     if (this.#has(at, ", descriptor (")) this.#put(at + 1, "");
     if (this.#has(at, "for system_time as of")) this.#takeAsOf(at);
     if (this.#has(at, "emit changes") && at === this.#tokens.length - 2) this.#put(at, "", "");
     // Postgres would take the plural in INTERVAL '10' MINUTES for an alias, and the interval for seconds.
     const amount = this.#has(at, "interval") && /^'?(-?[\d.]+)'?$/.exec(this.#word(at + 1));
-    const isForeign =
-      !this.#word(at + 1).startsWith("'") || /s$|^millisecond$|^week$/.test(this.#word(at + 2));
+    const isForeign = !this.#word(at + 1).startsWith("'") || !ownUnits.test(this.#word(at + 2));
     if (amount && isForeign && units.test(this.#word(at + 2)))
       this.#put(at + 1, `'${amount[1]} ${this.#word(at + 2)}'`, "");
   }

@@ -46,7 +46,7 @@ export class Random {
       return Array.from({ length: this.#pick(0, 4, 9, 9, 14, 14, 14, 14) }, () => {
         second += this.#pick(0, 1, 1, 2, 4);
         const values = { k: this.#pick(0, 1, 1, 2, 3, null), v: this.#pick(-3, 0, 1, 2, 2, 7, null) };
-        return { ...values, s: this.#pick("x", "y", "", null), ...make(second) };
+        return { ...values, s: this.#pick("x", "y", "", "[null]", null), ...make(second) };
       });
     };
     const at = (second: number) => ({ t: new Date(START + second * 1000).toISOString() });
