@@ -79,6 +79,9 @@ test("selects several nodes, moves them, and pastes them in another tab", async 
   await other.canvas.click();
   await other.page.keyboard.press("ControlOrMeta+v");
   await expect(other.edge("large", "perMinute")).toBeAttached();
+  await expect(other.settings).toContainText("2 nodes selected");
+  // A plain click on one of them leaves only that one selected.
+  await other.select("large");
   await other.page.keyboard.press("ControlOrMeta+v");
   await expect(other.edge("large2", "perMinute2")).toBeAttached();
   await other.page.keyboard.press("Delete");

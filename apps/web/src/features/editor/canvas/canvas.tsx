@@ -16,7 +16,7 @@ import { findAnnotation, findUse } from "../../../model/document/items.ts";
 import { findNode } from "../../../model/document/lookup.ts";
 import { moveNodes, spliceNode } from "../../../model/editor/actions.ts";
 import { openComponent } from "../../../model/editor/component-actions.ts";
-import type { Editor } from "../../../model/editor/store.ts";
+import { type Editor, select } from "../../../model/editor/store.ts";
 import type { ViewStore } from "../../../model/view.ts";
 import { openPicker, setDropEdge } from "../../../model/view.ts";
 import { EmptyState } from "../../../widgets/index.ts";
@@ -61,6 +61,12 @@ function handlersFor(editor: Editor, view: ViewStore): ReactFlowProps<CardNode> 
     onNodeDrag: (...drag) => setDropEdge(view, edgeUnderCard(editor, ...drag)),
     onConnectEnd: (event, state) => endConnection(editor, view, event, state),
     isValidConnection: (connection) => isValidConnection(editor, connection),
+    // React Flow keeps a selection whole when one of it is pressed, for a drag, and also if no drag follows.
+    onNodeClick({ shiftKey, metaKey, ctrlKey }, { id }) {
+      const { nodes } = editor.getState().selection;
+      const isAmongSeveral = nodes.length > 1 && nodes.includes(id);
+      if (isAmongSeveral && !(shiftKey || metaKey || ctrlKey)) select(editor, { nodes: [id], edges: [] });
+    },
     onNodeDoubleClick(_, { id }) {
       const { topology, readOnly } = editor.getState();
       const use = findUse(topology, id);
