@@ -8,6 +8,7 @@ import {
 import { Step } from "../../operator-interface/step.ts";
 import type { PresentRows, TableOutput } from "../../operator-interface/table.ts";
 import type { Change, Row } from "../../records/change.ts";
+import type { CompactKey } from "../../records/keys.ts";
 
 type Create<Node> = (node: Node, context: OperatorContext) => Operator;
 
@@ -23,7 +24,7 @@ interface Result {
  */
 export function rowByRow<Node extends PlanNode>(
   create: Create<Node>,
-  { keepsKeys }: { keepsKeys: boolean },
+  { keepsKeys, keepsMostRows = false }: { keepsKeys: boolean; keepsMostRows?: boolean },
 ): Create<Node> {
   return (node, context) => {
     if (!takesTable(node)) return create(node, context);
@@ -36,9 +37,12 @@ export function rowByRow<Node extends PlanNode>(
     const receive = ({ before, after }: Change) => sendDifference(uncounted(before), counted(after));
     const rows = (port: string): PresentRows => {
       const input = context.rowsAt();
+      const get = (key: CompactKey) => uncounted(input.get?.(key) ?? null)[0]?.row ?? null;
       return {
         size: null,
         isOrdered: keepsKeys && input.isOrdered,
+        // A copy that lags is read through this node, which behind a filter might take long to fill a page.
+        get: keepsMostRows && input.get ? get : undefined,
         *scan(range) {
           for (const given of input.scan(keepsKeys ? range : undefined)) {
             const results = uncounted(given).filter((result) => result.port === port);

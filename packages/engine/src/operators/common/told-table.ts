@@ -29,6 +29,8 @@ export class ToldTable implements TableOperator {
    */
   private stale = new KeyTable([Number.NaN]);
   private staleCount = 0;
+  /** How many more rows the table has than the copy. */
+  private unwritten = 0;
   private readonly writer = new JsonWriter();
   private staleId = ++staleTables;
   private lags: boolean | undefined;
@@ -73,6 +75,7 @@ export class ToldTable implements TableOperator {
     const { stale } = this;
     const index = this.fileStale(change);
     if (!this.isStale(index)) this.staleCount++;
+    this.unwritten += Number(change.after !== null) - Number(change.before !== null);
     stale.columns.set(index, CHANGED_AT, change.timestamp);
   }
 
@@ -107,6 +110,7 @@ export class ToldTable implements TableOperator {
       this.staleId = ++staleTables;
     }
     this.staleCount = 0;
+    this.unwritten = 0;
   }
 
   /** The checkpoint needs its bytes anyway, and those cost the collector nothing. */
@@ -135,7 +139,7 @@ export class ToldTable implements TableOperator {
         : stale.columns.get(index, CHANGED_AT);
     };
     return {
-      size: (ahead ?? told).size,
+      size: ahead?.size ?? told.size + this.unwritten,
       isOrdered: true,
       *scan(range) {
         if (ahead === null) for (const [, row] of told.scan(range)) yield copyOfRow(row);

@@ -87,7 +87,7 @@ const createMap: OperatorFactory<"map"> = (node, context) => {
 };
 
 export const mapOperator: OperatorDefinition<PlanNodeOf<"map">> = {
-  create: rowByRow(createMap, { keepsKeys: true }),
+  create: rowByRow(createMap, { keepsKeys: true, keepsMostRows: true }),
   role: "processor",
   keepsHistory: false,
   keepsRecords: false,
