@@ -47,6 +47,8 @@ export const limits = {
   parameters: 200,
   /** Their values together, each as often as it is used. */
   parametersLength: 500_000,
+  /** Of one component, in a runner's library. */
+  componentVersions: 1000,
   /** A topology's uses of components, the versions that it embeds, its notes and its frames: of each. */
   drawnItems: 500,
   /** The width or height of a note or a frame. */

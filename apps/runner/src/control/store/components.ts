@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   type Component,
   checkComponent,
@@ -31,6 +32,8 @@ export class ComponentStore {
   readonly #root: string;
   /** Of the latest versions, by name. */
   readonly #summaries = new Map<string, ComponentSummary>();
+  /** Of the versions that have been listed, by name and number. A version never changes. */
+  readonly #listed = new Map<string, Map<number, ComponentSummary>>();
 
   /** One that can't be read is reported and left alone, so that the others can still be used. */
   constructor(dataFolder: string, onDamage: (error: unknown) => void) {
@@ -50,10 +53,18 @@ export class ComponentStore {
     return [...this.#summaries.values()].sort((a, b) => a.name.localeCompare(b.name));
   }
 
-  /** Newest first. */
-  versions(name: string): ComponentSummary[] {
+  /** Newest first. Each file is read once, in a turn of its own, so that a long history holds up no other request. */
+  async versions(name: string): Promise<ComponentSummary[]> {
     this.#latest(name);
-    return numbersIn(this.#folder(name)).map((number) => summarizeComponent(this.get(name, number)));
+    const known = this.#listed.get(name) ?? new Map<number, ComponentSummary>();
+    this.#listed.set(name, known);
+    const numbers = numbersIn(this.#folder(name));
+    for (const number of numbers) {
+      if (known.has(number)) continue;
+      known.set(number, summarizeComponent(this.get(name, number)));
+      await nextTurn();
+    }
+    return numbers.flatMap((number) => known.get(number) ?? []);
   }
 
   get(name: string, version = this.#latest(name).version): ComponentVersion {
@@ -73,13 +84,20 @@ export class ComponentStore {
     const latest = this.#summaries.has(name) ? this.get(name) : null;
     if (latest && isSameComponent(latest.component, given)) return { ...latest, isNew: false };
     // By the files, so that one which can't be read is not written over.
-    const [last = 0] = numbersIn(this.#folder(name));
+    const numbers = numbersIn(this.#folder(name));
+    const [last = 0] = numbers;
     if (after !== undefined && after !== last && last > 0) {
       throw new Refusal(
         "CONFLICT",
         after === 0
           ? `There is already a component named "${name}". Choose another name.`
           : `Version ${last} of "${name}" was saved in the meantime, so yours was not. Look at that one first.`,
+      );
+    }
+    if (numbers.length >= limits.componentVersions) {
+      throw new Refusal(
+        "BAD_REQUEST",
+        `"${name}" has reached the limit of ${limits.componentVersions} versions. Save it under another name, or delete it from the library and save it again.`,
       );
     }
     const component = { ...given, version: last > 0 ? last + 1 : given.version };
@@ -97,6 +115,7 @@ export class ComponentStore {
     renameSync(this.#folder(name), discarded);
     syncFolder(this.#root);
     this.#summaries.delete(name);
+    this.#listed.delete(name);
     rmSync(discarded, { recursive: true, force: true });
   }
 

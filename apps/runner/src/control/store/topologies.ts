@@ -34,6 +34,8 @@ export interface TopologySummary extends Omit<SavedTopology, "topology">, Owners
 export class TopologyStore {
   readonly #root: string;
   readonly #summaries = new Map<string, TopologySummary>();
+  /** By id, the components that each draft uses, so that finding their users reads no file. */
+  readonly #used = new Map<string, { name: string; version: number }[]>();
 
   /** A draft that can't be read is reported and left alone, so that it doesn't keep the others from running. */
   constructor(dataFolder: string, onDamage: (error: unknown) => void) {
@@ -41,7 +43,7 @@ export class TopologyStore {
     for (const id of listFolder(this.#root).filter((name) => !name.startsWith("."))) {
       try {
         const saved = readDocument<SavedTopology>(this.#draftPath(id));
-        if (saved !== null) this.#summaries.set(id, summarize({ ...saved, id }));
+        if (saved !== null) this.#index({ ...saved, id });
       } catch (error) {
         onDamage(error);
       }
@@ -73,6 +75,12 @@ export class TopologyStore {
       throw new Refusal("CONFLICT", `Several topologies are named "${idOrName}". Give one's id: ${ids}.`);
     }
     return named[0] ?? null;
+  }
+
+  /** The versions of a component that a draft uses, lowest first. */
+  versionsUsed(id: string, component: string): number[] {
+    const used = this.#used.get(id)?.filter(({ name }) => name === component) ?? [];
+    return [...new Set(used.map(({ version }) => version))].sort((a, b) => a - b);
   }
 
   /** Only a known id gives a path, so no id can lead out of the data folder. */
@@ -134,13 +142,24 @@ export class TopologyStore {
     rmSync(this.#draftPath(id), { force: true });
     syncFolder(folder);
     this.#summaries.delete(id);
+    this.#used.delete(id);
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   #write(saved: SavedTopology): SavedTopology {
     writeDocument(this.#draftPath(saved.id), saved);
-    this.#summaries.set(saved.id, summarize(saved));
+    this.#index(saved);
     return saved;
+  }
+
+  #index(saved: SavedTopology): void {
+    this.#summaries.set(saved.id, summarize(saved));
+    const { uses = [], components } = saved.topology;
+    const used = uses.flatMap((use) => components?.[use.component] ?? []);
+    this.#used.set(
+      saved.id,
+      used.map(({ name, version }) => ({ name, version })),
+    );
   }
 
   #draftPath(id: string): string {

@@ -1,4 +1,4 @@
-import { type Component, componentOf, fileStem, serializeComponent } from "@casement/topology";
+import { type Component, fileStem, serializeComponent } from "@casement/topology";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import type { Actor } from "../../control/store/audit-log.ts";
@@ -42,8 +42,8 @@ export function componentRoutes(app: FastifyInstance, runner: Runner): void {
     return sendJson(reply, saved);
   });
 
-  app.get<ComponentRoute>(path, ({ params }, reply) =>
-    sendJson(reply, describeComponent(runner, params.name)),
+  app.get<ComponentRoute>(path, async ({ params }, reply) =>
+    sendJson(reply, await describeComponent(runner, params.name)),
   );
 
   // As with a topology, a viewer may not see whole URLs.
@@ -61,13 +61,11 @@ export function componentRoutes(app: FastifyInstance, runner: Runner): void {
   });
 }
 
-export function describeComponent({ store }: Runner, component: string): ComponentDetails {
-  const versions = store.components.versions(component);
+export async function describeComponent({ store }: Runner, component: string): Promise<ComponentDetails> {
+  const versions = await store.components.versions(component);
   const users = store.topologies.list().flatMap(({ id, name }) => {
-    const { topology } = store.topologies.get(id);
-    const used = (topology.uses ?? []).map((use) => componentOf(topology, use));
-    const numbers = new Set(used.filter((each) => each.name === component).map(({ version }) => version));
-    return numbers.size > 0 ? [{ id, name, versions: [...numbers].sort((a, b) => a - b) }] : [];
+    const used = store.topologies.versionsUsed(id, component);
+    return used.length > 0 ? [{ id, name, versions: used }] : [];
   });
   return { versions, users };
 }
