@@ -171,6 +171,18 @@ export function useFlowNodes(): FlowNodes {
   return { nodes: useStable(nodes), ...handlers };
 }
 
+const parallel = { isParallel: true };
+
+/** Marks the edges that share both their cards with another, and the rest from their ports. */
+function withParallelsMarked(edges: Edge[]): Edge[] {
+  const cardsOf = ({ source, target }: Edge) => JSON.stringify([source, target]);
+  const counts = new Map<string, number>();
+  for (const cards of edges.map(cardsOf)) counts.set(cards, (counts.get(cards) ?? 0) + 1);
+  const portOf = ({ source, sourceHandle }: Edge) => JSON.stringify([source, sourceHandle]);
+  const ports = new Set(edges.filter((edge) => counts.get(cardsOf(edge)) !== 1).map(portOf));
+  return edges.map((edge) => ({ ...edge, data: ports.has(portOf(edge)) ? parallel : undefined }));
+}
+
 export function useFlowEdges(): Edge[] {
   const topology = useEditor((state) => state.topology);
   const selected = useEditor((state) => state.selection.edges);
@@ -178,7 +190,7 @@ export function useFlowEdges(): Edge[] {
   const level = useEditor((state) => state.level);
   const edges = useMemo(() => {
     const unique = new Map(topology.edges.map((edge) => [edgeId(edge), edge]));
-    return [...unique].flatMap(([id, edge]): Edge[] => {
+    const drawn = [...unique].flatMap(([id, edge]): Edge[] => {
       const from = { node: edge.from, port: edge.fromPort ?? defaultOutput };
       const to = { node: edge.to, port: edge.toPort ?? defaultInput };
       const [start, end] = [from, to].map(({ node }) => cardOf(topology, node, level));
@@ -198,6 +210,7 @@ export function useFlowEdges(): Edge[] {
         },
       ];
     });
+    return withParallelsMarked(drawn);
   }, [topology, level, selected, kinds]);
   const loose = useMemo(() => stubEdges(topology, level), [topology, level]);
   return useStable(useMemo(() => [...edges, ...loose], [edges, loose]));

@@ -18,7 +18,16 @@ function countOf(metrics: Metrics | null, id: string): number | undefined {
   return index.get(id);
 }
 
-function EdgeCount({ id, x, y, isTable }: { id: string; x: number; y: number; isTable: boolean }): ReactNode {
+interface EdgeCountProps {
+  id: string;
+  x: number;
+  y: number;
+  /** `x` is where it starts, and not its middle. */
+  startsAtX?: boolean;
+  isTable: boolean;
+}
+
+function EdgeCount({ id, x, y, startsAtX, isTable }: EdgeCountProps): ReactNode {
   const total = useFeed((feed) => countOf(feed.metrics, id));
   const way = useView((view) => view.way);
   const count = way ? (way.edges.get(id) ?? undefined) : total;
@@ -28,7 +37,7 @@ function EdgeCount({ id, x, y, isTable }: { id: string; x: number; y: number; is
   // Digits are all one width, so the text needn't be measured.
   const width = text.length * 6.6 + 12;
   return (
-    <g className="edge-count" transform={`translate(${x} ${y})`}>
+    <g className="edge-count" transform={`translate(${startsAtX ? x + width / 2 : x} ${y})`}>
       {countsChanges && <title>{`A table, which has had ${plural(count, "change")}`}</title>}
       <rect x={-width / 2} y={-9} width={width} height={18} rx={9} />
       <text>{text}</text>
@@ -44,6 +53,10 @@ export function StreamEdge(props: EdgeProps): ReactNode {
   // Between two cards in a row, the figure would hide the double line.
   const rise = Math.abs(props.targetY - props.sourceY);
   const lift = isTable && rise < 30 ? 14 + rise / 2 : 0;
+  // The middles of parallel edges are too close. At their ports, counts stand apart, or are equal and coincide.
+  const place = props.data?.isParallel
+    ? { x: props.sourceX + 4, y: props.sourceY, startsAtX: true }
+    : { x, y: y - lift };
   const isWrong = useEditor(({ problems }) =>
     problems.some((each) => each.edge === props.id && isError(each)),
   );
@@ -58,7 +71,7 @@ export function StreamEdge(props: EdgeProps): ReactNode {
     >
       <BaseEdge path={path} interactionWidth={26} />
       {isTable && <path className="edge-core" d={path} />}
-      <EdgeCount id={props.id} x={x} y={y - lift} isTable={isTable} />
+      <EdgeCount id={props.id} {...place} isTable={isTable} />
     </g>
   );
 }
