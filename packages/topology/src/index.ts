@@ -15,6 +15,7 @@ export { type ClockBehind, clocksBehind } from "./analysis/graph/source-clocks.t
 export { fieldsInUse } from "./analysis/graph/source-fields.ts";
 export { editsTombstones, passesDeletes, tablePortsOf } from "./analysis/graph/table-edges.ts";
 export { boardOf, hasTiles, isOnBoard, type Tile, type TileSpec, type TileWindows } from "./board/board.ts";
+export { isQuantity } from "./board/quantities.ts";
 export { ColumnConverter, Misfit } from "./columns/converter.ts";
 export { type DeclaredColumns, writtenColumns } from "./columns/options.ts";
 export { componentNameRule, isComponentName } from "./compile/document/component-shape.ts";

@@ -28,7 +28,8 @@ export interface TileLine {
 export type TileContent =
   /** `trend` has the same figure for the windows up to the newest. */
   | { show: "figure"; value: Numeric; trend: TilePoint[] }
-  | { show: "line"; lines: TileLine[]; of: number; hasEarlierPoints: boolean }
+  /** With `stretchMs`, a point is of all rows from its time until that much later. */
+  | { show: "line"; lines: TileLine[]; of: number; hasEarlierPoints: boolean; stretchMs: number | null }
   /** In the order of their values. */
   | { show: "bars" | "ranking"; entries: TileEntry[]; of: number }
   /** `of` is null where updates were trimmed, so that nobody can count what they came to. */

@@ -41,3 +41,33 @@ test.each([
     { severity: "error", node: "out", field, message: expect.stringContaining(words) },
   ]);
 });
+
+const filter = (where) => ({ id: "step", type: "filter", config: { where } });
+const map = (config) => ({ id: "step", type: "map", config });
+const fixed = { kind: "tumbling", size: "1m" };
+const session = { kind: "session", gap: "1m" };
+
+test.each([
+  [fixed, filter("n < 3"), '"step" can hold back'],
+  [fixed, filter("n >= 3"), null],
+  [fixed, filter("$key != 'a' && windowStart > 0"), null],
+  [fixed, map({ value: "{ n: n }" }), "Keep windowStart and windowEnd"],
+  [fixed, map({ value: "{ from: windowStart, n: n }" }), null],
+  [fixed, map({ key: "'all'" }), "Keep the key"],
+  [fixed, { id: "step", type: "flatten", config: { of: "[n]", as: "item" } }, 'followed through "step"'],
+  [session, filter("n >= 3"), '"step" can hold back'],
+  [session, filter("!retracted"), '"step" can hold back'],
+  [session, map({ drop: ["retracted"] }), "Keep the field retracted"],
+  [session, map({ set: { twice: "n * 2" } }), null],
+])("behind the updates of %j and %j, a tile and validation say %s", (shape, step, words) => {
+  const drawing = (emit, tiles) => {
+    const config = { ...shape, emit, aggregates: [{ as: "n", fn: "count" }] };
+    return chain(source(), { id: "w", type: "window", config }, step, sink({ connector: "table", tiles }));
+  };
+  const said = (topology) => checkTopology(topology).problems.filter(({ code }) => code === "outdated-tiles");
+  const topology = drawing("updates", [{ show: "bars" }]);
+  const [{ caution }] = boardOf(topology, planOf(topology));
+  expect(caution).toEqual(words && expect.stringContaining(words));
+  expect(said(topology).map(({ message, remedy }) => `${message} ${remedy}`)).toEqual(words ? [caution] : []);
+  expect([...said(drawing("final", [{ show: "bars" }])), ...said(drawing("updates", []))]).toEqual([]);
+});

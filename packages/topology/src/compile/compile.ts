@@ -29,6 +29,7 @@ import { checkKafkaStreams } from "./validation/kafka-streams.ts";
 import { checkForgottenRows, checkKinds, checkRowExpressions } from "./validation/kinds.ts";
 import { checkLostKeys } from "./validation/lost-keys.ts";
 import { checkNodes } from "./validation/nodes.ts";
+import { checkOutdatedTiles } from "./validation/outdated-tiles.ts";
 import { checkUnusedParameters, withPlaceholderProblems } from "./validation/parameters.ts";
 import { applyRange } from "./validation/range.ts";
 import { checkTiming } from "./validation/timing.ts";
@@ -105,6 +106,7 @@ function compileFilled(topology: Topology, problems: Problem[], options: CheckOp
   if (plan.deploy.engine === "kafka-streams") checkKafkaStreams(plan, options.purpose ?? "deploy", problems);
   if (problems.some(isError)) return null;
 
+  checkOutdatedTiles(topology, plan, problems);
   markTableEdges(nodes);
   traceFieldUse(nodes);
   addFingerprints(nodes, lineageOf);

@@ -1,5 +1,5 @@
 import type { Aggregate } from "../aggregates/option.ts";
-import type { Expression } from "../expressions/syntax/ast.ts";
+import type { Ast, Expression } from "../expressions/syntax/ast.ts";
 import type { LateRule } from "./late-rule.ts";
 
 /** How records move through a node. The analyses of the graph go by this, and never by a node's type. */
@@ -67,7 +67,14 @@ export type PassThrough =
   /** A record leaves by a port, unchanged, if all of that port's conditions are met. */
   | { kind: "select"; conditions(port: string): Condition[] }
   /** Every record leaves, with these fields set and dropped. */
-  | { kind: "edit"; sets: string[]; drops: string[]; replacesValue: boolean };
+  | {
+      kind: "edit";
+      sets: string[];
+      drops: string[];
+      replacesValue: boolean;
+      /** The fields of a result that an expression gives. */
+      assigned(): Map<string, Ast>;
+    };
 
 export interface Condition {
   test: Expression;

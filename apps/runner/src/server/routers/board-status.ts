@@ -1,3 +1,4 @@
+import type { Deployment } from "../../control/deployments/lifecycle/deployment.ts";
 import type { DeploymentStatus } from "../../control/deployments/status/status.ts";
 
 export interface BoardStatus
@@ -6,14 +7,15 @@ export interface BoardStatus
   problem: string | null;
   /** What is wrong with a deployment that runs, such as that it is behind its input. */
   alerts: string[];
-  /** The records that its sources have read. */
-  read: number;
+  /** When its sources last read a record, or it entered its state if that is later. */
+  readAt: number;
   /** By node id: the records or changes that it has had. A tile is asked for again when its sink's count moves. */
   received: Record<string, number>;
 }
 
 /** Null before the first deploy. */
-export function boardStatus(status: DeploymentStatus | null): BoardStatus | null {
+export function boardStatus(deployment: Deployment): BoardStatus | null {
+  const status = deployment.status();
   if (status === null) return null;
   const { name, state, since, inspectable, engine, metrics } = status;
   return {
@@ -25,7 +27,7 @@ export function boardStatus(status: DeploymentStatus | null): BoardStatus | null
     version: status.version.number,
     problem: status.problem?.message ?? null,
     alerts: status.alerts.map(({ message }) => message),
-    read: metrics?.read ?? 0,
+    readAt: Math.max(since, deployment.readAt),
     received: Object.fromEntries(Object.entries(metrics?.nodes ?? {}).map(([id, node]) => [id, node.in])),
   };
 }

@@ -54,7 +54,7 @@ export const deploymentsRouter = router({
   watchBoard: viewerProcedure
     .input(byId)
     .subscription(({ ctx, input, signal }) =>
-      watch(ctx, signal, () => boardStatus(ctx.deployments.get(input.id).status()), BOARD_INTERVAL_MS),
+      watch(ctx, signal, () => boardStatus(ctx.deployments.get(input.id)), BOARD_INTERVAL_MS),
     ),
 
   inspect: viewerProcedure

@@ -11,13 +11,23 @@ const tileSpec: z.ZodType<TileSpec> = z.object({
   show: z.enum(tileKinds),
   isAutomatic: z.boolean(),
   value: path.nullable(),
+  labelFields: z.array(z.string()),
   by: z.union([path, z.enum(["key", "text"])]).nullable(),
   time: path.nullable(),
   combine: z.enum(combinations).nullable(),
   natural: z.enum(combinations).nullable(),
   lowestFirst: z.boolean(),
   limit: z.int().min(1).max(tileLimits.entries),
-  windows: z.object({ stepMs: z.number().nullable(), updates: z.boolean(), graceMs: z.number() }).nullable(),
+  windows: z
+    .object({
+      start: z.string().nullable(),
+      end: z.string().nullable(),
+      sizeMs: z.number().nullable(),
+      stepMs: z.number().nullable(),
+      updates: z.boolean(),
+      graceMs: z.number(),
+    })
+    .nullable(),
 });
 
 /** The fields that queries have between them. The engine refuses a type or a node that it doesn't know. */

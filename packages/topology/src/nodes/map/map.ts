@@ -100,6 +100,13 @@ export const map: NodeDefinition<MapSettings> = {
       sets: set.map(({ name }) => name),
       drops: drop,
       replacesValue: value !== null,
+      assigned() {
+        const built = value?.ast.kind === "object" ? value.ast.entries : [];
+        const fields = new Map(built.map((entry) => [entry.name, entry.value]));
+        for (const field of set) fields.set(field.name, field.value.ast);
+        for (const name of drop) fields.delete(name);
+        return fields;
+      },
     },
     aggregates: null,
   }),

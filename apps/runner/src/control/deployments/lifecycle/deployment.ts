@@ -94,6 +94,10 @@ export class Deployment extends StoredDeployment {
     return { ...this.record.lanes, ...reported };
   }
 
+  get readAt(): number {
+    return this.#supervisor.readAt;
+  }
+
   status(): DeploymentStatus | null {
     if (this.version === null) return null;
     const { report, state, since, restarts, retryAt, instance } = this.#supervisor;

@@ -20,6 +20,8 @@ const STEADY_MS = 20_000;
 export class Supervisor {
   state: DeploymentState;
   since = Date.now();
+  /** When the count of records that were read last moved. */
+  readAt = 0;
   report: Report;
   instance: Instance | null = null;
   restarts = 0;
@@ -73,6 +75,7 @@ export class Supervisor {
   }
 
   #onReport(report: Report): void {
+    if (report.metrics && report.metrics.read !== this.report.metrics?.read) this.readAt = Date.now();
     this.report = { ...report, metrics: report.metrics ?? this.report.metrics };
     // An instance that says "stopped" unasked was sent a signal, and `#onEnd` brings it back.
     if (this.state !== "stopping" && report.state !== "stopped") this.#enter(report.state);

@@ -9,7 +9,7 @@ export interface Watched {
   lostAt: number | null;
   /** Why it stopped giving it. */
   error: string | null;
-  /** When the page last saw the count of records move, or else when it opened. */
+  /** When the deployment last read a record, or else began to run. */
   readAt: number;
 }
 
@@ -33,6 +33,17 @@ const halts: Partial<Record<DeploymentState, [label: string, tone: NoticeTone, s
   stopped: ["Stopped", "warning", "The deployment was stopped"],
   failed: ["Failed", "error", "The deployment failed"],
 };
+
+/** What the page sees happen is timed by its own clock. Of the time before, only the runner knows. */
+export function readAtOf(
+  status: BoardStatus | null,
+  last: Pick<Watched, "lostAt" | "readAt"> & { status?: BoardStatus | null },
+  nowMs: number,
+): number {
+  if (!status) return nowMs;
+  if (!last.status || last.lostAt !== null) return Math.min(nowMs, status.readAt);
+  return status.readAt === last.status.readAt ? last.readAt : nowMs;
+}
 
 /** "Live" only while nothing is known that says otherwise. */
 export function boardState(

@@ -5,7 +5,7 @@ import { fireEvent, waitFor, within } from "@testing-library/react";
 import { expect, it } from "vitest";
 import { click, expectText, field, fill, inspector, openEditor, settings } from "../../../testing/editor.tsx";
 import { at, counting, source } from "../../../testing/topologies.ts";
-import { boardState } from "./board-state.ts";
+import { boardState, readAtOf } from "./board-state.ts";
 import { tileNumber } from "./words.ts";
 
 const records = [...at("ada", 1, 2, 3), ...at("<b>bob</b>", 4), ...at("cy", 5), ...at("end", 10)];
@@ -38,6 +38,23 @@ it("says when rows that a number needs were trimmed", async () => {
   await openEditor(showing([{ show: "bars" }, { show: "table" }], { keep: 2 }), { in: records });
   await expectText(inspector, "Rows are missing: this is of the latest 2 of 3.");
   await expectText(tile("out"), "Latest 2 of 3");
+});
+
+it("groups the digits of a table's amounts, and not of its ids", async () => {
+  const priced = ["priced", "map", { value: "{ orderId: 12345, amount: 1234567.5 }" }];
+  const table = ["out", "sink", { connector: "table", tiles: [{ show: "table" }] }];
+  await openEditor(laidOut(source(), priced, table), { in: at("ada", 1) });
+  await expectText(inspector, "123451,234,567.5");
+});
+
+it("knows at once that nothing was read before the page opened", () => {
+  const status = { readAt: 1000 };
+  const opened = { lostAt: null, readAt: 480_000 };
+  expect(readAtOf(status, opened, 481_000)).toBe(1000);
+  const watching = { status, lostAt: null, readAt: 1000 };
+  expect(readAtOf(status, watching, 490_000)).toBe(1000);
+  expect(readAtOf({ readAt: 2000 }, watching, 490_000)).toBe(490_000);
+  expect(readAtOf({ readAt: 2000 }, { ...watching, lostAt: 1500 }, 490_000)).toBe(2000);
 });
 
 it.each([

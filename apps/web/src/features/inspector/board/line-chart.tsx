@@ -49,7 +49,7 @@ export function LineChart({
   const host = useRef<HTMLDivElement>(null);
   const [chart, setChart] = useState<uPlot | null>(null);
   const [pointed, setPointed] = useState<number | null>(null);
-  const stepMs = tile.spec.time ? null : (tile.spec.windows?.stepMs ?? null);
+  const stepMs = content.stretchMs ?? (tile.spec.time ? null : (tile.spec.windows?.stepMs ?? null));
   const data = useMemo(() => dataOf(lines, stepMs), [lines, stepMs]);
   const textPx = boardTextPx();
 
@@ -70,6 +70,7 @@ export function LineChart({
   const time = pointedTime ?? (stepMs ? data[0][data[0].length - 1] : undefined);
   const notes = [
     partWords("Highest", lines.length, content.of)?.concat(" lines"),
+    content.stretchMs && "The last point may be of only part of its time",
     content.hasEarlierPoints && "Earlier points are left out",
   ].filter(Boolean);
   return (

@@ -4,7 +4,9 @@ import {
   getFieldIgnoringCase,
   isJsonObject,
   isNumeric,
+  isQuantity,
   type Json,
+  parseInstant,
   type Tile,
 } from "@casement/topology";
 import { type ReactNode, useContext, useLayoutEffect, useRef, useState } from "react";
@@ -13,12 +15,11 @@ import { formatTimeNear } from "../../../widgets/text/time.ts";
 import { briefText, cellText, keyText } from "../../../widgets/text/values.ts";
 import { useZone } from "../../../widgets/zone.ts";
 import { useRoom, WallContext } from "./room.ts";
-import { partWords } from "./words.ts";
+import { partWords, tileNumber } from "./words.ts";
 
 /** As in the stylesheet. */
 const ROW_EM = 1.9;
 const MOST_COLUMNS = 40;
-const bounds = ["windowStart", "windowEnd"];
 
 interface Column {
   name: string;
@@ -28,6 +29,8 @@ interface Column {
 }
 
 function columnsOf(tile: Tile, rows: PlainRecord[], isTable: boolean, zone: string): Column[] {
+  const { windows } = tile.spec;
+  const bounds = windows ? [windows.start ?? [], windows.end ?? []].flat() : ["windowStart", "windowEnd"];
   const newest = Math.max(...rows.map(({ timestamp }) => timestamp));
   const time = (at: number): string => formatTimeNear(at, newest, zone);
   const words = (name: string, text: Column["text"]): Column => ({
@@ -36,16 +39,23 @@ function columnsOf(tile: Tile, rows: PlainRecord[], isTable: boolean, zone: stri
     text,
     exact: text,
   });
-  const values = (name: string, read: (row: PlainRecord) => Json): Column => ({
-    name,
-    isNumeric: rows.some((row) => isNumeric(read(row))),
-    text: (row) => (read(row) === null ? "–" : briefText(read(row))),
-    exact: (row) => cellText(read(row)),
-  });
+  const values = (name: string, read: (row: PlainRecord) => Json): Column => {
+    const isGrouped = rows.some(
+      (row) => isNumeric(read(row)) && isQuantity(name, read(row), row.timestamp, tile.spec.labelFields),
+    );
+    const text = (value: Json) =>
+      isGrouped && isNumeric(value) ? tileNumber(value, null) : briefText(value);
+    return {
+      name,
+      isNumeric: rows.some((row) => isNumeric(read(row))),
+      text: (row) => (read(row) === null ? "–" : text(read(row))),
+      exact: (row) => cellText(read(row)),
+    };
+  };
   const field = (name: string): Column => {
     const read = ({ value }: PlainRecord): Json => getField(value, name) ?? getFieldIgnoringCase(value, name);
-    const isTime = bounds.includes(name) && rows.every((row) => typeof read(row) === "number");
-    return isTime ? words(name, (row) => time(Number(read(row)))) : values(name, read);
+    const isTime = bounds.includes(name) && rows.every((row) => parseInstant(read(row)) !== null);
+    return isTime ? words(name, (row) => time(parseInstant(read(row)) ?? 0)) : values(name, read);
   };
   if (tile.columns.length > 0) return tile.columns.map(field);
 
@@ -60,7 +70,11 @@ function columnsOf(tile: Tile, rows: PlainRecord[], isTable: boolean, zone: stri
       : [words("time", ({ timestamp }) => time(timestamp))]),
     ...(hasKeys ? [words("key", ({ key }) => keyText(key))] : []),
     ...(tile.spec.windows
-      ? [words("window", (row) => bounds.map((name) => field(name).text(row)).join(" – "))]
+      ? [
+          words(bounds.length === 1 ? bounds.join() : "window", (row) =>
+            bounds.map((name) => field(name).text(row)).join(" – "),
+          ),
+        ]
       : []),
     ...names.filter((name) => !(tile.spec.windows && bounds.includes(name))).map(field),
     ...(rows.some(({ value }) => !isJsonObject(value))

@@ -24,6 +24,7 @@ export const TileCard = memo(function TileCard({ tile, isHalted = false }: TileP
   const titleId = useId();
   const isStale = answer !== null && (isHalted || error !== null);
   const cautions = answer ? cautionsOf(answer) : [];
+  if (tile.caution) cautions.unshift(tile.caution);
   if (isStale && !isHalted && error) cautions.unshift(error);
   return (
     <section className="tile" data-show={tile.spec.show} data-stale={isStale} aria-labelledby={titleId}>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { api, useOnline } from "../../../api/index.ts";
 import { errorMessage } from "../../../widgets/index.ts";
-import type { Watched } from "./board-state.ts";
+import { readAtOf, type Watched } from "./board-state.ts";
 
 const RETRY_MS = 5000;
 
@@ -27,10 +27,12 @@ export function useWatched(id: string): Watch {
       {
         // A subscription starts again with the socket, so a lost runner is back with its first status.
         onData: (status) =>
-          setWatch((last) => {
-            const hasMoved = status?.read !== last.status?.read || status?.state !== last.status?.state;
-            return { status, lostAt: null, error: null, readAt: hasMoved ? Date.now() : last.readAt };
-          }),
+          setWatch((last) => ({
+            status,
+            lostAt: null,
+            error: null,
+            readAt: readAtOf(status, last, Date.now()),
+          })),
         onError(error) {
           setWatch((last) => ({ ...last, lostAt: last.lostAt ?? Date.now(), error: errorMessage(error) }));
           retry = setTimeout(() => setAttempt(attempt + 1), RETRY_MS);

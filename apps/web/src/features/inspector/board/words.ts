@@ -1,7 +1,13 @@
 import type { TileAnswer, TileBasis } from "@casement/engine";
-import { type Combination, type Numeric, numberText, type TileSpec } from "@casement/topology";
+import {
+  type Combination,
+  describeDuration,
+  type Numeric,
+  numberText,
+  type TileSpec,
+} from "@casement/topology";
 import { formatCount, plural } from "../../../widgets/numbers.ts";
-import { formatTime, formatTimeNear, SECOND } from "../../../widgets/text/time.ts";
+import { formatTime, formatTimeNear, HOUR, SECOND } from "../../../widgets/text/time.ts";
 import { briefText } from "../../../widgets/text/values.ts";
 
 /** Every whole digit, in groups. A long fraction ends in "…", unless the tile asks for it to be rounded. */
@@ -22,10 +28,12 @@ const combinedWords: Record<Combination, string> = {
   last: "Latest",
 };
 
-/** What the numbers are: "Sum of volume". */
+/** What the numbers are: "Sum of volume", or "Rows per 10 s". */
 export function measureWords({ content, field, combined }: TileAnswer): string {
   if (content.show === "table") return content.isSorted && field ? `Sorted by ${field}` : "";
-  return [combined && combinedWords[combined], field].filter(Boolean).join(" ");
+  const stretchMs = content.show === "line" && content.stretchMs;
+  const per = stretchMs && `per ${describeDuration(stretchMs)}${stretchMs > HOUR ? " in UTC" : ""}`;
+  return [combined && combinedWords[combined], field, per].filter(Boolean).join(" ");
 }
 
 /** Which rows they are of: "14:05:00 – 14:05:20". The date is left out if it is that of `nowMs`. */

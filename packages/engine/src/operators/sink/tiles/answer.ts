@@ -12,7 +12,7 @@ import {
   readWindows,
   TileProblem,
   type TileRows,
-  windowEndOf,
+  timeOf,
 } from "./rows.ts";
 
 const TREND_WINDOWS = 30;
@@ -74,14 +74,16 @@ function measured(all: TileRows, spec: TileSpec, ignoreCase: boolean): TileAnswe
 
   const field = measure.path?.join(".") ?? null;
   if (content === null) throw new TileProblem(`There is no number in ${field} to show.`);
-  return { content, basis, field, combined: measure.combined, skipped: measure.skipped };
+  const isStretched = content.show === "line" && content.stretchMs !== null;
+  const combined = measure.combined ?? (isStretched ? spec.combine : null);
+  return { content, basis, field, combined, skipped: measure.skipped };
 }
 
 /** It has a measure of its own, so that what it skips isn't said of the figure. */
 function trendOf(all: TileRows, spec: TileSpec, ignoreCase: boolean) {
   const from = (all.basis.newestTime ?? 0) - TREND_WINDOWS * (spec.windows?.stepMs ?? 0);
-  const rows = all.rows.filter((row) => windowEndOf(row) > from && !all.mayBeCut(row));
-  return pointsOf(rows, new Measure(spec, all, ignoreCase), windowEndOf);
+  const rows = all.rows.filter((row) => timeOf(row, spec) > from && !all.mayBeCut(row));
+  return pointsOf(rows, new Measure(spec, all, ignoreCase), (row) => timeOf(row, spec));
 }
 
 function entriesOf({ rows }: TileRows, measure: Measure, spec: TileSpec, show: "bars" | "ranking") {

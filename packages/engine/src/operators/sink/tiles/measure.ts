@@ -7,15 +7,16 @@ import {
   getFieldIgnoringCase,
   isJsonObject,
   isNumeric,
+  isQuantity,
   type Json,
   type Numeric,
+  parseInstant,
   stringifyJson,
   type TileSpec,
 } from "@casement/topology";
 import type { PlainRecord } from "../../../api/output.ts";
 import { TileProblem, type TileRows, timeOf } from "./rows.ts";
 
-const BOUNDS = ["windowStart", "windowEnd"];
 const LONGEST_LABEL = 300;
 
 /** Reads the numbers and labels of one tile, and notes what it did to them, for the tile to say. */
@@ -32,14 +33,16 @@ export class Measure {
     private readonly ignoreCase: boolean,
   ) {
     const counts = spec.combine === "count";
-    this.path = counts ? null : (spec.value ?? firstField(rows, isNumeric));
+    const isAmount: Fits = (value, name, { timestamp }) =>
+      isNumeric(value) && isQuantity(name, value, timestamp, spec.labelFields);
+    this.path = counts ? null : (spec.value ?? firstField(rows, isAmount));
     // Rows that stand side by side are never stood for by one of them, unless the tile asks for that.
     const areSideBySide = basis.isTable || spec.windows?.stepMs;
     this.combination =
       this.path === null ? "count" : (spec.combine ?? (areSideBySide ? spec.natural : "last"));
     const lacksKeys = spec.by === "key" && rows.every(({ key }) => key === null);
     const wantsText = spec.by === "text" || (lacksKeys && spec.show !== "line");
-    const text = wantsText ? firstField(rows, (value) => typeof value === "string") : null;
+    const text = wantsText ? (firstField(rows, isName) ?? firstField(rows, isText)) : null;
     this.by = text ?? (spec.by === "text" ? "key" : spec.by);
     for (const path of [this.path, this.by, spec.time]) if (Array.isArray(path)) this.require(path, rows);
   }
@@ -89,11 +92,16 @@ export function shortLabel(label: string | null): string | null {
   return label && label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label;
 }
 
+type Fits = (value: Json, name: string, row: PlainRecord) => boolean;
+
+const isText = (value: Json) => typeof value === "string";
+const isName = (value: Json) => isText(value) && parseInstant(value) === null;
+
 /** The oldest row decides, so that the choice doesn't change with each new one. */
-function firstField(rows: PlainRecord[], fits: (value: Json) => boolean): string[] | null {
-  for (const { value } of rows) {
-    const fields = Object.entries(isJsonObject(value) ? value : {});
-    const [name] = fields.find(([name, field]) => !BOUNDS.includes(name) && fits(field)) ?? [];
+function firstField(rows: PlainRecord[], fits: Fits): string[] | null {
+  for (const row of rows) {
+    const fields = Object.entries(isJsonObject(row.value) ? row.value : {});
+    const [name] = fields.find(([name, field]) => fits(field, name, row)) ?? [];
     if (name !== undefined) return [name];
   }
   return null;

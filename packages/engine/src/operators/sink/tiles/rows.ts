@@ -19,12 +19,22 @@ export interface TileRows {
   mayBeCut(row: PlainRecord): boolean;
 }
 
-export const windowStartOf = ({ value }: PlainRecord): number => Number(getField(value, "windowStart"));
-export const windowEndOf = ({ value }: PlainRecord): number => Number(getField(value, "windowEnd"));
+function boundIn({ value }: PlainRecord, field: string | null): number {
+  const bound = getField(value, field ?? "");
+  return typeof bound === "string" ? Date.parse(bound) : Number(bound);
+}
+
+function windowStartOf(row: PlainRecord, { start, end, sizeMs }: TileWindows): number {
+  return start === null ? boundIn(row, end) - (sizeMs ?? 0) : boundIn(row, start);
+}
+
+function windowEndOf(row: PlainRecord, { start, end, sizeMs }: TileWindows): number {
+  return end === null ? boundIn(row, start) + (sizeMs ?? 0) : boundIn(row, end);
+}
 
 /** When a row happened: for a window's result, at the window's end. */
 export function timeOf(row: PlainRecord, { windows }: TileSpec): number {
-  return windows ? windowEndOf(row) : row.timestamp;
+  return windows ? windowEndOf(row, windows) : row.timestamp;
 }
 
 /** Reads the latest `most` events, or the first `most` rows of a table. */
@@ -35,7 +45,7 @@ export function readRows(read: ReadRows, spec: TileSpec, most: number): TileRows
   const [oldest] = rows;
   const { windows } = spec;
   const isTrimmed = rows.length < total;
-  const standing = windows?.updates ? withoutReplaced(rows) : rows;
+  const standing = windows?.updates ? withoutReplaced(rows, windows) : rows;
   const newest = standing.reduce((latest, row) => Math.max(latest, timeOf(row, spec)), -Infinity);
   const newestTime = standing.length > 0 ? newest : null;
   return {
@@ -49,15 +59,16 @@ export function readRows(read: ReadRows, spec: TileSpec, most: number): TileRows
  * Whether a row's window may have given results before `oldest` came. Final results come in the order of their ends.
  * An update comes while its window is open, so the clock was then before the end of its grace.
  */
-function wasUnderWay(row: PlainRecord, oldest: PlainRecord, { updates, graceMs }: TileWindows): boolean {
-  if (updates) return windowStartOf(row) < windowEndOf(oldest) + graceMs;
-  return windowEndOf(row) <= windowEndOf(oldest);
+function wasUnderWay(row: PlainRecord, oldest: PlainRecord, windows: TileWindows): boolean {
+  const { updates, graceMs } = windows;
+  if (updates) return windowStartOf(row, windows) < windowEndOf(oldest, windows) + graceMs;
+  return windowEndOf(row, windows) <= windowEndOf(oldest, windows);
 }
 
-function withoutReplaced(rows: PlainRecord[]): PlainRecord[] {
+function withoutReplaced(rows: PlainRecord[], windows: TileWindows): PlainRecord[] {
   const latest = new Map<string, PlainRecord>();
   for (const row of rows) {
-    const window = JSON.stringify([row.key, windowStartOf(row), windowEndOf(row)]);
+    const window = JSON.stringify([row.key, windowStartOf(row, windows), windowEndOf(row, windows)]);
     latest.delete(window);
     if (getField(row.value, "retracted") !== true) latest.set(window, row);
   }
@@ -83,7 +94,7 @@ export function readWindows(read: ReadRows, spec: TileSpec, count: number): Tile
     const latest = readRows(read, spec, most);
     const [oldest] = latest.rows;
     const from = (latest.basis.newestTime ?? 0) - count * stepMs;
-    if (!oldest || latest.basis.read < most || windowEndOf(oldest) <= from) return latest;
+    if (!oldest || latest.basis.read < most || timeOf(oldest, spec) <= from) return latest;
   }
   return readAll(read, spec);
 }
@@ -91,9 +102,9 @@ export function readWindows(read: ReadRows, spec: TileSpec, count: number): Tile
 /** What holds now: of windows that all keys share, the newest. Otherwise all rows. */
 export function present(all: TileRows, spec: TileSpec): TileRows {
   const { newestTime } = all.basis;
-  const rows = spec.windows?.stepMs ? all.rows.filter((row) => windowEndOf(row) === newestTime) : [];
+  const rows = spec.windows?.stepMs ? all.rows.filter((row) => timeOf(row, spec) === newestTime) : [];
   const [first] = rows;
-  if (!first) return all;
-  const window = { start: windowStartOf(first), end: windowEndOf(first) };
+  if (!first || !spec.windows) return all;
+  const window = { start: windowStartOf(first, spec.windows), end: windowEndOf(first, spec.windows) };
   return { ...all, rows, basis: { ...all.basis, window, isCut: all.mayBeCut(first) } };
 }

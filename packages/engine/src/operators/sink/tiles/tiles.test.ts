@@ -1,6 +1,6 @@
 import { boardOf, tileLimits } from "@casement/topology";
 import { expect, test } from "vitest";
-import { Driver, source, topology } from "../../../testing/driver.ts";
+import { Driver, NOW, source, topology } from "../../../testing/driver.ts";
 
 const aggregates = [
   { as: "total", fn: "sum", of: "v" },
@@ -210,4 +210,46 @@ test("gives no total of a table that is too large to read whole", () => {
   expect(ask({ show: "figure" }).content.message).toContain("The table has 50,001 rows");
   expect(ask({ show: "figure", combine: "count" }).content.value).toBe(50_001);
   expect(ask().content).toMatchObject({ show: "table", of: 50_001 });
+});
+
+test("takes no time for a value, and counts rows that have no other number", () => {
+  const now = NOW / 1000 - 10;
+  const records = [
+    ["a", now, 5],
+    ["b", now + 1, 7],
+  ];
+  const times = "at: t, seconds: t / 1000, sent: t + 5, userId: 3";
+  expect(run([["map", { value: `{ ${times}, v: v }` }]], records)({ show: "bars" }).field).toBe("v");
+  expect(run([["map", { drop: ["v"] }]], twoWindows)({ show: "bars" })).toMatchObject({
+    field: null,
+    combined: "count",
+  });
+  const unkeyed = [["map", { key: "null", value: "{ at: formatTime(t), name: k, v: v }" }]];
+  expect(pairs(run(unkeyed, records)({ show: "ranking" }))[0]).toEqual(["b", 7]);
+});
+
+test("follows a window through the map that SQL draws", () => {
+  const value = "{ shop: name, window_start: formatTime(windowStart), sold: high == 0 ? null : total }";
+  const ask = run([windows({ groupBy: { name: "k" } }), ["map", { value }]], twoWindows);
+  expect(ask().field).toBe("sold");
+  expect(lines(ask())).toEqual(lines(run([windows()], twoWindows)()));
+  expect(ask({ show: "figure" })).toMatchObject({
+    content: { value: 0.3 },
+    basis: { window: { start: 10_000, end: 20_000 } },
+  });
+});
+
+test("counts and sums events by stretches of time, and leaves out one that lost rows", () => {
+  const seconds = Array.from({ length: 800 }, (_, at) => at / 4).filter((at) => at < 10 || at >= 15);
+  const records = seconds.map((second) => ["a", second, 2]);
+  const ask = run([], records);
+  const start = (answer) => lines(answer)[0][1].slice(0, 4).join(" ");
+  const counted = ask({ show: "line", combine: "count" });
+  expect(counted.content.stretchMs).toBe(5000);
+  expect(start(counted)).toBe("0,20 5,20 10,0 15,20");
+  expect(start(ask({ show: "line", combine: "sum" }))).toBe("0,40 5,40 15,40 20,40");
+  expect(ask({ show: "line" }).content.stretchMs).toBeNull();
+  expect(start(run([], records, { keep: 777 })({ show: "line", combine: "count" }))).toBe(
+    "5,20 10,0 15,20 20,20",
+  );
 });
