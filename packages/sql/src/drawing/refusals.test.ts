@@ -59,6 +59,7 @@ test.each([
   ["‸WITH RECURSIVE r AS (SELECT k FROM e) SELECT * FROM r", "no cycles"],
   ['SELECT k FROM e WHERE s = ‸"JFK"', "Text goes in single quotes"],
   ["SELECT ‸ROWTIME FROM e", "time = 'at'"],
+  ["SELECT k FROM e ‸/*+ OPTIONS('path' = 'other.csv') */", "WITH of its CREATE TABLE"],
   ["SELECT TRY_CAST(s ‸AS INT) FROM e", "Write CAST"],
   ["SELECT FLOOR(t ‸TO HOUR) FROM e", "date_trunc"],
   ["SELECT date(t) ‸day FROM e", "write AS day"],

@@ -36,6 +36,7 @@ export function tokenize(written: string): { tokens: Token[]; fault?: Refusal } 
   try {
     return { tokens: scanTokens(text) };
   } catch (error) {
+    if (error instanceof Refusal) return stopAt(error);
     if (!hasSqlDetails(error)) throw error;
     const before = [...text].slice(0, error.sqlDetails?.cursorPosition).join("");
     const cause = error.message.replace(/ at or near [\s\S]*/, "");
@@ -55,9 +56,18 @@ function scanTokens(text: string): Token[] {
     offset += character.length;
   }
   return scanSync(text).tokens.flatMap(({ start, end, tokenName }) => {
-    if (tokenName.endsWith("_COMMENT")) return [];
     const [from, to] = [offsets[start] ?? offset, offsets[end] ?? offset];
-    return { from, to, text: text.slice(from, to), word: text.slice(from, to).toLowerCase() };
+    const own = text.slice(from, to);
+    if (!tokenName.endsWith("_COMMENT")) return { from, to, text: own, word: own.toLowerCase() };
+    // Flink's other hints only choose a plan, but this one changes what is read.
+    if (/^\/\*\+.*\bOPTIONS\s*\(/is.test(own)) {
+      throw new Refusal(
+        from,
+        "A hint can't set a table's options.",
+        "Put them in the WITH of its CREATE TABLE.",
+      );
+    }
+    return [];
   });
 }
 
