@@ -2,9 +2,10 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { MAX_DEPTH } from "@casement/engine";
 import { maxBatchBytes } from "@casement/kafka-client";
+import { sqlLimits } from "@casement/sql";
 import { chain, node, times } from "@casement/test-kit";
 import { bearer } from "@casement/test-kit/runner";
-import { defaultDeploySettings, limits, nestingOf, stringifyJson } from "@casement/topology";
+import { defaultDeploySettings, limits, nestingOf, stringifyJson, tileLimits } from "@casement/topology";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { WebSocket } from "ws";
@@ -204,15 +205,25 @@ test("the manual states the limits that hold", () => {
     names.split(" ").map((name) => (name.includes("Bytes") ? megabytes(source[name]) : source[name]));
   const actual = [
     `${limits.documentBytes / 1e6} MB`,
-    ...of(limits, "documentDepth nodes edges idLength listLength parameters optionLength"),
+    ...of(limits, "documentDepth nodes edges idLength"),
+    tileLimits.tilesPerSink,
+    ...of(limits, "listLength drawnItems componentPorts"),
+    `${limits.componentNameLength} and ${limits.descriptionLength.toLocaleString("en-US")}`,
+    ...of(limits, "parameters optionLength"),
     ...of(limits, "parametersLength expressionLength expressionsLength"),
     limits.expressionDepth,
     ...of(limits, "expressionOperations patternLength scriptLength patternRecords windowsPerRecord"),
     ...of(limits, "filledWindows collectedValues topPlaces copiesPerRecord"),
+    ...Object.values(sqlLimits),
     ...[megabytes(maxRecordBytes), megabytes(maxBatchBytes)],
     ...[MAX_DEPTH, megabytes(MAX_INGEST_BYTES), limits.textLength],
     ...[runnerLimits.deployments, megabytes(defaultDeploySettings.memoryLimitMb * 2 ** 20)],
-    ...[megabytes(runnerLimits.uploadBytes), KEPT_SAVEPOINTS, megabytes(SAVEPOINT_POST_BYTES)],
+    ...[
+      megabytes(runnerLimits.uploadBytes),
+      KEPT_SAVEPOINTS,
+      limits.componentVersions,
+      megabytes(SAVEPOINT_POST_BYTES),
+    ],
     ...of(runnerLimits, "requestBytes plainRequestBytes requestDepth requestsPerSecond requestBurst"),
     ...of(runnerLimits, "failedSignInsPerMinute sockets subscriptionsPerSocket unreadBytesPerSocket"),
     ...[SAMPLE_RECORDS, ...of(runnerLimits, "sampleBytes samplesBytes")],

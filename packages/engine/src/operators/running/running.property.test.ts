@@ -34,6 +34,7 @@ const models = [
     (_, frame) => frame.filter(({ id, v }) => id % 2 === 0 && v !== null).length,
   ],
   [{ fn: "sum" }, (values) => add(tenths(values)) / 10],
+  [{ fn: "sumOrNull" }, (values) => (tenths(values).length === 0 ? null : add(tenths(values)) / 10)],
   [
     { fn: "avg" },
     (values) =>

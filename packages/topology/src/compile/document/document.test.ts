@@ -31,10 +31,12 @@ describe("formats", () => {
 
   test.each(formats)("a file saved in format %i loads, and its checkpoints still fit", (format) => {
     const { plan, problems } = loadTopology(fixture(`format-${format}`));
-    // The saved file writes a window straight to a file, and limits its retries. It earns advice on those alone.
+    // The saved file limits its retries, writes a window straight to a file, and mixes a window's updates with
+    // other rows in a table. It earns advice on those alone.
     expect(problems).toMatchObject([
       { severity: "warning", code: "outage-drops-tasks", node: "posted" },
       { severity: "warning", code: "key-not-written", node: "saved" },
+      { severity: "hint", code: "outdated-tiles", node: "shown" },
     ]);
     const fingerprints = Object.fromEntries(plan.nodes.map(({ id, fingerprint }) => [id, fingerprint]));
     expect(fingerprints).toEqual(JSON.parse(fixture(`format-${format}.fingerprints`)));
