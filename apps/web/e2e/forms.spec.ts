@@ -167,7 +167,7 @@ test("completes ctx and the record's fields in a script, and underlines a syntax
   await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.type("ctx.");
-  await expect(editor.completions).toHaveText([/^forward/, /^store/]);
+  await expect(editor.completions).toHaveText([/^forward/, /^store/, /^timers/]);
   await editor.complete("store");
   await page.keyboard.type(".");
   await editor.complete("get");

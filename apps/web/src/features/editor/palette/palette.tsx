@@ -1,5 +1,5 @@
 import { nodeDefinitions, nodeTypes, type Preset, presets } from "@casement/topology";
-import { Library, Search, SquareCode } from "lucide-react";
+import { Library, Search } from "lucide-react";
 import { type PointerEvent, type ReactNode, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { useLibrary } from "../../../api/library.ts";
@@ -20,8 +20,8 @@ const firstPresets = nodeTypes.flatMap((type) => presets.find((preset) => preset
 const sections: { title: string; showsTitle: boolean; groups: Preset["group"][] }[] = [
   { title: "In and out", showsTitle: false, groups: ["Sources", "Sinks"] },
   { title: "Transform", showsTitle: true, groups: ["Transform"] },
-  { title: "Over time", showsTitle: true, groups: ["Windows", "Joins"] },
-  { title: "Tables", showsTitle: true, groups: ["Tables"] },
+  { title: "Over time", showsTitle: true, groups: ["Windows"] },
+  { title: "Joins and tables", showsTitle: true, groups: ["Joins", "Tables"] },
 ];
 
 /** Pointer events stand in for the browser's drag and drop, which touch screens lack. */
@@ -88,32 +88,23 @@ function PaletteItem({ preset }: { preset: Addition }): ReactNode {
   );
 }
 
-/** The library. It is left out while a component is open, as that can hold no other. */
 function Components(): ReactNode {
-  const { view } = useModel();
   const library = useLibrary();
-  const isOpen = useEditor((state) => state.level !== null);
-  if (isOpen) return null;
+  if (library.length === 0) return null;
   return (
     <fieldset className="palette-group palette-components">
       <legend className="eyebrow">Components</legend>
       {library.map((component) => (
         <PaletteItem key={component.name} preset={component} />
       ))}
-      <button
-        type="button"
-        className="palette-item palette-library"
-        onClick={() => showComponentDialog(view, { purpose: "library" })}
-      >
-        <Library aria-hidden />
-        Library…
-      </button>
     </fieldset>
   );
 }
 
 export function Palette(): ReactNode {
   const { view } = useModel();
+  // An open component can hold no other.
+  const takesComponents = useEditor((state) => state.level === null);
   return (
     <nav className="palette" aria-label="Palette">
       <div className="palette-top">
@@ -133,10 +124,21 @@ export function Palette(): ReactNode {
             aria-label="From SQL"
             onClick={() => showSql(view)}
           >
-            <SquareCode aria-hidden />
             SQL
           </button>
         </Tooltip>
+        {takesComponents && (
+          <Tooltip content="The library of components" side="right">
+            <button
+              type="button"
+              className="palette-search"
+              aria-label="Library…"
+              onClick={() => showComponentDialog(view, { purpose: "library" })}
+            >
+              <Library aria-hidden />
+            </button>
+          </Tooltip>
+        )}
       </div>
       {sections.map(({ title, showsTitle, groups }) => (
         <fieldset key={title} className="palette-group">
@@ -148,7 +150,7 @@ export function Palette(): ReactNode {
             ))}
         </fieldset>
       ))}
-      <Components />
+      {takesComponents && <Components />}
     </nav>
   );
 }
