@@ -1,4 +1,4 @@
-// The ways of writing each job on Kafka Streams. The part `designs` tries them all, and the first is the fastest that it found.
+// The ways of writing each job on Kafka Streams. The part `designs` tries them all, and the first is the peer.
 //
 //   suppress, close    the DSL, with final results by `suppress` or by `EmitStrategy.onWindowClose`
 //   dsl                the DSL, for a job that has no such choice
