@@ -4,6 +4,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { COMMAND } from "@casement/test-kit/runner";
 import type { JsonObject } from "@casement/topology";
+import { sum } from "../../apps/runner/src/platform/counts.ts";
 import { againstAim, inRounds, median, printTable, rounded, warmUpShare, withSpread } from "../figures.ts";
 import { measure } from "../run.ts";
 import type { Settings } from "../settings.ts";
@@ -47,7 +48,7 @@ async function prepare(jobs: Job[], write: WriteInputs, folder: string, events: 
         join(folder, `${job.name}.flink.sql`),
       ];
       await Promise.all([writeFile(ours, job.casement.text), writeFile(theirs, job.flink(folder))]);
-      const records = job.inputs.reduce((total, input) => total + (counts[input] ?? 0), 0);
+      const records = sum(job.inputs.map((input) => counts[input] ?? 0));
       return {
         job,
         run: [COMMAND, "run", ours, "--final"],

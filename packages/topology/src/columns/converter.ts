@@ -4,7 +4,7 @@ import { toKey } from "../expressions/operators.ts";
 import { shortened } from "../problems/counters.ts";
 import { isNumeric } from "../values/json/decimal.ts";
 import { isJsonObject, type Json, type JsonObject, matchField, setField } from "../values/json/json.ts";
-import { isDecimalText, parseNumber, toExact } from "../values/json/numbers.ts";
+import { asNumber, toExact } from "../values/json/numbers.ts";
 import { nestingOf, parseJson, stringifyJson } from "../values/json/text.ts";
 import { limits } from "../values/limits.ts";
 import { isCalendarTime } from "../values/time/calendar.ts";
@@ -137,8 +137,7 @@ function unlessBlank(convert: Conversion): Conversion {
 }
 
 function toNumber(value: Json): Json | undefined {
-  if (typeof value !== "string") return isNumeric(value) ? value : undefined;
-  return isDecimalText(value.trim()) ? (parseNumber(value.trim()) ?? undefined) : undefined;
+  return asNumber(value) ?? undefined;
 }
 
 function toInteger(value: Json): Json | undefined {

@@ -1,15 +1,13 @@
 import { isNumeric } from "../../values/json/decimal.ts";
 import { isJsonObject, type Json } from "../../values/json/json.ts";
-import { canonicalNumber, fromBigInt, isDecimalText, parseNumber } from "../../values/json/numbers.ts";
+import { asNumber, canonicalNumber, fromBigInt } from "../../values/json/numbers.ts";
 import { canonicalJson, nestingOf, parseJson } from "../../values/json/text.ts";
 import { limits } from "../../values/limits.ts";
 import { bounded, toKey } from "../operators.ts";
 import { type ExpressionFunction, isWhole, typeOf } from "./function.ts";
 
 function toNumber(value: Json): Json {
-  if (typeof value === "boolean") return Number(value);
-  if (typeof value !== "string") return isNumeric(value) ? value : null;
-  return isDecimalText(value.trim()) ? parseNumber(value.trim()) : null;
+  return typeof value === "boolean" ? Number(value) : asNumber(value);
 }
 
 function toInteger(value: Json, bits: Json = 64): Json {

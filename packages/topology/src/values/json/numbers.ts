@@ -1,6 +1,6 @@
 import { Decimal as Library } from "decimal.js";
 import { limits } from "../limits.ts";
-import { type Numeric, numberText, toDouble } from "./decimal.ts";
+import { isNumeric, type Numeric, numberText, toDouble } from "./decimal.ts";
 
 /** A number while it is calculated with. */
 export type Exact = Library;
@@ -71,6 +71,13 @@ function isTooLong(text: string): boolean {
 export function parseNumber(text: string): Numeric | null {
   const value = parseAnyNumber(text);
   return value !== null && Number.isFinite(toDouble(value)) ? value : null;
+}
+
+/** A number as it is, or decimal text, which may have white space around it. Null for all else. */
+export function asNumber(value: unknown): Numeric | null {
+  if (typeof value !== "string") return isNumeric(value) ? value : null;
+  const text = value.trim();
+  return isDecimalText(text) ? parseNumber(text) : null;
 }
 
 /** The same text for equal numbers: 1e21 equals the integer with those digits. */
